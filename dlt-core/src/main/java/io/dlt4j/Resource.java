@@ -1,0 +1,259 @@
+package io.dlt4j;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.internal.resource.Flow;
+import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.resource.Input;
+import io.dlt4j.internal.resource.Job;
+import io.dlt4j.internal.resource.Step;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.Contract;
+import io.dlt4j.schema.MergeStrategy;
+import io.dlt4j.schema.WriteDisposition;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/**
+ * Records to load, with hints on how to store them. Immutable and lazy: each method returns a new resource, and nothing
+ * is read before a pipeline runs it. By default it appends to a table of its own name.
+ *
+ * <p>The functions given to it are called from several threads at once if it has several partitions.
+ *
+ * @param <T> the records, as {@link #map} and its kin see them
+ */
+public final class Resource<T> implements Loadable {
+    private final Flow flow;
+    private final Hints hints;
+
+    private Resource(Flow flow, Hints hints) {
+        this.flow = flow;
+        this.hints = hints;
+    }
+
+    /** Opens something for a run. */
+    @FunctionalInterface
+    public interface Opener<R> {
+        R open(ResourceContext context) throws Exception;
+    }
+
+    /**
+     * Maps, Jackson nodes, Java records or beans, iterated anew by each run. The declared types of records and beans
+     * give the schema; anything else is typed by its values.
+     */
+    public static <T> Resource<T> of(String name, Iterable<? extends T> records) {
+        return from(name, context -> StreamSupport.stream(records.spliterator(), false));
+    }
+
+    /** The same from a stream, which only one run can read. That run closes it. */
+    public static <T> Resource<T> of(String name, Stream<? extends T> records) {
+        return from(name, context -> records);
+    }
+
+    /** Records that each run opens anew, knowing its cursor and state. The run closes the stream. */
+    public static <T> Resource<T> from(String name, Opener<? extends Stream<? extends T>> records) {
+        return partitioned(name, context -> List.of(Partition.records(name, () -> records.open(context))));
+    }
+
+    /** JSON Lines, or a JSON array or object. */
+    public static Resource<JsonNode> json(String name, byte[] bytes) {
+        return partitioned(name, context -> List.of(Partition.json(name, () -> new ByteArrayInputStream(bytes))));
+    }
+
+    /** The same from an uncompressed file. */
+    public static Resource<JsonNode> json(String name, Path file) {
+        return partitioned(name, context -> Partition.jsonFile(file));
+    }
+
+    /** Arrow batches that each run opens anew, and closes. */
+    public static Resource<Map<String, Object>> arrow(String name, Partition.ArrowSource batches) {
+        return partitioned(name, context -> List.of(Partition.arrow(name, batches)));
+    }
+
+    /** The same from a reader, which only one run can read. That run closes it. */
+    public static Resource<Map<String, Object>> arrow(String name, ArrowReader reader) {
+        AtomicBoolean read = new AtomicBoolean();
+        return arrow(name, allocator -> {
+            if (read.getAndSet(true)) {
+                throw new IllegalStateException(
+                        "An ArrowReader can be read only once. Give a function that opens one.");
+            }
+            return reader;
+        });
+    }
+
+    /** Arrow batches in memory. They stay the caller's to close, once the run is over. */
+    public static Resource<Map<String, Object>> arrow(String name, List<VectorSchemaRoot> batches) {
+        return arrow(name, batches, new DictionaryProvider.MapDictionaryProvider());
+    }
+
+    /** The same with the dictionaries of encoded columns. */
+    public static Resource<Map<String, Object>> arrow(
+            String name, List<VectorSchemaRoot> batches, DictionaryProvider dictionaries) {
+        Input input = new Input.ArrowInMemory(name, List.copyOf(batches), dictionaries);
+        return new Resource<>(Flow.of(name, new Flow.Partitions(context -> List.of(input))), Hints.NONE);
+    }
+
+    /** Partitions that are read in parallel. The result is that of reading them in turn. */
+    public static <T> Resource<T> partitioned(
+            String name, Opener<? extends List<? extends Partition<? extends T>>> partitions) {
+        Opener<List<Input>> inputs = context ->
+                partitions.open(context).stream().map(Partition::input).toList();
+        return new Resource<>(Flow.of(name, new Flow.Partitions(inputs)), Hints.NONE);
+    }
+
+    /** What the resource's cursor and state are stored under, and what its table is called by default. */
+    public String name() {
+        return flow.name();
+    }
+
+    @Override
+    public List<Resource<?>> resources() {
+        return List.of(this);
+    }
+
+    public <R> Resource<R> map(Function<? super T, ? extends R> mapper) {
+        return then(new Step.Expand((record, next) -> next.accept(mapper.apply(typed(record)))));
+    }
+
+    public Resource<T> filter(Predicate<? super T> predicate) {
+        return then(new Step.Expand((record, next) -> {
+            if (predicate.test(typed(record))) {
+                next.accept(record);
+            }
+        }));
+    }
+
+    public <R> Resource<R> flatMap(Function<? super T, ? extends Iterable<? extends R>> mapper) {
+        return then(expanding(mapper));
+    }
+
+    /**
+     * Stops reading after so many records. When it is the last operation, it counts those that pass the cursor. A run
+     * that it cuts short moves only a cursor declared as ordered.
+     */
+    public Resource<T> limit(long records) {
+        if (records < 0) {
+            throw new IllegalArgumentException("A limit cannot be negative, and " + records + " is.");
+        }
+        return then(new Step.Limit(records));
+    }
+
+    /**
+     * A new resource, made from each of this one's records that passes its cursor. When both are in a run, this one is
+     * read once, unless one of the two is behind the other.
+     */
+    public <R> Resource<R> feed(String name, Function<? super T, ? extends Iterable<? extends R>> mapper) {
+        return new Resource<R>(Flow.of(name, new Flow.Fed(flow, hints)), Hints.NONE).then(expanding(mapper));
+    }
+
+    /** Loads into this table. */
+    public Resource<T> table(String table) {
+        return with(hints.withTable(table));
+    }
+
+    /** Chooses a table for each record. */
+    public Resource<T> tableFrom(Function<? super T, String> table) {
+        return then(new Step.Route(record -> table.apply(typed(record))));
+    }
+
+    public Resource<T> writeDisposition(WriteDisposition disposition) {
+        return with(hints.withDisposition(disposition));
+    }
+
+    public Resource<T> append() {
+        return writeDisposition(WriteDisposition.APPEND);
+    }
+
+    /** Replaces the stored rows, and starts the cursor and state afresh on every run. */
+    public Resource<T> replace() {
+        return writeDisposition(WriteDisposition.REPLACE);
+    }
+
+    /** Merges by these key columns or, given none, by the keys set elsewhere. */
+    public Resource<T> merge(String... primaryKey) {
+        return (primaryKey.length == 0 ? this : primaryKey(primaryKey)).writeDisposition(WriteDisposition.MERGE);
+    }
+
+    /** Merges by this strategy. The default is {@code DELETE_INSERT}. */
+    public Resource<T> mergeStrategy(MergeStrategy strategy) {
+        return with(hints.withStrategy(strategy)).merge();
+    }
+
+    /** The columns that tell records apart. Every record must have them. */
+    public Resource<T> primaryKey(String... columns) {
+        return with(hints.withPrimaryKey(List.of(columns)));
+    }
+
+    /** The columns that name a group of rows, such as a day's, which a merge replaces as a whole. */
+    public Resource<T> mergeKey(String... columns) {
+        return with(hints.withMergeKey(List.of(columns)));
+    }
+
+    /** Adds hints for columns of the root table. */
+    public Resource<T> columns(ColumnHint... columns) {
+        return with(hints.withColumns(Hints.ROOT, List.of(columns)));
+    }
+
+    /** Adds hints for columns of the nested table at a path such as {@code items} or {@code items.taxes}. */
+    public Resource<T> nestedColumns(String path, ColumnHint... columns) {
+        return with(hints.withColumns(path, List.of(columns)));
+    }
+
+    /** Keeps objects and lists below so many levels as {@code json}. With 0 there is one table. */
+    public Resource<T> maxTableNesting(int levels) {
+        if (levels < 0) {
+            throw new IllegalArgumentException("The table nesting cannot be negative, and " + levels + " is.");
+        }
+        return with(hints.withMaxNesting(levels));
+    }
+
+    public Resource<T> contract(Contract contract) {
+        return with(hints.withContract(contract));
+    }
+
+    /** Loads only the records whose value at this path is not behind that of earlier runs. */
+    public Resource<T> incremental(String cursorPath) {
+        return incremental(Incremental.on(cursorPath));
+    }
+
+    /** The same with bounds, a lag or another policy. The cursor sees the records that {@link #map} has made. */
+    public Resource<T> incremental(Incremental cursor) {
+        return new Resource<>(flow.withCursor(cursor), hints);
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+
+    Job job() {
+        return new Job(flow, hints);
+    }
+
+    private Step expanding(Function<? super T, ? extends Iterable<?>> mapper) {
+        return new Step.Expand((record, next) -> mapper.apply(typed(record)).forEach(next));
+    }
+
+    private <R> Resource<R> then(Step step) {
+        return new Resource<>(flow.then(step), hints);
+    }
+
+    private Resource<T> with(Hints others) {
+        return new Resource<>(flow, others);
+    }
+
+    @SuppressWarnings("unchecked") // Each step is given what the one before it made.
+    private T typed(Object record) {
+        return (T) record;
+    }
+}

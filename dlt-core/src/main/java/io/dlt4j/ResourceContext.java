@@ -1,0 +1,28 @@
+package io.dlt4j;
+
+import java.util.Map;
+import java.util.Optional;
+
+/** What a run tells a resource before it is read. Safe to use from every partition's thread. */
+public interface ResourceContext {
+    /** The resource's cursor, for a source that can apply it itself. The pipeline applies it too. */
+    Optional<Incremental> incremental();
+
+    /**
+     * Where this run starts, inclusive: the stored cursor less the lag, or else the initial value.
+     *
+     * @param type {@code String} for the source's own spelling; or {@code Long}, {@code BigDecimal}, {@code Instant},
+     *     {@code LocalDateTime} (read in UTC) or {@code LocalDate}
+     */
+    <V> Optional<V> start(Class<V> type);
+
+    /** Where a backfill ends, exclusive, as one of the types that {@link #start} takes. */
+    <V> Optional<V> end(Class<V> type);
+
+    /**
+     * The resource's own state, to read and change. It is stored as JSON in the same commit as the data, so values come
+     * back as text, numbers, booleans, lists and maps. A run that fails, or is cut short by a limit, stores none of it,
+     * and a run that replaces starts with none.
+     */
+    Map<String, Object> state();
+}

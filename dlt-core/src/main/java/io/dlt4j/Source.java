@@ -1,0 +1,62 @@
+package io.dlt4j;
+
+import io.dlt4j.internal.Spelling;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** A named group of resources, such as the endpoints of one API. Immutable. */
+public final class Source implements Loadable {
+    private final String name;
+    private final List<Resource<?>> resources;
+
+    private Source(String name, List<? extends Resource<?>> resources) {
+        this.name = name;
+        this.resources = List.copyOf(resources);
+    }
+
+    public static Source of(String name, Resource<?>... resources) {
+        return new Source(name, List.of(resources));
+    }
+
+    public static Source of(String name, List<? extends Resource<?>> resources) {
+        return new Source(name, resources);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public List<Resource<?>> resources() {
+        return resources;
+    }
+
+    /** The resource with this name. */
+    public Resource<?> resource(String resource) {
+        return resources.stream()
+                .filter(each -> each.name().equals(resource))
+                .findFirst()
+                .orElseThrow(() -> new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "The source " + name + " has no resource \"" + resource + "\".",
+                        Spelling.suggest(
+                                resource, resources.stream().map(Resource::name).toList())));
+    }
+
+    /** Only the named resources. One that feeds them is still read, but not loaded. */
+    public Source select(String... names) {
+        return new Source(
+                name, Arrays.stream(names).distinct().map(this::resource).toList());
+    }
+
+    /** Changes every resource alike, as in {@code source.withEach(Resource::replace)}. */
+    public Source withEach(UnaryOperator<Resource<?>> change) {
+        return new Source(name, resources.stream().map(change).toList());
+    }
+
+    @Override
+    public String toString() {
+        return name + resources;
+    }
+}

@@ -1,0 +1,24 @@
+package io.dlt4j.destination;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What has been committed to one dataset. All of it is empty for a dataset that does not exist. For one thread. */
+public interface Bookkeeping extends AutoCloseable {
+    /** The newest row of {@code _dlt_version} for each schema name, ordered by {@code inserted_at}. */
+    List<StoredSchema> schemas();
+
+    /** The pipeline's row of {@code _dlt_pipeline_state} with the highest version. */
+    Optional<StoredState> state(String pipeline);
+
+    /** Whether {@code _dlt_loads} has this load. */
+    boolean hasLoad(String loadId);
+
+    /** The names of the tables and views that really exist, whoever made them, each with its columns' names. */
+    Map<String, Set<String>> tables();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,39 @@
+package io.dlt4j.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Suggests what a misspelt name may have meant. */
+public final class Spelling {
+    private static final int MOST_SUGGESTED = 3;
+    private static final int MOST_LISTED = 12;
+
+    private Spelling() {}
+
+    /** A sentence with the known names nearest to {@code name} or, when none is near, with the known names. */
+    public static String suggest(String name, Collection<String> known) {
+        List<String> near = known.stream()
+                .filter(candidate -> distance(name, candidate) <= Math.max(2, name.length() / 3))
+                .sorted(Comparator.comparingInt(candidate -> distance(name, candidate)))
+                .limit(MOST_SUGGESTED)
+                .toList();
+        if (!near.isEmpty()) {
+            return "Did you mean \"" + String.join("\" or \"", near) + "\"?";
+        }
+        if (known.isEmpty()) {
+            return "There is none to choose from.";
+        }
+        String more = known.size() > MOST_LISTED ? " and " + (known.size() - MOST_LISTED) + " more" : "";
+        return "Choose from: " + known.stream().limit(MOST_LISTED).collect(joining(", ")) + more + ".";
+    }
+
+    private static int distance(String one, String other) {
+        return LevenshteinDistance.getDefaultInstance()
+                .apply(one.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT));
+    }
+}

@@ -1,0 +1,46 @@
+package io.dlt4j.internal.batch;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/** Owns the Arrow memory of one unit of work, so that what uses the vectors need not close them. For one thread. */
+public final class Arena implements AutoCloseable {
+    private final BufferAllocator allocator;
+    private final List<ArrowBuf> buffers = new ArrayList<>();
+    private final List<FieldVector> vectors = new ArrayList<>();
+
+    public Arena(BufferAllocator allocator) {
+        this.allocator = allocator;
+    }
+
+    public BufferAllocator allocator() {
+        return allocator;
+    }
+
+    /** A buffer with a copy of the first {@code length} bytes. */
+    ArrowBuf copy(byte[] bytes, int length) {
+        ArrowBuf buffer = allocator.buffer(length);
+        buffers.add(buffer);
+        buffer.writeBytes(bytes, 0, length);
+        return buffer;
+    }
+
+    /** A vector without values. */
+    public FieldVector vector(Field field) {
+        FieldVector vector = field.createVector(allocator);
+        vectors.add(vector);
+        return vector;
+    }
+
+    @Override
+    public void close() {
+        vectors.forEach(FieldVector::close);
+        buffers.forEach(ArrowBuf::close);
+        vectors.clear();
+        buffers.clear();
+    }
+}

@@ -1,0 +1,42 @@
+package io.dlt4j.internal.resource;
+
+import io.dlt4j.Partition;
+import java.io.InputStream;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+
+/** A partition's data, in one of the forms that can be decoded. */
+public sealed interface Input {
+    Origin origin();
+
+    /** Java objects. */
+    record Records(String name, Callable<? extends Stream<?>> records) implements Input {
+        @Override
+        public Origin origin() {
+            return Origin.named(name);
+        }
+    }
+
+    /** JSON text. */
+    record JsonBytes(Origin origin, Callable<? extends InputStream> bytes) implements Input {}
+
+    /** A reader of Arrow batches. */
+    record ArrowBatches(String name, Partition.ArrowSource source) implements Input {
+        @Override
+        public Origin origin() {
+            return Origin.named(name);
+        }
+    }
+
+    /** Arrow batches that someone else owns. */
+    record ArrowInMemory(String name, List<VectorSchemaRoot> batches, DictionaryProvider dictionaries)
+            implements Input {
+        @Override
+        public Origin origin() {
+            return Origin.named(name);
+        }
+    }
+}

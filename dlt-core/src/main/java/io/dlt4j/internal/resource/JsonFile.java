@@ -1,0 +1,63 @@
+package io.dlt4j.internal.resource;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.input.BoundedInputStream;
+
+/** Splits a file of JSON objects into parts that can be parsed in parallel. */
+public final class JsonFile {
+    private static final long PART_BYTES = 32L << 20;
+    private static final int SEARCHED_BYTES = 1 << 20;
+
+    /** No string holds a line break, and nested objects have commas between them, so this is only between records. */
+    private static final Pattern BETWEEN_RECORDS = Pattern.compile("\\}\r?\n(?=\\{\")");
+
+    private JsonFile() {}
+
+    public static List<Input> split(Path file) throws IOException {
+        return split(file, PART_BYTES);
+    }
+
+    static List<Input> split(Path file, long partBytes) throws IOException {
+        long size = Files.size(file);
+        List<Input> parts = new ArrayList<>();
+        long start = 0;
+        for (long near = partBytes; near < size; near = Math.max(near, start) + partBytes) {
+            Matcher between = BETWEEN_RECORDS.matcher(read(file, near));
+            if (between.find()) {
+                long end = near + between.end();
+                parts.add(part(file, start, end - start));
+                start = end;
+            }
+        }
+        parts.add(part(file, start, Long.MAX_VALUE));
+        return parts;
+    }
+
+    private static String read(Path file, long start) throws IOException {
+        try (InputStream bytes = open(file, start, SEARCHED_BYTES)) {
+            return new String(bytes.readAllBytes(), ISO_8859_1);
+        }
+    }
+
+    private static Input part(Path file, long start, long length) {
+        return new Input.JsonBytes(new Origin(file.toString(), start), () -> open(file, start, length));
+    }
+
+    private static InputStream open(Path file, long start, long length) throws IOException {
+        InputStream bytes = Files.newInputStream(file);
+        bytes.skipNBytes(start);
+        return BoundedInputStream.builder()
+                .setInputStream(bytes)
+                .setMaxCount(length)
+                .get();
+    }
+}

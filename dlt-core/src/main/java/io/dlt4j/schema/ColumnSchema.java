@@ -1,0 +1,48 @@
+package io.dlt4j.schema;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/**
+ * A stored column.
+ *
+ * @param sources the source keys whose values go here
+ * @param variantOf the column whose misfits go here, for a variant column
+ */
+public record ColumnSchema(
+        String name,
+        DataType type,
+        boolean nullable,
+        Set<Trait> traits,
+        List<KeyPath> sources,
+        Optional<String> variantOf) {
+
+    /** What hints have said of a column. */
+    public enum Trait {
+        /** Its type was given, so it never widens. */
+        DECLARED,
+        PRIMARY_KEY,
+        MERGE_KEY
+    }
+
+    public ColumnSchema {
+        traits = Set.copyOf(traits);
+        sources = List.copyOf(sources);
+    }
+
+    /** A column that may hold NULL. */
+    public static ColumnSchema optional(String name, DataType type) {
+        return new ColumnSchema(name, type, true, Set.of(), List.of(), Optional.empty());
+    }
+
+    /** A column that is NOT NULL. */
+    public static ColumnSchema required(String name, DataType type) {
+        return new ColumnSchema(name, type, false, Set.of(), List.of(), Optional.empty());
+    }
+
+    public Field arrowField() {
+        return Field.nullable(name, type.arrowType());
+    }
+}

@@ -1,0 +1,15 @@
+package io.dlt4j.schema;
+
+import java.util.Locale;
+
+/** A direction to sort in. */
+public enum SortOrder {
+    ASC,
+    DESC;
+
+    /** dlt's word for this direction. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
