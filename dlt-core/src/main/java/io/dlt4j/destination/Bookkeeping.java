@@ -7,6 +7,32 @@ import java.util.Set;
 
 /** What has been committed to one dataset. All of it is empty for a dataset that does not exist. For one thread. */
 public interface Bookkeeping extends AutoCloseable {
+    /** That of a dataset that does not exist. */
+    Bookkeeping EMPTY = new Bookkeeping() {
+        @Override
+        public List<StoredSchema> schemas() {
+            return List.of();
+        }
+
+        @Override
+        public Optional<StoredState> state(String pipeline) {
+            return Optional.empty();
+        }
+
+        @Override
+        public boolean hasLoad(String loadId) {
+            return false;
+        }
+
+        @Override
+        public Map<String, Set<String>> tables() {
+            return Map.of();
+        }
+
+        @Override
+        public void close() {}
+    };
+
     /** The newest row of {@code _dlt_version} for each schema name, ordered by {@code inserted_at}. */
     List<StoredSchema> schemas();
 
