@@ -18,6 +18,9 @@
 
   <modules>
     <module>dlt-core</module>
+    <module>adapters/duckdb</module>
+    <module>destinations/sql</module>
+    <module>destinations/duckdb</module>
   </modules>
 
   <properties>

@@ -1,0 +1,179 @@
+package io.dlt4j.embedded;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Arrow batches as a temporary view of one connection. The view can be scanned once, so a self-join must copy it to a
+ * table first. The engine reads the batches on its own threads, one at a time and without copying them: the reader must
+ * put each batch in new buffers, as every IPC reader does.
+ *
+ * <p>Close in this order: results, the view, the reader, the connection, the allocator.
+ */
+public final class ArrowView implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ArrowView.class);
+    private static final AtomicLong VIEWS = new AtomicLong();
+
+    private final DuckDBConnection connection;
+    private final String name = "_dlt_arrow_" + VIEWS.incrementAndGet();
+    private final LentReader reader;
+    private final ArrowArrayStream stream;
+
+    private ArrowView(DuckDBConnection connection, LentReader reader, ArrowArrayStream stream) {
+        this.connection = connection;
+        this.reader = reader;
+        this.stream = stream;
+    }
+
+    /** A call that makes the engine read the view. */
+    @FunctionalInterface
+    public interface Scan<T> {
+        T run() throws SQLException, IOException;
+    }
+
+    /**
+     * Makes a view of a reader, which stays the caller's to close.
+     *
+     * @param allocator the reader's own, or one with the same root
+     */
+    public static ArrowView of(DuckDBConnection connection, ArrowReader reader, BufferAllocator allocator)
+            throws SQLException, IOException {
+        LentReader lent = new LentReader(reader, allocator);
+        ArrowView view = new ArrowView(connection, lent, ArrowArrayStream.allocateNew(allocator));
+        boolean registered = false;
+        try {
+            registered = view.scan(() -> {
+                Data.exportArrayStream(allocator, lent, view.stream);
+                connection.registerArrowStream(view.name, view.stream);
+                return true;
+            });
+            return view;
+        } finally {
+            if (!registered) {
+                view.close();
+            }
+        }
+    }
+
+    /** The view's name, which needs no quotes. */
+    public String name() {
+        return name;
+    }
+
+    /** Runs a statement, or fetches from its result. What the reader throws meanwhile is thrown here, as itself. */
+    public <T> T scan(Scan<T> scan) throws SQLException, IOException {
+        try {
+            return scan.run();
+        } finally {
+            // The engine keeps only the text of an exception.
+            reader.rethrowFailure();
+        }
+    }
+
+    /** Drops the view. Once this returns, the engine never touches the reader again. */
+    @Override
+    public void close() {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("DROP VIEW IF EXISTS temp." + name);
+        } catch (SQLException e) {
+            LOG.debug("The view {} goes with its failed transaction or closed connection.", name, e);
+        }
+        reader.close();
+        if (stream.snapshot().release != 0) {
+            stream.release();
+        }
+        stream.close();
+    }
+
+    /** What the engine holds in place of the reader: it remembers a failure, and closing it leaves the reader open. */
+    private static final class LentReader extends ArrowReader {
+        private final ArrowReader reader;
+        private final VectorSchemaRoot batch;
+        private volatile @Nullable Throwable failure;
+        private boolean closed;
+
+        LentReader(ArrowReader reader, BufferAllocator allocator) throws IOException {
+            super(allocator);
+            this.reader = reader;
+            this.batch = reader.getVectorSchemaRoot();
+        }
+
+        @Override
+        public synchronized boolean loadNextBatch() throws IOException {
+            if (closed || failure != null) {
+                throw new IOException("The Arrow stream has ended.");
+            }
+            try {
+                while (reader.loadNextBatch()) {
+                    if (batch.getRowCount() > 0) {
+                        return true;
+                    }
+                }
+                return false;
+            } catch (IOException | RuntimeException | Error e) {
+                failure = e;
+                throw e;
+            }
+        }
+
+        void rethrowFailure() throws IOException {
+            Throwable thrown = failure;
+            if (thrown instanceof IOException e) {
+                throw e;
+            } else if (thrown instanceof RuntimeException e) {
+                throw e;
+            } else if (thrown instanceof Error e) {
+                throw e;
+            }
+        }
+
+        @Override
+        public VectorSchemaRoot getVectorSchemaRoot() {
+            return batch;
+        }
+
+        @Override
+        public Dictionary lookup(long id) {
+            return reader.lookup(id);
+        }
+
+        @Override
+        public Set<Long> getDictionaryIds() {
+            return reader.getDictionaryIds();
+        }
+
+        @Override
+        public long bytesRead() {
+            return reader.bytesRead();
+        }
+
+        @Override
+        protected Schema readSchema() {
+            return batch.getSchema();
+        }
+
+        @Override
+        protected synchronized void closeReadSource() {
+            closed = true;
+        }
+
+        @Override
+        public void close() {
+            closeReadSource();
+        }
+    }
+}

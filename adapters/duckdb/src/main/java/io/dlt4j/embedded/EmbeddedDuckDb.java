@@ -1,0 +1,218 @@
+package io.dlt4j.embedded;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/**
+ * Opens connections to the embedded engine. Each streams its results, works in UTC and never downloads an extension
+ * unasked. The caller closes it, and gives each streaming reader a connection of its own.
+ *
+ * <p>DuckDB lets a JVM open a file with one configuration only. So files are opened with the default one and set up
+ * afterwards, and an application's own plain connection to the same file works alongside.
+ */
+public final class EmbeddedDuckDb {
+    private static final String URL = "jdbc:duckdb:";
+    private static final String STORAGE_VERSION = "v1.5.0";
+    private static final List<String> SET_UP = List.of(
+            "SET GLOBAL autoinstall_known_extensions = false",
+            "SET SESSION jdbc_stream_results = true",
+            "SET SESSION TimeZone = 'UTC'",
+            "SET SESSION Calendar = 'gregorian'");
+
+    private EmbeddedDuckDb() {}
+
+    /** A new, private database in memory. What does not fit there spills to the system's temporary folder. */
+    public static DuckDBConnection inMemory() {
+        Path spill = Path.of(System.getProperty("java.io.tmpdir"), "dlt4j-" + UUID.randomUUID());
+        try {
+            return connect(URL, new Properties(), List.of("SET temp_directory = " + literal(spill.toString())));
+        } catch (SQLException e) {
+            throw new DltException(Kind.INVALID_CONFIGURATION, "Cannot start DuckDB: " + e.getMessage(), "", e);
+        }
+    }
+
+    /** Opens a database file. If there is none, makes it and its folder, in the format that DuckDB 1.5 reads. */
+    public static DuckDBConnection open(Path file) {
+        if (String.valueOf(file.toAbsolutePath().getParent()).contains("?")) {
+            // DuckDB names its log by putting ".wal" before the first "?", which is then a folder that does not exist.
+            throw new DltException(
+                    Kind.INVALID_CONFIGURATION,
+                    "DuckDB cannot write to " + file + ", since a folder on that path has a \"?\" in its name.",
+                    "Rename the folder, or choose another.");
+        }
+        try {
+            if (!exists(file)) {
+                create(file.toAbsolutePath());
+            }
+            return connect(file.toRealPath());
+        } catch (IOException | SQLException e) {
+            throw explain(file, e);
+        }
+    }
+
+    /** Opens a database file if there is one, and creates nothing. */
+    public static Optional<DuckDBConnection> openExisting(Path file) {
+        try {
+            return exists(file) ? Optional.of(connect(file.toRealPath())) : Optional.empty();
+        } catch (IOException | SQLException e) {
+            throw explain(file, e);
+        }
+    }
+
+    /** Text as a SQL string, for the statements that take no parameters. */
+    public static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** An empty file, as {@code touch} or {@code Files.createTempFile} leaves one, is no database yet. */
+    private static boolean exists(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw notDatabase(file);
+        }
+        return Files.exists(file) && Files.size(file) > 0;
+    }
+
+    /** The file gets its name only once it is whole, so that a process killed here leaves none that cannot be opened. */
+    private static synchronized void create(Path file) throws IOException, SQLException {
+        if (!Files.isDirectory(requireNonNull(file.getParent()))) {
+            Files.createDirectories(file.getParent());
+        }
+        Path draft = file.resolveSibling(".dlt4j-" + UUID.randomUUID());
+        try {
+            String attach =
+                    "ATTACH " + literal(draft.toString()) + " AS draft (STORAGE_VERSION '" + STORAGE_VERSION + "')";
+            connect(URL, new Properties(), List.of(attach)).close();
+            if (!exists(file)) {
+                publish(draft, file);
+            }
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private static void publish(Path draft, Path file) throws IOException {
+        try {
+            // Unlike a rename, a link never replaces the file that another process has just made.
+            Files.createLink(file, draft);
+        } catch (FileSystemException | UnsupportedOperationException e) {
+            if (!exists(file)) {
+                Files.move(draft, Files.exists(file) ? file.toRealPath() : file, StandardCopyOption.ATOMIC_MOVE);
+            }
+        }
+    }
+
+    private static DuckDBConnection connect(Path file) throws SQLException {
+        String path = file.toString();
+        boolean writable = Files.isWritable(file);
+        DuckDBConnection connection;
+        if (path.contains(";") || !path.equals(path.strip())) {
+            // No URL can name this file, so it is attached to a database in memory that all its connections share.
+            String host = ":memory:" + UUID.nameUUIDFromBytes(path.getBytes(UTF_8));
+            connection = connect(
+                    URL + host,
+                    new Properties(),
+                    List.of(
+                            "ATTACH IF NOT EXISTS " + literal(path) + " AS dlt4j (TYPE duckdb, READ_ONLY " + !writable
+                                    + ")",
+                            "USE dlt4j"));
+        } else {
+            Properties properties = new Properties();
+            if (!writable) {
+                properties.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
+            }
+            connection = connect(URL + path, properties, List.of());
+        }
+        return requireStored(connection, file);
+    }
+
+    private static DuckDBConnection connect(String url, Properties properties, List<String> statements)
+            throws SQLException {
+        DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect(url, properties);
+        try {
+            for (String sql :
+                    Stream.concat(SET_UP.stream(), statements.stream()).toList()) {
+                try (Statement statement = connection.createStatement()) {
+                    statement.execute(sql);
+                }
+            }
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** DuckDB opens a CSV, JSON or Parquet file as a database in memory, where a load would vanish. */
+    private static DuckDBConnection requireStored(DuckDBConnection connection, Path file) throws SQLException {
+        boolean stored = false;
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT 1 FROM duckdb_databases()"
+                        + " WHERE database_name = current_database() AND type = 'duckdb' AND path IS NOT NULL")) {
+            stored = rows.next();
+        } finally {
+            if (!stored) {
+                connection.close();
+            }
+        }
+        if (!stored) {
+            throw notDatabase(file);
+        }
+        return connection;
+    }
+
+    private static DltException notDatabase(Path file) {
+        return new DltException(
+                Kind.INVALID_CONFIGURATION,
+                file + " is not a DuckDB database.",
+                "Name a DuckDB file, or one that does not exist yet.");
+    }
+
+    private static DltException explain(Path file, Exception failure) {
+        String reason = failure instanceof SQLException ? String.valueOf(failure.getMessage()) : failure.toString();
+        if (reason.contains("not a valid DuckDB database")) {
+            return notDatabase(file);
+        }
+        if (reason.contains("Could not set lock") || reason.contains("used by another process")) {
+            Matcher holder = Pattern.compile("held in (.*?\\(PID \\d+\\))").matcher(reason);
+            return new DltException(
+                    Kind.DESTINATION_FAILED,
+                    Outcome.RETRYABLE,
+                    file + " is locked by another process" + (holder.find() ? ": " + holder.group(1) : "") + ".",
+                    "DuckDB lets one process at a time open a file: close the other, or wait until it ends.",
+                    failure);
+        }
+        if (reason.contains("different configuration")) {
+            return new DltException(
+                    Kind.INVALID_CONFIGURATION,
+                    "This JVM already has " + file + " open with options of its own.",
+                    "Close that connection, or open it without options and apply them with SET.",
+                    failure);
+        }
+        return new DltException(
+                Kind.DESTINATION_FAILED,
+                "Cannot open " + file + ": " + reason + ".",
+                "Check that its folder can be written to and that the disk has room.",
+                failure);
+    }
+}

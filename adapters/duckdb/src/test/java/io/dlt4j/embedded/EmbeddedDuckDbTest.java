@@ -1,0 +1,95 @@
+package io.dlt4j.embedded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class EmbeddedDuckDbTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"plain.duckdb", "a;b=c.duckdb", "what?x=1.duckdb", "it's mine.duckdb", "end ", "new/a;b 'c'/d.db"
+            })
+    void oddPathsStayPathsAndKeepTheOlderFormat(String name) throws SQLException {
+        Path file = folder.resolve(name);
+        try (Connection writer = EmbeddedDuckDb.open(file);
+                Connection reader = EmbeddedDuckDb.open(file)) {
+            value(writer, "CREATE TABLE t AS SELECT 42 AS a; SELECT 1");
+            assertThat(value(reader, "FROM t")).isEqualTo("42");
+        }
+        try (Connection again = EmbeddedDuckDb.openExisting(file).orElseThrow()) {
+            assertThat(value(again, "FROM t")).isEqualTo("42");
+            assertThat(value(again, "SELECT tags.storage_version FROM duckdb_databases() WHERE path IS NOT NULL"))
+                    .isEqualTo("v1.5.0+");
+        }
+        assertThat(file.getParent().toFile().list())
+                .containsExactly(file.getFileName().toString());
+    }
+
+    @Test
+    void aFolderInWhichDuckDbCannotKeepItsLogIsRefused() {
+        assertThatThrownBy(() -> EmbeddedDuckDb.open(folder.resolve("why?/d.db")))
+                .hasMessageContaining("Rename the folder");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void readingCreatesNothing() {
+        assertThat(EmbeddedDuckDb.openExisting(folder.resolve("sub/none.duckdb")))
+                .isEmpty();
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void anEmptyFileBecomesADatabase() throws Exception {
+        Path file = Files.createFile(folder.resolve("touched.duckdb"));
+        assertThat(EmbeddedDuckDb.openExisting(file)).isEmpty();
+        EmbeddedDuckDb.open(file).close();
+        assertThat(file).isNotEmptyFile();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"orders.json", "orders.txt"})
+    void anotherKindOfFileIsRefusedAndLeftAlone(String name) throws IOException {
+        Path file = Files.writeString(folder.resolve(name), "{\"id\": 1}");
+        assertThatThrownBy(() -> EmbeddedDuckDb.open(file)).hasMessageContaining("is not a DuckDB database");
+        assertThat(file).hasContent("{\"id\": 1}");
+    }
+
+    @Test
+    void aPlainConnectionWorksAlongsideWhileOursStreams() throws SQLException {
+        Path file = folder.resolve("shared.duckdb");
+        EmbeddedDuckDb.open(file).close();
+        try (Connection before = DriverManager.getConnection("jdbc:duckdb:" + file);
+                Connection ours = EmbeddedDuckDb.open(file);
+                Connection after = DriverManager.getConnection("jdbc:duckdb:" + file)) {
+            value(before, "CREATE TABLE t AS SELECT 1 AS a; SELECT 1");
+            assertThat(value(after, "FROM t")).isEqualTo("1");
+            assertThat(value(ours, "FROM range(1_000_000_000_000)")).isEqualTo("0");
+            assertThat(value(ours, "SELECT current_setting('autoinstall_known_extensions')"))
+                    .isEqualTo("false");
+        }
+    }
+
+    static String value(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            assertThat(rows.next()).isTrue();
+            return rows.getString(1);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package io.dlt4j.duckdb;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.Capabilities;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.Transaction;
+import io.dlt4j.destination.sql.SqlBookkeeping;
+import io.dlt4j.destination.sql.SqlEngine;
+import io.dlt4j.destination.sql.SqlTransaction;
+import io.dlt4j.embedded.EmbeddedDuckDb;
+import java.nio.file.Path;
+import java.time.LocalDate;
+
+/**
+ * A DuckDB file, in which each dataset is a schema. The first load creates it, in a format that DuckDB 1.5 opens. A
+ * load is one transaction. Loads in one JVM take turns, and readers in that JVM work alongside them; DuckDB locks other
+ * processes out while the file is open.
+ */
+public final class DuckDb implements Destination {
+    private static final Capabilities CAPABILITIES =
+            Capabilities.UNLIMITED.withDays(LocalDate.of(-290_000, 1, 1), LocalDate.of(290_000, 12, 31));
+
+    private final Path file;
+
+    private DuckDb(Path file) {
+        this.file = file;
+    }
+
+    /** The database at this path. Nothing is opened yet. */
+    public static DuckDb file(String path) {
+        return file(Path.of(requireFile(path)));
+    }
+
+    /** The database at this path. Nothing is opened yet. */
+    public static DuckDb file(Path path) {
+        requireFile(path.toString());
+        return new DuckDb(path.toAbsolutePath());
+    }
+
+    /** The file's absolute path. */
+    public Path path() {
+        return file;
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return CAPABILITIES;
+    }
+
+    @Override
+    public Bookkeeping read(String dataset) {
+        return EmbeddedDuckDb.openExisting(file)
+                .map(connection -> SqlBookkeeping.read(DuckDbEngine.on(connection, file, dataset)))
+                .orElse(Bookkeeping.EMPTY);
+    }
+
+    @Override
+    public Transaction begin(String dataset) {
+        return SqlTransaction.begin(engine(dataset));
+    }
+
+    SqlEngine engine(String dataset) {
+        return DuckDbEngine.on(EmbeddedDuckDb.open(file), file, dataset);
+    }
+
+    @Override
+    public String toString() {
+        return "duckdb:" + file;
+    }
+
+    static String requireFile(String path) {
+        if (path.isBlank() || path.startsWith(":memory:")) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "DuckDB needs a file to load into, since a database in memory would end with the run.",
+                    "Name one, as in duckdb:shop.duckdb.");
+        }
+        return path;
+    }
+}

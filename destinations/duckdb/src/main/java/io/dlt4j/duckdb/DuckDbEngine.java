@@ -1,0 +1,202 @@
+package io.dlt4j.duckdb;
+
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import io.dlt4j.destination.Load;
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.destination.Write;
+import io.dlt4j.destination.sql.LoadDialect;
+import io.dlt4j.destination.sql.LoadStep;
+import io.dlt4j.destination.sql.SqlEngine;
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.embedded.ArrowView;
+import io.dlt4j.internal.ArrowMemory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection to a dataset in a DuckDB file. Each table's rows go in as one Arrow stream. */
+final class DuckDbEngine implements SqlEngine {
+    private static final Logger LOG = LoggerFactory.getLogger(DuckDbEngine.class);
+
+    /** From so many rows on, two of DuckDB's row groups, a table is written by all threads and loses its source order. */
+    private static final long PARALLEL_ROWS = 245_760;
+
+    private final DuckDBConnection connection;
+    private final SqlSession session;
+    private final Path file;
+    private final DuckDbLoadDialect dialect;
+    private final BufferAllocator allocator = ArrowMemory.open();
+    private @Nullable WriterTurn turn;
+    private boolean onlyAddsManyRows;
+
+    private DuckDbEngine(DuckDBConnection connection, Path file, DuckDbLoadDialect dialect) {
+        this.connection = connection;
+        this.session = new SqlSession(connection);
+        this.file = file;
+        this.dialect = dialect;
+    }
+
+    /** An engine that owns the connection. */
+    static DuckDbEngine on(DuckDBConnection connection, Path file, String dataset) {
+        try {
+            return new DuckDbEngine(connection, file, new DuckDbLoadDialect(connection.getCatalog(), dataset));
+        } catch (SQLException e) {
+            new SqlSession(connection).close();
+            throw explain(file, "open the database", e);
+        }
+    }
+
+    @Override
+    public LoadDialect dialect() {
+        return dialect;
+    }
+
+    @Override
+    public SqlSession session() {
+        return session;
+    }
+
+    @Override
+    public void beginReading() throws SQLException {
+        session.execute("BEGIN TRANSACTION READ ONLY");
+    }
+
+    @Override
+    public void beginWriting() throws SQLException {
+        String realPath = session.query(
+                        "SELECT path FROM duckdb_databases() WHERE database_name = current_database()",
+                        row -> row.getString(1))
+                .get(0);
+        turn = WriterTurn.await(realPath);
+        session.execute("BEGIN TRANSACTION");
+    }
+
+    @Override
+    public List<Map.Entry<String, String>> columns() throws SQLException {
+        return session.query(
+                "SELECT table_name, column_name FROM duckdb_columns() WHERE database_name = current_database()"
+                        + " AND schema_name COLLATE NOCASE = ? ORDER BY table_name, column_index",
+                row -> Map.entry(row.getString(1), row.getString(2)),
+                dialect.dataset());
+    }
+
+    @Override
+    public void prepare(Load load) throws SQLException {
+        session.execute("CREATE SCHEMA IF NOT EXISTS " + dialect.schema());
+        long largest = load.families().stream()
+                .flatMap(family -> family.tables().stream())
+                .mapToLong(TableLoad::rows)
+                .max()
+                .orElse(0);
+        if (largest >= PARALLEL_ROWS) {
+            session.execute("SET SESSION preserve_insertion_order = false");
+            onlyAddsManyRows = load.families().stream()
+                    .allMatch(family -> family.write() instanceof Write.Append
+                            || family.root().stored().isEmpty());
+        }
+    }
+
+    @Override
+    public long insert(LoadStep.Insert insert) throws SQLException, IOException {
+        try (ArrowReader rows = insert.batches().open(allocator);
+                ArrowView view = ArrowView.of(connection, rows, allocator)) {
+            return view.scan(() -> session.execute("INSERT INTO " + insert.target() + " ("
+                    + dialect.quoteAll(insert.columnNames()) + ") SELECT * FROM " + view.name()));
+        }
+    }
+
+    /**
+     * The checkpoint that follows a large commit would rewrite the row groups that were just written, only to fill them
+     * up. That is put off when no rows were deleted. The setting is the whole database's, but no query depends on it.
+     */
+    @Override
+    public void commit() throws SQLException {
+        if (!onlyAddsManyRows) {
+            session.execute("COMMIT");
+            return;
+        }
+        long tasks = session.query("SELECT current_setting('max_vacuum_tasks')", row -> row.getLong(1))
+                .get(0);
+        try {
+            session.execute("SET GLOBAL max_vacuum_tasks = 0");
+            session.execute("COMMIT");
+        } finally {
+            restoreVacuum(tasks);
+        }
+    }
+
+    private void restoreVacuum(long tasks) {
+        try (Connection other = connection.duplicate();
+                Statement statement = other.createStatement()) {
+            statement.execute("SET GLOBAL max_vacuum_tasks = " + tasks);
+        } catch (SQLException e) {
+            LOG.debug("The database has failed, and starts with its default settings when it is opened again.", e);
+        }
+    }
+
+    /** A checkpoint can fail after the commit is in the log. */
+    @Override
+    public boolean rolledBack(SQLException failure) {
+        return String.valueOf(failure.getMessage()).startsWith("TransactionContext Error: Failed to commit");
+    }
+
+    @Override
+    public DltException explain(String action, SQLException failure) {
+        return explain(file, action, failure);
+    }
+
+    private static DltException explain(Path file, String action, SQLException failure) {
+        String reason = String.valueOf(failure.getMessage())
+                .lines()
+                .findFirst()
+                .orElse("")
+                .replaceFirst("\\.$", "");
+        Outcome outcome = Outcome.TERMINAL;
+        String remedy = "";
+        if (Stream.of("No space left", "quota exceeded", "File too large", "not enough space")
+                .anyMatch(reason::contains)) {
+            reason = "the disk has no room for it";
+            remedy = "Free some space and run again.";
+        } else if (reason.contains("TransactionContext Error")
+                && reason.toLowerCase(Locale.ROOT).contains("conflict")) {
+            outcome = Outcome.RETRYABLE;
+            remedy = "Another connection is changing the same table: end its transaction and run again.";
+        } else if (reason.startsWith("Constraint Error")) {
+            remedy = "Mend the record, or drop the constraint.";
+        } else if (reason.startsWith("Out of Memory")) {
+            remedy = "Load fewer records in a run, or give the machine more memory.";
+        } else if (reason.contains("read-only")) {
+            remedy = "Make the file writable.";
+        }
+        return new DltException(
+                Kind.DESTINATION_FAILED,
+                outcome,
+                "Cannot " + action + " in " + file + ": " + reason + ".",
+                remedy,
+                failure);
+    }
+
+    @Override
+    public void close() {
+        session.close();
+        if (turn != null) {
+            turn.close();
+            turn = null;
+        }
+        allocator.close();
+    }
+}

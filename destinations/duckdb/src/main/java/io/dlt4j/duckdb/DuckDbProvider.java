@@ -1,0 +1,28 @@
+package io.dlt4j.duckdb;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.DestinationProvider;
+import java.nio.file.Path;
+import java.util.Set;
+
+/** Makes the destination for {@code duckdb:FILE}. All that follows the colon is the path. */
+public final class DuckDbProvider implements DestinationProvider {
+    @Override
+    public Set<String> schemes() {
+        return Set.of("duckdb");
+    }
+
+    @Override
+    public Destination destination(String url, Path folder) {
+        String path = url.substring(url.indexOf(':') + 1);
+        if (path.startsWith("//")) {
+            // Tools disagree on whether duckdb:///a.duckdb is relative or absolute.
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "A DuckDB destination has its path right after the colon, without two slashes.",
+                    "Write duckdb:shop.duckdb for a relative path, or duckdb:/data/shop.duckdb for an absolute one.");
+        }
+        return DuckDb.file(folder.resolve(DuckDb.requireFile(path)));
+    }
+}

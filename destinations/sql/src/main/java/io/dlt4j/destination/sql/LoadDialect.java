@@ -1,0 +1,96 @@
+package io.dlt4j.destination.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.TableSchema;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * How one engine spells a load into one dataset. The defaults are what DuckDB and PostgreSQL share. Parameters named
+ * {@code target} or {@code source} are SQL already; {@code table} and {@code column} are plain names.
+ */
+public interface LoadDialect {
+    /** The full, quoted name of a table of the dataset. */
+    String table(String table);
+
+    String type(DataType type);
+
+    default String quote(String identifier) {
+        return '"' + identifier.replace("\"", "\"\"") + '"';
+    }
+
+    /** The quoted names, separated by commas. */
+    default String quoteAll(List<String> identifiers) {
+        return identifiers.stream().map(this::quote).collect(joining(", "));
+    }
+
+    default String timestamp(Instant instant) {
+        return "CAST('" + instant.truncatedTo(ChronoUnit.MICROS) + "' AS " + type(DataType.TIMESTAMP) + ")";
+    }
+
+    default String define(ColumnSchema column) {
+        return quote(column.name()) + " " + type(column.type()) + (column.nullable() ? "" : " NOT NULL");
+    }
+
+    default String createTable(TableSchema table) {
+        return "CREATE TABLE " + table(table.name()) + " (" + defineAll(table.columns()) + ")";
+    }
+
+    default String defineAll(List<ColumnSchema> columns) {
+        return columns.stream().map(this::define).collect(joining(", "));
+    }
+
+    default String dropTable(String table) {
+        return "DROP TABLE IF EXISTS " + table(table);
+    }
+
+    /** The statements that give a stored table its new, wider and relaxed columns. */
+    default List<String> alterTable(TableLoad table) {
+        return Stream.of(
+                        table.addedColumns().stream().map(column -> "ADD COLUMN " + define(column)),
+                        table.widenedColumns().stream()
+                                .map(column -> "ALTER COLUMN " + quote(column.name()) + " SET DATA TYPE "
+                                        + type(column.type())),
+                        table.relaxedColumns().stream()
+                                .map(column -> "ALTER COLUMN " + quote(column.name()) + " DROP NOT NULL"))
+                .flatMap(changes -> changes)
+                .map(change -> "ALTER TABLE " + table(table.name()) + " " + change)
+                .toList();
+    }
+
+    /** Removes every row, in a way that a reader who started earlier does not notice. */
+    default String deleteAll(String table) {
+        return "DELETE FROM " + table(table);
+    }
+
+    /** The name of the load's staging table with this number. No other load may see the table. */
+    default String stagingTable(int number) {
+        return quote("_dlt_staging_" + number);
+    }
+
+    default String createStagingTable(String target, List<ColumnSchema> columns) {
+        return "CREATE TEMPORARY TABLE " + target + " (" + defineAll(columns) + ")";
+    }
+
+    /** What to run once a staging table is filled, such as gathering its statistics. */
+    default List<String> afterStaging(String target) {
+        return List.of();
+    }
+
+    /**
+     * A condition on the row called {@code alias}: no row of {@code source} has its values in these columns. It is not
+     * {@code NOT IN}, which one NULL spoils and PostgreSQL runs in quadratic time.
+     */
+    default String absent(String alias, List<String> columns, String source) {
+        String same = columns.stream()
+                .map(column -> "other." + quote(column) + " = " + alias + "." + quote(column))
+                .collect(joining(" AND "));
+        return "NOT EXISTS (SELECT 1 FROM " + source + " AS other WHERE " + same + ")";
+    }
+}

@@ -1,0 +1,170 @@
+package io.dlt4j.destination.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.StoredSchema;
+import io.dlt4j.destination.StoredState;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.schema.TableSchema;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the bookkeeping tables of a dataset, as dlt4j or Python dlt wrote them. It owns its engine. */
+public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction {
+    private static final String READ = "read the dataset's bookkeeping";
+
+    private final SqlEngine engine;
+    private final LoadDialect dialect;
+    private @Nullable Map<String, Set<String>> tables;
+
+    SqlBookkeeping(SqlEngine engine) {
+        this.engine = engine;
+        this.dialect = engine.dialect();
+    }
+
+    /** Calls to the engine. */
+    @FunctionalInterface
+    interface Work {
+        void run() throws SQLException, IOException;
+    }
+
+    /** Starts to read. The engine is closed if that fails. */
+    public static Bookkeeping read(SqlEngine engine) {
+        SqlBookkeeping bookkeeping = new SqlBookkeeping(engine);
+        bookkeeping.start(READ, engine::beginReading);
+        return bookkeeping;
+    }
+
+    @Override
+    public final List<StoredSchema> schemas() {
+        String newest = dialect.quote("inserted_at") + " DESC, " + dialect.quote("version") + " DESC";
+        return select(
+                Layout.VERSIONS,
+                "(SELECT *, row_number() OVER (PARTITION BY " + dialect.quote("schema_name") + " ORDER BY " + newest
+                        + ") AS _dlt_rank FROM " + dialect.table(Layout.VERSIONS.name())
+                        + ") AS versions WHERE _dlt_rank = 1 ORDER BY " + dialect.quote("inserted_at"),
+                row -> new StoredSchema(
+                        row.getLong(1),
+                        row.getLong(2),
+                        instant(row, 3),
+                        row.getString(4),
+                        row.getString(5),
+                        row.getString(6)));
+    }
+
+    /** Python dlt writes the state ahead of the load's receipt, so only the state of a completed load counts. */
+    @Override
+    public final Optional<StoredState> state(String pipeline) {
+        if (!tables().containsKey(Layout.LOADS.name())) {
+            return Optional.empty();
+        }
+        String loadId = dialect.quote(Layout.LOAD_ID);
+        return select(
+                        Layout.STATES,
+                        dialect.table(Layout.STATES.name()) + " WHERE " + dialect.quote("pipeline_name") + " = ? AND "
+                                + loadId + " IN (SELECT " + dialect.quote("load_id") + " FROM " + completedLoads()
+                                + ") ORDER BY " + dialect.quote("version") + " DESC, " + loadId + " DESC LIMIT 1",
+                        row -> new StoredState(
+                                row.getLong(1),
+                                row.getLong(2),
+                                row.getString(3),
+                                row.getString(4),
+                                instant(row, 5),
+                                requireNonNullElse(row.getString(6), ""),
+                                row.getString(7)),
+                        pipeline)
+                .stream()
+                .findFirst();
+    }
+
+    @Override
+    public final boolean hasLoad(String loadId) {
+        return !select(
+                        Layout.LOADS,
+                        completedLoads() + " AND " + dialect.quote("load_id") + " = ?",
+                        row -> true,
+                        loadId)
+                .isEmpty();
+    }
+
+    @Override
+    public final Map<String, Set<String>> tables() {
+        if (tables == null) {
+            Map<String, Set<String>> found = new LinkedHashMap<>();
+            attempt(
+                    READ,
+                    () -> engine.columns()
+                            .forEach(column -> found.computeIfAbsent(column.getKey(), table -> new LinkedHashSet<>())
+                                    .add(column.getValue())));
+            tables = Collections.unmodifiableMap(found);
+        }
+        return tables;
+    }
+
+    @Override
+    public final void close() {
+        engine.close();
+    }
+
+    final void start(String action, Work begin) {
+        try {
+            attempt(action, begin);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    final void attempt(String action, Work work) {
+        try {
+            work.run();
+        } catch (SQLException e) {
+            engine.session().checkCancelled();
+            throw engine.explain(action, e);
+        } catch (IOException e) {
+            engine.session().checkCancelled();
+            throw new DltException(
+                    DltException.Kind.WORK_FOLDER_FAILED,
+                    "Cannot " + action + ", since its rows could not be read from the load package: " + e + ".",
+                    "Run again, and leave the work folder alone meanwhile.",
+                    e);
+        }
+    }
+
+    /** Reads the columns of a bookkeeping table in their order. A table that does not exist has no rows. */
+    private <T> List<T> select(TableSchema table, String from, SqlSession.RowReader<T> reader, String... parameters) {
+        List<T> rows = new ArrayList<>();
+        if (tables().containsKey(table.name())) {
+            String columns = dialect.quoteAll(
+                    table.columns().stream().map(ColumnSchema::name).toList());
+            attempt(
+                    READ,
+                    () -> rows.addAll(
+                            engine.session().query("SELECT " + columns + " FROM " + from, reader, parameters)));
+        }
+        return rows;
+    }
+
+    private String completedLoads() {
+        return dialect.table(Layout.LOADS.name()) + " WHERE " + dialect.quote("status") + " = 0";
+    }
+
+    private static Instant instant(ResultSet row, int column) throws SQLException {
+        return row.getObject(column, OffsetDateTime.class).toInstant();
+    }
+}

@@ -1,0 +1,57 @@
+package io.dlt4j.destination.sql;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Load;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One connection to one dataset, with all that is particular to its engine. {@link SqlBookkeeping} and {@link
+ * SqlTransaction} drive it from one thread, and close it.
+ */
+public interface SqlEngine extends AutoCloseable {
+    LoadDialect dialect();
+
+    SqlSession session();
+
+    /** Starts a consistent read, without a lock. */
+    void beginReading() throws SQLException;
+
+    /** Waits until this is the dataset's only writer. */
+    void beginWriting() throws SQLException;
+
+    /** Each column of each table and view of the dataset, as the table's name and the column's. */
+    List<Map.Entry<String, String>> columns() throws SQLException;
+
+    /** Creates the dataset if it is missing, and readies the engine for this load. */
+    void prepare(Load load) throws SQLException;
+
+    /** Runs one statement of a load. */
+    default void execute(String sql) throws SQLException {
+        session().execute(sql);
+    }
+
+    /** Sends rows by the engine's bulk path, and returns how many it stored. */
+    long insert(LoadStep.Insert insert) throws SQLException, IOException;
+
+    /** Called after the last DDL statement. An engine whose DDL commits starts its transaction here. */
+    default void beginChanges() throws SQLException {}
+
+    void commit() throws SQLException;
+
+    /**
+     * Says what went wrong, and whether to try again.
+     *
+     * @param action completes "Cannot ...", as "load the table orders" does
+     */
+    DltException explain(String action, SQLException failure);
+
+    /** Whether a failure of {@link #commit} proves that nothing was committed. */
+    boolean rolledBack(SQLException failure);
+
+    /** Rolls back what was not committed, removes the staging tables and gives up the lock. */
+    @Override
+    void close();
+}

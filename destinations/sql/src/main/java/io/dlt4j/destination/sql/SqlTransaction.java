@@ -1,0 +1,96 @@
+package io.dlt4j.destination.sql;
+
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import io.dlt4j.destination.Load;
+import io.dlt4j.destination.Transaction;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.DataType;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Carries out a {@link LoadPlan} on an engine that has transactions. It owns its engine. */
+public final class SqlTransaction extends SqlBookkeeping implements Transaction {
+    private final SqlEngine engine;
+
+    private SqlTransaction(SqlEngine engine) {
+        super(engine);
+        this.engine = engine;
+    }
+
+    /** Becomes the dataset's writer. The engine is closed if that fails. */
+    public static Transaction begin(SqlEngine engine) {
+        SqlTransaction transaction = new SqlTransaction(engine);
+        transaction.start("lock the dataset", engine::beginWriting);
+        return transaction;
+    }
+
+    @Override
+    public boolean fits(String table, ColumnSchema column, DataType wider) {
+        LoadDialect dialect = engine.dialect();
+        String sql = "SELECT 1 FROM " + dialect.table(table) + " WHERE " + misfit(dialect.quote(column.name()), wider)
+                + " LIMIT 1";
+        List<Boolean> misfits = new ArrayList<>();
+        attempt("read the table " + table, () -> misfits.addAll(engine.session().query(sql, row -> true)));
+        return misfits.isEmpty();
+    }
+
+    private String misfit(String value, DataType wider) {
+        if (wider.kind() == DataType.Kind.DECIMAL) {
+            BigInteger largest =
+                    BigInteger.TEN.pow(wider.precision() - wider.scale()).subtract(BigInteger.ONE);
+            return "trunc(" + value + ") NOT BETWEEN " + largest.negate() + " AND " + largest;
+        }
+        // The largest integers round up to 2^63, from which there is no way back.
+        String rounded = "CAST(" + value + " AS " + engine.dialect().type(wider) + ")";
+        return "CASE WHEN " + rounded + " >= " + 0x1p63 + " THEN TRUE ELSE CAST(" + rounded + " AS "
+                + engine.dialect().type(DataType.BIGINT) + ") <> " + value + " END";
+    }
+
+    @Override
+    public void commit(Load load) {
+        LoadPlan plan = LoadPlan.of(load, tables().keySet(), engine.dialect());
+        attempt("create the dataset", () -> engine.prepare(load));
+        plan.definitions().forEach(step -> run("create, change or drop", step));
+        plan.staging().forEach(step -> run("stage the rows of", step));
+        attempt("begin the transaction", engine::beginChanges);
+        plan.changes().forEach(step -> run("load", step));
+        engine.session().checkCancelled();
+        try {
+            engine.commit();
+        } catch (SQLException e) {
+            DltException failure = engine.explain("commit the load", e);
+            throw engine.rolledBack(e)
+                    ? failure
+                    : new DltException(
+                            Kind.DESTINATION_FAILED, Outcome.UNKNOWN, String.valueOf(failure.getMessage()), "", e);
+        }
+    }
+
+    @Override
+    public void cancel() {
+        engine.session().cancel();
+    }
+
+    private void run(String verb, LoadStep step) {
+        attempt(verb + " the table " + step.table(), () -> {
+            if (step instanceof LoadStep.Sql sql) {
+                engine.execute(sql.text());
+            } else if (step instanceof LoadStep.Insert insert) {
+                requireAllStored(insert, engine.insert(insert));
+            }
+        });
+    }
+
+    private static void requireAllStored(LoadStep.Insert insert, long stored) {
+        if (stored != insert.rows()) {
+            throw new DltException(
+                    Kind.DESTINATION_FAILED,
+                    "The table " + insert.table() + " took " + stored + " of the load's " + insert.rows() + " rows.",
+                    "Remove any trigger or rule that filters its rows, and run again.");
+        }
+    }
+}
