@@ -21,6 +21,7 @@
     <module>adapters/duckdb</module>
     <module>destinations/sql</module>
     <module>destinations/duckdb</module>
+    <module>sources/files</module>
   </modules>
 
   <properties>

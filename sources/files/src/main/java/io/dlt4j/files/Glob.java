@@ -1,0 +1,135 @@
+package io.dlt4j.files;
+
+import io.dlt4j.DltException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/**
+ * The local files that a pattern matches. As in a shell, it is matched folder by folder, and wildcards pass over hidden
+ * names. The name of a file that exists is never taken for a pattern.
+ *
+ * @param folder where a relative pattern starts
+ */
+record Glob(Path folder, String pattern) implements Location {
+    private static final Pattern WILDCARD = Pattern.compile("[*?]|\\[[^]]*]|\\{[^}]*}");
+    private static final Pattern OUTER_PUNCTUATION = Pattern.compile("^[-_. ]+|[-_. ]+$");
+    private static final String ANY_FOLDERS = "**";
+
+    @Override
+    public List<LocalFile> files() throws IOException {
+        if (Files.isDirectory(whole())) {
+            throw unreadable(
+                    whole() + " is a folder.",
+                    "Name its files with a glob, such as " + Path.of(pattern, "*.jsonl") + ".");
+        }
+        List<LocalFile> files = matches().stream()
+                .filter(path -> !Files.isDirectory(path))
+                .sorted()
+                .map(LocalFile::new)
+                .toList();
+        if (files.isEmpty()) {
+            throw unreadable(
+                    (hasWildcard(pattern) ? "No file matches " : "There is no file ") + whole().toAbsolutePath() + ".",
+                    "Check the path.");
+        }
+        return files;
+    }
+
+    /** The file's name without its wildcards and extensions or, if that leaves nothing, the name of its folder. */
+    @Override
+    public String name() {
+        if (Files.exists(whole())) {
+            return FileNames.stem(whole().toAbsolutePath().normalize().toString());
+        }
+        Path path = whole().toAbsolutePath().normalize();
+        String name = withoutWildcards(FileNames.stem(pattern));
+        for (int index = path.getNameCount() - 2; index >= 0 && name.isEmpty(); index--) {
+            name = withoutWildcards(path.getName(index).toString());
+        }
+        return name;
+    }
+
+    private Path whole() {
+        return folder.resolve(pattern);
+    }
+
+    private List<Path> matches() throws IOException {
+        if (Files.exists(whole())) {
+            return List.of(whole());
+        }
+        Path steps = Path.of(pattern.endsWith(ANY_FOLDERS) ? pattern + "/*" : pattern);
+        List<Path> reached = List.of(Objects.requireNonNullElse(steps.getRoot(), folder));
+        try {
+            for (Path step : steps) {
+                List<Path> next = new ArrayList<>();
+                for (Path each : reached) {
+                    next.addAll(follow(each, step.toString()));
+                }
+                reached = next;
+            }
+        } catch (PatternSyntaxException e) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    pattern + " is not a glob: " + e.getDescription() + ".",
+                    "");
+        } catch (AccessDeniedException e) {
+            throw unreadable(
+                    "Cannot look for " + pattern + " in " + e.getFile() + ".", "Check the folder's permissions.");
+        }
+        return reached;
+    }
+
+    private static List<Path> follow(Path from, String step) throws IOException {
+        if (!Files.isDirectory(from)) {
+            return List.of();
+        }
+        if (step.equals(ANY_FOLDERS)) {
+            return foldersFrom(from);
+        }
+        Path literal = from.resolve(step);
+        if (Files.exists(literal)) {
+            return List.of(literal);
+        }
+        return hasWildcard(step) ? entries(from, step) : List.of();
+    }
+
+    private static List<Path> foldersFrom(Path top) throws IOException {
+        List<Path> folders = new ArrayList<>(List.of(top));
+        for (Path entry : entries(top, "*")) {
+            if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                folders.addAll(foldersFrom(entry));
+            }
+        }
+        return folders;
+    }
+
+    private static List<Path> entries(Path folder, String glob) throws IOException {
+        List<Path> entries = new ArrayList<>();
+        try (DirectoryStream<Path> matching = Files.newDirectoryStream(folder, glob)) {
+            matching.forEach(entries::add);
+        }
+        entries.removeIf(entry -> entry.toFile().getName().startsWith(".") && !glob.startsWith("."));
+        return entries;
+    }
+
+    private static boolean hasWildcard(String text) {
+        return WILDCARD.matcher(text).find();
+    }
+
+    private static String withoutWildcards(String name) {
+        return OUTER_PUNCTUATION.matcher(WILDCARD.matcher(name).replaceAll("")).replaceAll("");
+    }
+
+    private static DltException unreadable(String problem, String remedy) {
+        return new DltException(DltException.Kind.SOURCE_FAILED, problem, remedy);
+    }
+}

@@ -1,0 +1,37 @@
+package io.dlt4j.files;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Standard input, which is both a location and its only file. */
+record StandardInput() implements Location, DataFile {
+    @Override
+    public List<DataFile> files() {
+        return List.of(this);
+    }
+
+    @Override
+    public String name() {
+        return "stdin";
+    }
+
+    @Override
+    public String label() {
+        return "standard input";
+    }
+
+    @Override
+    public InputStream open() throws IOException {
+        return Compression.unpack(InterruptibleInput.of(new FileInputStream(FileDescriptor.in)));
+    }
+
+    @Override
+    public Optional<Path> seekable() {
+        return Optional.empty();
+    }
+}
