@@ -22,6 +22,8 @@
     <module>destinations/sql</module>
     <module>destinations/duckdb</module>
     <module>sources/files</module>
+    <module>destinations/testkit</module>
+    <module>destinations/postgres</module>
   </modules>
 
   <properties>
@@ -62,6 +64,11 @@
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

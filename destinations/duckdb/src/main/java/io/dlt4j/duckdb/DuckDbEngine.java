@@ -12,6 +12,7 @@ import io.dlt4j.destination.sql.SqlEngine;
 import io.dlt4j.destination.sql.SqlSession;
 import io.dlt4j.embedded.ArrowView;
 import io.dlt4j.internal.ArrowMemory;
+import io.dlt4j.internal.WriterTurn;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -19,7 +20,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -86,11 +86,11 @@ final class DuckDbEngine implements SqlEngine {
     }
 
     @Override
-    public List<Map.Entry<String, String>> columns() throws SQLException {
+    public List<Column> columns() throws SQLException {
         return session.query(
-                "SELECT table_name, column_name FROM duckdb_columns() WHERE database_name = current_database()"
+                "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE database_name = current_database()"
                         + " AND schema_name COLLATE NOCASE = ? ORDER BY table_name, column_index",
-                row -> Map.entry(row.getString(1), row.getString(2)),
+                row -> new Column(row.getString(1), row.getString(2), row.getString(3)),
                 dialect.dataset());
     }
 
@@ -126,14 +126,14 @@ final class DuckDbEngine implements SqlEngine {
     @Override
     public void commit() throws SQLException {
         if (!onlyAddsManyRows) {
-            session.execute("COMMIT");
+            session.commit();
             return;
         }
         long tasks = session.query("SELECT current_setting('max_vacuum_tasks')", row -> row.getLong(1))
                 .get(0);
         try {
             session.execute("SET GLOBAL max_vacuum_tasks = 0");
-            session.execute("COMMIT");
+            session.commit();
         } finally {
             restoreVacuum(tasks);
         }

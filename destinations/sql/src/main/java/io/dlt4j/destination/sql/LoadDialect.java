@@ -21,6 +21,11 @@ public interface LoadDialect {
 
     String type(DataType type);
 
+    /** Whether a column that the engine says is of {@code actual} takes values of {@code type} unchanged. */
+    default boolean holds(String actual, DataType type) {
+        return actual.equals(type(type));
+    }
+
     default String quote(String identifier) {
         return '"' + identifier.replace("\"", "\"\"") + '"';
     }

@@ -17,7 +17,6 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +29,7 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
 
     private final SqlEngine engine;
     private final LoadDialect dialect;
-    private @Nullable Map<String, Set<String>> tables;
+    private @Nullable Map<String, Map<String, String>> types;
 
     SqlBookkeeping(SqlEngine engine) {
         this.engine = engine;
@@ -70,7 +69,7 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
     /** Python dlt writes the state ahead of the load's receipt, so only the state of a completed load counts. */
     @Override
     public final Optional<StoredState> state(String pipeline) {
-        if (!tables().containsKey(Layout.LOADS.name())) {
+        if (!types().containsKey(Layout.LOADS.name())) {
             return Optional.empty();
         }
         String loadId = dialect.quote(Layout.LOAD_ID);
@@ -104,21 +103,29 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
 
     @Override
     public final Map<String, Set<String>> tables() {
-        if (tables == null) {
-            Map<String, Set<String>> found = new LinkedHashMap<>();
-            attempt(
-                    READ,
-                    () -> engine.columns()
-                            .forEach(column -> found.computeIfAbsent(column.getKey(), table -> new LinkedHashSet<>())
-                                    .add(column.getValue())));
-            tables = Collections.unmodifiableMap(found);
-        }
+        Map<String, Set<String>> tables = new LinkedHashMap<>();
+        types().forEach((table, columns) -> tables.put(table, Collections.unmodifiableSet(columns.keySet())));
         return tables;
     }
 
     @Override
     public final void close() {
         engine.close();
+    }
+
+    /** The type of each column of each table, as the engine spells it. */
+    final Map<String, Map<String, String>> types() {
+        if (types == null) {
+            Map<String, Map<String, String>> found = new LinkedHashMap<>();
+            attempt(READ, () -> {
+                for (SqlEngine.Column column : engine.columns()) {
+                    found.computeIfAbsent(column.table(), table -> new LinkedHashMap<>())
+                            .put(column.name(), column.type());
+                }
+            });
+            types = found;
+        }
+        return types;
     }
 
     final void start(String action, Work begin) {
@@ -149,7 +156,7 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
     /** Reads the columns of a bookkeeping table in their order. A table that does not exist has no rows. */
     private <T> List<T> select(TableSchema table, String from, SqlSession.RowReader<T> reader, String... parameters) {
         List<T> rows = new ArrayList<>();
-        if (tables().containsKey(table.name())) {
+        if (types().containsKey(table.name())) {
             String columns = dialect.quoteAll(
                     table.columns().stream().map(ColumnSchema::name).toList());
             attempt(

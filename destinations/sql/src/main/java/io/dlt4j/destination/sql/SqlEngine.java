@@ -5,13 +5,15 @@ import io.dlt4j.destination.Load;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 
 /**
  * One connection to one dataset, with all that is particular to its engine. {@link SqlBookkeeping} and {@link
  * SqlTransaction} drive it from one thread, and close it.
  */
 public interface SqlEngine extends AutoCloseable {
+    /** A column that really exists, with its type as the engine spells it. */
+    record Column(String table, String name, String type) {}
+
     LoadDialect dialect();
 
     SqlSession session();
@@ -22,8 +24,8 @@ public interface SqlEngine extends AutoCloseable {
     /** Waits until this is the dataset's only writer. */
     void beginWriting() throws SQLException;
 
-    /** Each column of each table and view of the dataset, as the table's name and the column's. */
-    List<Map.Entry<String, String>> columns() throws SQLException;
+    /** Each column of each table and view of the dataset. */
+    List<Column> columns() throws SQLException;
 
     /** Creates the dataset if it is missing, and readies the engine for this load. */
     void prepare(Load load) throws SQLException;
@@ -39,7 +41,14 @@ public interface SqlEngine extends AutoCloseable {
     /** Called after the last DDL statement. An engine whose DDL commits starts its transaction here. */
     default void beginChanges() throws SQLException {}
 
-    void commit() throws SQLException;
+    default void commit() throws SQLException {
+        session().commit();
+    }
+
+    /** Asks, from another thread, that the call in progress fail soon. */
+    default void cancel() {
+        session().cancel();
+    }
 
     /**
      * Says what went wrong, and whether to try again.

@@ -60,6 +60,13 @@ public final class SqlSession implements AutoCloseable {
         }
     }
 
+    /** Commits. It cannot be cancelled, which would only leave its outcome in doubt. */
+    public void commit() throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("COMMIT");
+        }
+    }
+
     /** Fails the running statement and all later ones. Safe to call from any thread, at any time. */
     public void cancel() {
         cancelled = true;

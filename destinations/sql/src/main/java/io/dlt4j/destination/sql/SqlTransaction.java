@@ -7,10 +7,12 @@ import io.dlt4j.destination.Load;
 import io.dlt4j.destination.Transaction;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.TableSchema;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Carries out a {@link LoadPlan} on an engine that has transactions. It owns its engine. */
 public final class SqlTransaction extends SqlBookkeeping implements Transaction {
@@ -52,7 +54,10 @@ public final class SqlTransaction extends SqlBookkeeping implements Transaction 
 
     @Override
     public void commit(Load load) {
-        LoadPlan plan = LoadPlan.of(load, tables().keySet(), engine.dialect());
+        load.families()
+                .forEach(family ->
+                        family.tables().forEach(table -> table.stored().ifPresent(this::requireSameTypes)));
+        LoadPlan plan = LoadPlan.of(load, types().keySet(), engine.dialect());
         attempt("create the dataset", () -> engine.prepare(load));
         plan.definitions().forEach(step -> run("create, change or drop", step));
         plan.staging().forEach(step -> run("stage the rows of", step));
@@ -72,7 +77,22 @@ public final class SqlTransaction extends SqlBookkeeping implements Transaction 
 
     @Override
     public void cancel() {
-        engine.session().cancel();
+        engine.cancel();
+    }
+
+    /** An engine would round the values for a column that was retyped by hand, or misread their bytes. */
+    private void requireSameTypes(TableSchema stored) {
+        Map<String, String> actual = types().getOrDefault(stored.name(), Map.of());
+        for (ColumnSchema column : stored.columns()) {
+            String type = actual.get(column.name());
+            if (type != null && !engine.dialect().holds(type, column.type())) {
+                throw new DltException(
+                        Kind.DESTINATION_FAILED,
+                        "The column " + stored.name() + "." + column.name() + " was created as "
+                                + engine.dialect().type(column.type()) + " and has since been changed to " + type + ".",
+                        "Change it back, or refresh the resource to load it anew.");
+            }
+        }
     }
 
     private void run(String verb, LoadStep step) {

@@ -1,11 +1,11 @@
-package io.dlt4j.duckdb;
+package io.dlt4j.internal;
 
 import io.dlt4j.DltException;
 import java.util.HashSet;
 import java.util.Set;
 
-/** The right to write to a file, among the threads of this JVM. DuckDB's own file lock keeps other processes out. */
-final class WriterTurn implements AutoCloseable {
+/** The right to write to a file, among the threads of this JVM. A lock on the file keeps only other processes out. */
+public final class WriterTurn implements AutoCloseable {
     private static final Set<String> TAKEN = new HashSet<>();
 
     private final String file;
@@ -15,7 +15,7 @@ final class WriterTurn implements AutoCloseable {
     }
 
     /** Waits for the turn at a file, given by its real path, until the thread is interrupted. */
-    static WriterTurn await(String file) {
+    public static WriterTurn await(String file) {
         synchronized (TAKEN) {
             try {
                 while (!TAKEN.add(file)) {

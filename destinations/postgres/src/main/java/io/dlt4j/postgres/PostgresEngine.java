@@ -1,0 +1,163 @@
+package io.dlt4j.postgres;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Load;
+import io.dlt4j.destination.sql.LoadDialect;
+import io.dlt4j.destination.sql.LoadStep;
+import io.dlt4j.destination.sql.SqlEngine;
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.internal.ArrowMemory;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One connection to a dataset in PostgreSQL. The lock, the settings and the staging tables all belong to its one
+ * transaction, so a crash leaves nothing to clean up.
+ */
+final class PostgresEngine implements SqlEngine {
+    private static final Logger LOG = LoggerFactory.getLogger(PostgresEngine.class);
+
+    /** "dlt4" in ASCII: the {@code classid} of our locks in {@code pg_locks}. */
+    private static final int LOCK_CLASS = 0x646C7434;
+
+    private static final Duration LOCK_POLL = Duration.ofMillis(100);
+
+    /**
+     * The first four make the server notice a dead client, and so free its lock, even in the middle of a statement.
+     * The join leaves out what an older server does not know.
+     */
+    private static final String SETTINGS = """
+            SELECT set_config(name, wanted.value, true) FROM pg_settings JOIN (VALUES
+                ('tcp_keepalives_idle', '60'), ('tcp_keepalives_interval', '10'), ('tcp_keepalives_count', '6'),
+                ('client_connection_check_interval', CASE WHEN version() LIKE '%linux%' THEN '1000' ELSE '0' END),
+                ('default_statistics_target', '10'), ('jit', 'off')
+            ) AS wanted (name, value) USING (name)""";
+
+    private static final String COLUMNS = """
+            SELECT relname, attname, format_type(atttypid, atttypmod)
+            FROM pg_namespace JOIN pg_class ON relnamespace = pg_namespace.oid JOIN pg_attribute ON attrelid = pg_class.oid
+            WHERE nspname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f') AND attnum > 0 AND NOT attisdropped
+            ORDER BY relname, attnum""";
+
+    private final Connection connection;
+    private final SqlSession session;
+    private final PostgresLoadDialect dialect;
+    private volatile boolean copying;
+
+    PostgresEngine(PostgresUrl url, String dataset) {
+        this.connection = url.connect();
+        this.session = new SqlSession(connection);
+        this.dialect = new PostgresLoadDialect(dataset);
+    }
+
+    @Override
+    public LoadDialect dialect() {
+        return dialect;
+    }
+
+    @Override
+    public SqlSession session() {
+        return session;
+    }
+
+    @Override
+    public void beginReading() throws SQLException {
+        session.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    }
+
+    /** A stricter isolation would keep the snapshot from before the wait, and miss the last writer's commit. */
+    @Override
+    public void beginWriting() throws SQLException {
+        session.execute("BEGIN ISOLATION LEVEL READ COMMITTED");
+        session.execute(SETTINGS);
+        if (tryLock()) {
+            return;
+        }
+        LOG.info("Waiting for another run that is loading into the dataset {}.", dialect.dataset());
+        // A thread that waits on a socket cannot be interrupted, so the wait is here rather than in the server.
+        do {
+            LockSupport.parkNanos(LOCK_POLL.toNanos());
+        } while (!tryLock());
+    }
+
+    private boolean tryLock() throws SQLException {
+        int key = dialect.dataset().hashCode() & Integer.MAX_VALUE;
+        return session.query(
+                        "SELECT pg_try_advisory_xact_lock(" + LOCK_CLASS + ", " + key + ")", row -> row.getBoolean(1))
+                .get(0);
+    }
+
+    @Override
+    public List<Column> columns() throws SQLException {
+        return session.query(
+                COLUMNS, row -> new Column(row.getString(1), row.getString(2), row.getString(3)), dialect.dataset());
+    }
+
+    /** IF NOT EXISTS would need the right to create schemas even when this one exists. */
+    @Override
+    public void prepare(Load load) throws SQLException {
+        if (session.query("SELECT FROM pg_namespace WHERE nspname = ?", row -> true, dialect.dataset())
+                .isEmpty()) {
+            session.execute("CREATE SCHEMA " + dialect.quote(dialect.dataset()));
+        }
+    }
+
+    @Override
+    public long insert(LoadStep.Insert insert) throws SQLException, IOException {
+        copying = true;
+        try (BufferAllocator allocator = ArrowMemory.open();
+                ArrowReader rows = insert.batches().open(allocator)) {
+            session.checkCancelled();
+            CopyIn copy = connection
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyIn("COPY " + insert.target() + " (" + dialect.quoteAll(insert.columnNames())
+                            + ") FROM STDIN (FORMAT binary)");
+            BinaryCopy encoder = new BinaryCopy(copy, insert.columns());
+            while (rows.loadNextBatch()) {
+                session.checkCancelled();
+                encoder.write(rows.getVectorSchemaRoot());
+            }
+            return encoder.finish();
+        } finally {
+            copying = false;
+        }
+    }
+
+    @Override
+    public void cancel() {
+        session.cancel();
+        if (copying) {
+            try {
+                connection.unwrap(PGConnection.class).cancelQuery();
+            } catch (SQLException e) {
+                LOG.debug("The COPY ended before it could be cancelled.", e);
+            }
+        }
+    }
+
+    @Override
+    public DltException explain(String action, SQLException failure) {
+        return PostgresErrors.explain(action, failure);
+    }
+
+    @Override
+    public boolean rolledBack(SQLException failure) {
+        return PostgresErrors.refused(failure);
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+}

@@ -1,0 +1,106 @@
+package io.dlt4j.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import java.net.UnknownHostException;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Turns the server's SQLSTATE codes into what to tell the user, and whether to try again. */
+final class PostgresErrors {
+    private static final Pattern COPY_COLUMN = Pattern.compile("COPY .*, line \\d+, column (.+)");
+
+    private static final String NARROW_THE_TABLE =
+            "Keep a wide object in one column, with a json hint or a lower max_table_nesting.";
+
+    private static final Advice UNREACHABLE = retry("Check the host and the port, and that the server is running.");
+    private static final Advice CONTENDED =
+            retry("Another session was using the same tables: run again when it has ended.");
+
+    /** By code, or else by a code's first two characters, its class. */
+    private static final Map<String, Advice> ADVICE = Map.ofEntries(
+            Map.entry("08", UNREACHABLE),
+            Map.entry("08004", mend("Check the user, the password and the sslmode.")),
+            Map.entry("08P01", mend("Check that the port is that of a PostgreSQL server.")),
+            Map.entry("22", mend("Mend the value, or declare the column as text or binary.")),
+            Map.entry("23", mend("Mend the record, or drop the constraint.")),
+            Map.entry("25006", mend("Connect to the primary server, as a user who may write.")),
+            Map.entry("28", mend("Check the user and the password.")),
+            Map.entry("2BP01", mend("Drop the views that use the table, and create them again afterwards.")),
+            Map.entry("0A000", mend("If a view uses the column, drop the view and create it again afterwards.")),
+            Map.entry("3D000", mend("Create the database, or name another in the URL.")),
+            Map.entry("40", CONTENDED),
+            Map.entry(
+                    "42501",
+                    mend("Grant the user that privilege, or make the user the owner of the dataset's schema.")),
+            Map.entry("53100", mend("Free some space on the server's disk and run again.")),
+            Map.entry("53300", retry("Run again when the server has fewer connections.")),
+            Map.entry("54", new Advice(Kind.LIMIT_EXCEEDED, Outcome.TERMINAL, NARROW_THE_TABLE)),
+            Map.entry("55P03", CONTENDED),
+            Map.entry("57", retry("Run again when the server is back.")),
+            Map.entry("57014", mend("Raise the user's statement_timeout, unless someone cancelled the statement.")));
+
+    private record Advice(Kind kind, Outcome outcome, String remedy) {}
+
+    private PostgresErrors() {}
+
+    static DltException explain(String action, SQLException failure) {
+        ServerErrorMessage server = serverMessage(failure);
+        String reason = String.valueOf(server == null ? failure.getMessage() : server.getMessage());
+        Advice advice = advice(failure);
+        if (failure.getCause() instanceof UnknownHostException) {
+            reason = "the host is unknown";
+        } else if (failure.getCause() instanceof SSLHandshakeException) {
+            advice = mend("Check the sslmode and the sslrootcert.");
+        }
+        String column = "";
+        String remedy = advice.remedy();
+        if (server != null) {
+            Matcher copy = COPY_COLUMN.matcher(requireNonNullElse(server.getWhere(), ""));
+            String name = copy.find() ? copy.group(1) : server.getColumn();
+            column = name == null ? "" : ", column " + name;
+            remedy = remedy.isEmpty() ? requireNonNullElse(server.getHint(), "") : remedy;
+        }
+        return new DltException(
+                advice.kind(),
+                advice.outcome(),
+                "Cannot " + action + column + ": " + reason.replaceFirst("\\.$", "") + ".",
+                remedy,
+                failure);
+    }
+
+    /** Whether the server refused and lived on. Anything else may have come after a commit took effect. */
+    static boolean refused(SQLException failure) {
+        String state = String.valueOf(failure.getSQLState());
+        return serverMessage(failure) != null
+                && Stream.of("22", "23", "40", "P0").anyMatch(state::startsWith);
+    }
+
+    private static Advice advice(SQLException failure) {
+        String state = requireNonNullElse(failure.getSQLState(), "XX");
+        return ADVICE.getOrDefault(
+                state, ADVICE.getOrDefault(state.substring(0, Math.min(2, state.length())), mend("")));
+    }
+
+    private static @Nullable ServerErrorMessage serverMessage(SQLException failure) {
+        return failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+    }
+
+    private static Advice retry(String remedy) {
+        return new Advice(Kind.DESTINATION_FAILED, Outcome.RETRYABLE, remedy);
+    }
+
+    private static Advice mend(String remedy) {
+        return new Advice(Kind.DESTINATION_FAILED, Outcome.TERMINAL, remedy);
+    }
+}

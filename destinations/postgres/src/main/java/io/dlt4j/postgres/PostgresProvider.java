@@ -1,0 +1,19 @@
+package io.dlt4j.postgres;
+
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.DestinationProvider;
+import java.nio.file.Path;
+import java.util.Set;
+
+/** Makes the destination for {@code postgresql://} and {@code postgres://}. */
+public final class PostgresProvider implements DestinationProvider {
+    @Override
+    public Set<String> schemes() {
+        return Set.of("postgresql", "postgres");
+    }
+
+    @Override
+    public Destination destination(String url, Path folder) {
+        return Postgres.url(url);
+    }
+}

@@ -1,0 +1,141 @@
+package io.dlt4j.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Spelling;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
+
+/**
+ * Where a database is, and how to log in. The password travels apart from the address, so the driver cannot repeat it,
+ * and no message here quotes the URL.
+ */
+final class PostgresUrl {
+    private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?";
+
+    /** An "@" after the host is refused: it would be the rest of a password that holds a "/" or a "?". */
+    private static final Pattern URL = Pattern.compile(
+            "(?:jdbc:)?postgres(?:ql)?://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?(?<hosts>" + HOST + "(?:,"
+                    + HOST + ")*)?(?:/(?<database>[^?@]*))?(?:\\?(?<options>(?:\\w+=[^&]*+&?)*))?",
+            Pattern.CASE_INSENSITIVE);
+
+    /** The options that psql and the driver spell differently. */
+    private static final Map<String, String> DRIVER_NAMES = Map.of(
+            "application_name", "ApplicationName",
+            "channel_binding", "channelBinding",
+            "connect_timeout", "connectTimeout",
+            "gssencmode", "gssEncMode");
+
+    private final String hosts;
+    private final String database;
+    private final Map<String, String> options;
+
+    private PostgresUrl(String hosts, String database, Map<String, String> options) {
+        this.hosts = hosts;
+        this.database = database;
+        this.options = Map.copyOf(options);
+    }
+
+    static PostgresUrl parse(String url) {
+        Matcher parts = URL.matcher(url.strip());
+        if (!parts.matches()) {
+            throw malformed();
+        }
+        Map<String, String> options = new HashMap<>();
+        for (String login : List.of("user", "password")) {
+            Optional.ofNullable(parts.group(login))
+                    .filter(text -> !text.isEmpty())
+                    .ifPresent(text -> options.put(login, decode(text)));
+        }
+        Matcher option = Pattern.compile("(\\w+)=([^&]*)").matcher(requireNonNullElse(parts.group("options"), ""));
+        while (option.find()) {
+            options.put(driverName(option.group(1)), decode(option.group(2)));
+        }
+        PostgresUrl parsed = new PostgresUrl(
+                requireNonNullElse(parts.group("hosts"), "localhost"),
+                decode(requireNonNullElse(parts.group("database"), "")),
+                options);
+        if (!new Driver().acceptsURL(parsed.jdbcUrl())) {
+            throw malformed();
+        }
+        return parsed;
+    }
+
+    PostgresUrl withPassword(String password) {
+        Map<String, String> changed = new HashMap<>(options);
+        changed.put("password", password);
+        return new PostgresUrl(hosts, database, changed);
+    }
+
+    /** A new connection, which the caller closes. */
+    Connection connect() {
+        Properties properties = new Properties();
+        PGProperty.APPLICATION_NAME.set(properties, "dlt4j");
+        PGProperty.TCP_KEEP_ALIVE.set(properties, true);
+        // The detail of a server's error quotes the row.
+        PGProperty.LOG_SERVER_ERROR_DETAIL.set(properties, false);
+        PGProperty.PASSWORD.set(properties, System.getenv("PGPASSWORD"));
+        properties.putAll(options);
+        try {
+            return requireNonNull(new Driver().connect(jdbcUrl(), properties));
+        } catch (SQLException e) {
+            throw PostgresErrors.explain("connect to " + this, e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "postgresql://" + (options.containsKey("user") ? options.get("user") + "@" : "") + hosts + "/"
+                + database;
+    }
+
+    private String jdbcUrl() {
+        return "jdbc:postgresql://" + hosts + "/" + URLEncoder.encode(database, UTF_8);
+    }
+
+    /** The driver ignores an option that it does not know, so a misspelt {@code sslmode} would go unnoticed. */
+    private static String driverName(String option) {
+        String name = DRIVER_NAMES.getOrDefault(option, option);
+        if (PGProperty.forName(name) == null) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "A PostgreSQL URL has no option \"" + option + "\".",
+                    Spelling.suggest(
+                            option,
+                            Arrays.stream(PGProperty.values())
+                                    .map(PGProperty::getName)
+                                    .toList()));
+        }
+        return name;
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException quotesTheText) {
+            throw malformed();
+        }
+    }
+
+    private static DltException malformed() {
+        return new DltException(
+                DltException.Kind.INVALID_CONFIGURATION,
+                "The PostgreSQL URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE.",
+                "In a user name or password, write \"/\" as %2F, \"?\" as %3F and \"%\" as %25.");
+    }
+}
