@@ -39,6 +39,11 @@ public record Capabilities(
         mergeStrategies = Set.copyOf(mergeStrategies);
     }
 
+    /** Whether the destination holds a date or timestamp on this day, counted from 1970. */
+    public boolean holdsDay(long epochDay) {
+        return epochDay >= firstDay.toEpochDay() && epochDay <= lastDay.toEpochDay();
+    }
+
     public Capabilities withMaxNameBytes(int bytes) {
         return new Capabilities(bytes, maxColumns, maxValueBytes, nulInText, firstDay, lastDay, mergeStrategies);
     }

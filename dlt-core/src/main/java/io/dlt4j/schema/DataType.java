@@ -1,9 +1,11 @@
 package io.dlt4j.schema;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 
 /**
@@ -88,6 +90,7 @@ public record DataType(Kind kind, int precision, int scale, boolean zoned) {
         return new DataType(kind, 0, 0, false);
     }
 
+    @JsonIgnore
     public boolean isNumber() {
         return kind == Kind.BIGINT || kind == Kind.DOUBLE || kind == Kind.DECIMAL;
     }
@@ -102,10 +105,9 @@ public record DataType(Kind kind, int precision, int scale, boolean zoned) {
                         precision == 32 ? FloatingPointPrecision.SINGLE : FloatingPointPrecision.DOUBLE);
             case DECIMAL -> new ArrowType.Decimal(precision, scale, 128);
             case BOOL -> ArrowType.Bool.INSTANCE;
-            case TIMESTAMP ->
-                new ArrowType.Timestamp(org.apache.arrow.vector.types.TimeUnit.MICROSECOND, zoned ? "UTC" : null);
+            case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, zoned ? "UTC" : null);
             case DATE -> new ArrowType.Date(DateUnit.DAY);
-            case TIME -> new ArrowType.Time(org.apache.arrow.vector.types.TimeUnit.MICROSECOND, 64);
+            case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, 64);
             case BINARY -> ArrowType.Binary.INSTANCE;
         };
     }

@@ -2,6 +2,7 @@ package io.dlt4j.schema;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The keys, as the source spells them, that lead from a record or list item to a value. */
 public record KeyPath(List<String> keys) {
@@ -19,6 +20,10 @@ public record KeyPath(List<String> keys) {
         List<String> longer = new ArrayList<>(keys);
         longer.add(key);
         return new KeyPath(longer);
+    }
+
+    public KeyPath then(KeyPath path) {
+        return new KeyPath(Stream.concat(keys.stream(), path.keys.stream()).toList());
     }
 
     /** Whether {@code name} is these very keys, joined by {@code .} or by {@code __}. */

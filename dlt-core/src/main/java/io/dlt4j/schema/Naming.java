@@ -2,6 +2,7 @@ package io.dlt4j.schema;
 
 import static java.util.stream.Collectors.joining;
 
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -78,6 +79,6 @@ public enum Naming {
     }
 
     private static String composed(String text) {
-        return java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFC);
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
     }
 }

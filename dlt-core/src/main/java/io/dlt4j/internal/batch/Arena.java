@@ -6,6 +6,7 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.util.TransferPair;
 
 /** Owns the Arrow memory of one unit of work, so that what uses the vectors need not close them. For one thread. */
 public final class Arena implements AutoCloseable {
@@ -34,6 +35,18 @@ public final class Arena implements AutoCloseable {
         FieldVector vector = field.createVector(allocator);
         vectors.add(vector);
         return vector;
+    }
+
+    /** Some rows of a vector, in the same memory. */
+    public FieldVector slice(FieldVector vector, int start, int length) {
+        if (start == 0 && length == vector.getValueCount()) {
+            return vector;
+        }
+        TransferPair transfer = vector.getTransferPair(vector.getAllocator());
+        FieldVector slice = (FieldVector) transfer.getTo();
+        vectors.add(slice);
+        transfer.splitAndTransfer(start, length);
+        return slice;
     }
 
     @Override

@@ -9,7 +9,9 @@ import java.time.temporal.Temporal;
 
 /** Moves between instants and the microseconds that Arrow stores. */
 public final class Times {
-    static final long MICROS_PER_SECOND = 1_000_000;
+    public static final long MICROS_PER_DAY = 86_400_000_000L;
+
+    private static final long MICROS_PER_SECOND = 1_000_000;
 
     private Times() {}
 

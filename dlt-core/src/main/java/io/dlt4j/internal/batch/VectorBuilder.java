@@ -14,6 +14,7 @@ import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
@@ -59,6 +60,15 @@ public final class VectorBuilder {
             case DECIMAL -> 2 * Long.BYTES;
         };
         reserve(expectedRows);
+    }
+
+    /** A vector without NULLs, of what {@link #setLong} takes. */
+    public static FieldVector longs(DataType type, int rows, IntToLongFunction value, Arena arena) {
+        VectorBuilder values = new VectorBuilder(type, rows);
+        for (int row = 0; row < rows; row++) {
+            values.setLong(row, value.applyAsLong(row));
+        }
+        return values.build(rows, arena);
     }
 
     /** Sets an integer, or the days or microseconds of a date, time or timestamp. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.Locale;
+import java.util.function.LongFunction;
 import org.apache.commons.io.input.BoundedInputStream;
 
 /**
@@ -25,13 +26,18 @@ public record Origin(String name, long offset) {
     }
 
     public String describe(long place) {
-        if (place < 0) {
-            return String.format(Locale.ROOT, "record %,d of %s", -place, name);
-        }
+        return describer().apply(place);
+    }
+
+    /** Describes many places at the cost of one. */
+    public LongFunction<String> describer() {
         try {
-            return "line " + (linesBefore() + place) + " of " + name;
-        } catch (IOException e) {
-            return "line " + place + " after byte " + offset + " of " + name;
+            long before = linesBefore();
+            return place -> place < 0
+                    ? String.format(Locale.ROOT, "record %,d of %s", -place, name)
+                    : "line " + (before + place) + " of " + name;
+        } catch (IOException fileIsGone) {
+            return place -> "line " + place + " after byte " + offset + " of " + name;
         }
     }
 

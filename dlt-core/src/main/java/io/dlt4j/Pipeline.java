@@ -1,0 +1,232 @@
+package io.dlt4j;
+
+import io.dlt4j.destination.Destination;
+import io.dlt4j.internal.ArrowMemory;
+import io.dlt4j.internal.resource.Job;
+import io.dlt4j.internal.resource.Settings;
+import io.dlt4j.internal.run.LoadIds;
+import io.dlt4j.internal.run.Run;
+import io.dlt4j.internal.state.Drop;
+import io.dlt4j.schema.Naming;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads resources into one dataset of one destination. A run commits whole or leaves the dataset as it was; after a
+ * failure, run again.
+ *
+ * <p>A pipeline holds no connection, and its schema and state live in the destination, so any machine can make the next
+ * run. It is safe to share between threads. To cancel a run, interrupt its thread: it stops promptly and leaves nothing.
+ * Every failure is a {@link DltException}.
+ */
+public final class Pipeline {
+    private static final DateTimeFormatter DEV_SUFFIX =
+            DateTimeFormatter.ofPattern("_uuuuMMddHHmmssSSSSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private final Settings settings;
+    private final boolean devMode;
+    private volatile Settings latest;
+
+    private Pipeline(Settings settings, boolean devMode) {
+        this.settings = settings;
+        this.devMode = devMode;
+        this.latest = forNewRun();
+    }
+
+    /** Starts a pipeline. Its schema and its cursors are stored under this name. */
+    public static Builder builder(String name) {
+        return new Builder(name);
+    }
+
+    public String name() {
+        return settings.pipeline();
+    }
+
+    public Destination destination() {
+        return settings.destination();
+    }
+
+    /** The dataset's name in the destination. In dev mode, that of the latest run. */
+    public String dataset() {
+        return latest.dataset();
+    }
+
+    /** Extracts the resources and commits them together. */
+    public LoadInfo run(Loadable... resources) {
+        return run(List.of(resources));
+    }
+
+    /** Extracts the resources and commits them together. */
+    public LoadInfo run(List<? extends Loadable> resources) {
+        return new Run(nextRun()).load(jobs(resources), Drop.NOTHING);
+    }
+
+    /** Runs the resources as if for the first time: their tables and state are dropped in the same commit. */
+    public LoadInfo refresh(Loadable... resources) {
+        List<Job> jobs = jobs(List.of(resources));
+        return new Run(nextRun())
+                .load(jobs, Drop.of(jobs.stream().map(Job::name).toList()));
+    }
+
+    /** Runs the resources, and drops all that the pipeline had stored, for any resource, in the same commit. */
+    public LoadInfo refreshAll(Loadable... resources) {
+        return new Run(nextRun()).load(jobs(List.of(resources)), Drop.EVERYTHING);
+    }
+
+    /** Drops the tables and the state of the named resources, in one commit. */
+    public LoadInfo drop(String... resources) {
+        return new Run(latest).load(List.of(), Drop.of(List.of(resources)));
+    }
+
+    /** Drops all of the pipeline's tables and state, in one commit. The history of loads stays. */
+    public LoadInfo dropAll() {
+        return new Run(latest).load(List.of(), Drop.EVERYTHING);
+    }
+
+    /**
+     * Commits the package that a failed or killed run had finished extracting, without reading the source again. Empty
+     * if the work folder has none. A new run drops such a package.
+     */
+    public Optional<LoadInfo> resume() {
+        return new Run(latest).resume();
+    }
+
+    @Override
+    public String toString() {
+        return "Pipeline " + name() + " into " + dataset() + " at " + destination();
+    }
+
+    private static List<Job> jobs(List<? extends Loadable> resources) {
+        return resources.stream()
+                .flatMap(loadable -> loadable.resources().stream())
+                .map(Resource::job)
+                .toList();
+    }
+
+    private Settings nextRun() {
+        Settings next = forNewRun();
+        latest = next;
+        return next;
+    }
+
+    private Settings forNewRun() {
+        return devMode ? settings.withSuffix(DEV_SUFFIX.format(LoadIds.now())) : settings;
+    }
+
+    /** Collects a pipeline's settings. Only the destination is required. */
+    public static final class Builder {
+        private final String name;
+        private @Nullable Destination destination;
+        private String dataset;
+        private Naming naming = Naming.SNAKE_CASE;
+        private Path workFolder = Path.of(".dlt4j");
+        private int threads = Runtime.getRuntime().availableProcessors();
+        private int batchSize = 8_192;
+        private Limits limits = Limits.DEFAULT;
+        private int retries = 4;
+        private Duration firstRetryDelay = Duration.ofMillis(500);
+        private boolean devMode;
+
+        private Builder(String name) {
+            require(!name.isBlank(), "A pipeline needs a name.");
+            this.name = name;
+            this.dataset = name + "_dataset";
+        }
+
+        public Builder destination(Destination destination) {
+            this.destination = destination;
+            return this;
+        }
+
+        /** The schema or folder that holds the tables, named as a table is. By default {@code <name>_dataset}. */
+        public Builder dataset(String dataset) {
+            require(!dataset.isBlank(), "A dataset needs a name.");
+            this.dataset = dataset;
+            return this;
+        }
+
+        /** By default {@code SNAKE_CASE}. */
+        public Builder naming(Naming naming) {
+            this.naming = naming;
+            return this;
+        }
+
+        /** Where load packages wait for their commit. By default {@code .dlt4j}; it can be deleted between runs. */
+        public Builder workFolder(Path workFolder) {
+            this.workFolder = workFolder;
+            return this;
+        }
+
+        /** How many partitions are read at once. By default one for each processor. */
+        public Builder threads(int threads) {
+            require(threads > 0, "A pipeline needs at least one thread.");
+            this.threads = threads;
+            return this;
+        }
+
+        /** The most records that are decoded into one batch. By default 8,192. The tables never depend on it. */
+        public Builder batchSize(int records) {
+            require(records > 0, "A batch needs at least one record.");
+            this.batchSize = records;
+            return this;
+        }
+
+        public Builder limits(Limits limits) {
+            this.limits = limits;
+            return this;
+        }
+
+        /** How often a transient failure of the destination is retried, with delays that double. By default 4, from 0.5 s. */
+        public Builder retries(int retries, Duration firstDelay) {
+            require(
+                    retries >= 0 && firstDelay.toMillis() > 0,
+                    "Retries cannot be negative, and the delay is at least 1 ms.");
+            this.retries = retries;
+            this.firstRetryDelay = firstDelay;
+            return this;
+        }
+
+        /** Gives each run a fresh dataset, whose name ends in the time of the run. */
+        public Builder devMode(boolean devMode) {
+            this.devMode = devMode;
+            return this;
+        }
+
+        /** Fails if there is no destination, or if the JVM lacks the flag that Arrow needs. */
+        public Pipeline build() {
+            if (destination == null) {
+                throw new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "The pipeline " + name + " has no destination.",
+                        "Give it one, such as destination(DuckDb.file(\"data.duckdb\")).");
+            }
+            ArrowMemory.requireAccess();
+            return new Pipeline(
+                    new Settings(
+                            name,
+                            destination,
+                            dataset,
+                            "",
+                            naming,
+                            workFolder,
+                            threads,
+                            batchSize,
+                            limits,
+                            retries,
+                            firstRetryDelay),
+                    devMode);
+        }
+
+        private static void require(boolean condition, String message) {
+            if (!condition) {
+                throw new IllegalArgumentException(message);
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.dlt4j.internal.batch;
+
+import io.dlt4j.internal.resource.Origin;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+
+/**
+ * Some records, each with its place in the source. An {@link Arena} owns their memory.
+ *
+ * @param places as {@link Origin} reads them
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot for a list.
+public record Batch(Rows rows, Origin origin, long[] places) {
+    public int count() {
+        return rows.count();
+    }
+
+    /** Where a record is in the source, for a message. */
+    public String place(int record) {
+        return origin.describe(places[record]);
+    }
+
+    /** Each record's own row, from which {@link Rows#records} goes on. */
+    public int[] records() {
+        return IntStream.range(0, count()).toArray();
+    }
+
+    /** These records alone. */
+    public Batch keep(BitSet kept, Arena arena) {
+        if (kept.cardinality() == count()) {
+            return this;
+        }
+        return new Batch(
+                rows.keep(kept, rows.parents(), arena),
+                origin,
+                kept.stream().mapToLong(record -> places[record]).toArray());
+    }
+}

@@ -1,0 +1,33 @@
+package io.dlt4j.internal.batch;
+
+import io.dlt4j.internal.naming.Names;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The value that a name in a hint means, in each row: that of the very key, or else of another spelling of it. */
+public final class Lookup {
+    private final List<Column> columns;
+
+    public Lookup(Rows rows, String name, Names names) {
+        List<String> meanings = names.meanings(name);
+        this.columns = rows.columns().stream()
+                .filter(column -> column.path().isSpelled(name) || meanings.contains(names.group(column.path())))
+                .sorted(Comparator.comparing(column -> !column.path().isSpelled(name)))
+                .toList();
+    }
+
+    public @Nullable Object get(int row) {
+        return first(columns, row);
+    }
+
+    /** The value of the first of these columns that has one in the row. */
+    public static @Nullable Object first(List<Column> columns, int row) {
+        for (Column column : columns) {
+            if (column.has(row)) {
+                return column.get(row);
+            }
+        }
+        return null;
+    }
+}

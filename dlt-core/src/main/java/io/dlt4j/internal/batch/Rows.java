@@ -1,0 +1,91 @@
+package io.dlt4j.internal.batch;
+
+import io.dlt4j.schema.KeyPath;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The records of a batch, or the items of all their lists at one path, with objects flattened.
+ *
+ * @param path the list's, from the rows of the parent; empty for records
+ * @param declared whether the source's schema has these rows, so that their table exists even without one
+ * @param parents for each item, in rising order, its row in the parent; empty for records
+ * @param columns in the order in which they first had a value
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot for a list.
+public record Rows(KeyPath path, boolean declared, int count, int[] parents, List<Column> columns, List<Rows> lists) {
+
+    /** The items of one row of the parent. */
+    public IntStream itemsOf(int parent) {
+        return IntStream.range(firstItemFrom(parent), firstItemFrom(parent + 1));
+    }
+
+    /** The rows of the parent that have an item here. */
+    public BitSet owners() {
+        BitSet owners = new BitSet();
+        Arrays.stream(parents).forEach(owners::set);
+        return owners;
+    }
+
+    /** For each row, that of its record, given the same for the parent. */
+    public int[] records(int[] parentRecords) {
+        int[] records = new int[count];
+        Arrays.setAll(records, row -> parentRecords[parents[row]]);
+        return records;
+    }
+
+    /** The items whose parent is among these rows. */
+    public BitSet under(BitSet parentRows) {
+        BitSet items = new BitSet();
+        if (!parentRows.isEmpty()) {
+            IntStream.range(0, count)
+                    .filter(item -> parentRows.get(parents[item]))
+                    .forEach(items::set);
+        }
+        return items;
+    }
+
+    /** These rows alone, with their items. */
+    Rows keep(BitSet kept, int[] newParents, Arena arena) {
+        int[] rows = kept.stream().toArray();
+        int[] renumbered = new int[count];
+        for (int row = 0; row < rows.length; row++) {
+            renumbered[rows[row]] = row;
+        }
+        List<Column> keptColumns = columns.stream()
+                .filter(column -> column.declared() || column.present().intersects(kept))
+                .map(column -> new Column(
+                        column.path(), column.type(), column.declared(), Vectors.take(column.vector(), rows, arena)))
+                .toList();
+        List<Rows> keptLists = new ArrayList<>();
+        for (Rows list : lists) {
+            BitSet items = list.under(kept);
+            if (list.declared || !items.isEmpty()) {
+                keptLists.add(list.keep(
+                        items,
+                        items.stream()
+                                .map(item -> renumbered[list.parents[item]])
+                                .toArray(),
+                        arena));
+            }
+        }
+        return new Rows(path, declared, rows.length, newParents, keptColumns, keptLists);
+    }
+
+    private int firstItemFrom(int parent) {
+        int low = 0;
+        int high = count;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (parents[middle] < parent) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+}

@@ -1,0 +1,138 @@
+package io.dlt4j.internal.cursor;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.batch.Times;
+import io.dlt4j.internal.value.IsoTimestamp;
+import io.dlt4j.internal.value.Numbers;
+import io.dlt4j.internal.value.Temporals;
+import io.dlt4j.internal.value.Values;
+import io.dlt4j.schema.DataType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value of a cursor, in the source's own spelling and as what it spells.
+ *
+ * @param textual whether the source gave it as text, whatever that spells
+ */
+record CursorValue(
+        String text,
+        boolean textual,
+        @Nullable BigDecimal number,
+        @Nullable Instant instant) {
+    private static final Pattern PLAIN_NUMBER = Pattern.compile("-?\\d{1,1000}(\\.\\d{1,1000})?");
+
+    /** Dates such as 03/10/2024, 10 Mar 2024 and Sun, 10 Mar 2024, whose letters are in another order than their times. */
+    private static final Pattern UNSORTABLE_DATE = Pattern.compile(
+            "(?i)(\\d{1,2}[-/.]\\d{1,2}[-/.](\\d{4}|\\d\\d)|\\d{4}[-/.](\\d[-/.]\\d\\d?|\\d\\d[-/.]\\d))(\\s.*|T.*)?"
+                    + "|([a-z]{3,9},? )?(\\d{1,2}[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?[- ]\\d.*");
+
+    /** Empty for a value that has no order, or none that its text shows. */
+    static Optional<CursorValue> of(Object value) {
+        String text = Values.spell(value);
+        if (value instanceof String) {
+            CursorValue parsed = parse(text);
+            return Optional.of(parsed)
+                    .filter(unused -> parsed.number != null
+                            || parsed.instant != null
+                            || !UNSORTABLE_DATE.matcher(text).matches());
+        } else if (value instanceof LocalTime) {
+            return Optional.of(parse(text));
+        } else if (value instanceof Temporal temporal) {
+            return Optional.of(new CursorValue(
+                    text, true, null, temporal instanceof LocalDate day ? midnight(day) : Times.instant(temporal)));
+        }
+        return Numbers.decimal(value).map(number -> new CursorValue(text, false, number, null));
+    }
+
+    static CursorValue parse(String text) {
+        Instant instant = IsoTimestamp.of(text)
+                .map(IsoTimestamp::instant)
+                .or(() -> Temporals.date(text).map(CursorValue::midnight))
+                .orElse(null);
+        return new CursorValue(
+                text,
+                true,
+                instant == null && PLAIN_NUMBER.matcher(text).matches() ? new BigDecimal(text) : null,
+                instant);
+    }
+
+    static CursorValue read(JsonNode json) {
+        return json.isNumber()
+                ? new CursorValue(json.asText(), false, json.decimalValue(), null)
+                : parse(json.asText());
+    }
+
+    JsonNode toJson() {
+        return textual ? TextNode.valueOf(text) : Json.parse(text);
+    }
+
+    /** Empty where the two are of different types, so that any answer would be a guess. */
+    OptionalInt compareTo(CursorValue other) {
+        if (instant != null && other.instant != null) {
+            return OptionalInt.of(instant.compareTo(other.instant));
+        } else if (number != null && other.number != null) {
+            return OptionalInt.of(number.compareTo(other.number));
+        }
+        boolean bothText = textual && other.textual && instant == null && other.instant == null;
+        return bothText ? OptionalInt.of(text.compareTo(other.text)) : OptionalInt.empty();
+    }
+
+    /** Moved by seconds, by days for a date, or by units for a number. Empty for other text. */
+    Optional<CursorValue> plus(BigDecimal amount) {
+        if (number != null) {
+            BigDecimal sum = number.add(amount);
+            return Optional.of(new CursorValue(sum.toPlainString(), textual, sum, null));
+        } else if (instant == null) {
+            return Optional.empty();
+        }
+        Optional<IsoTimestamp> timestamp = IsoTimestamp.of(text);
+        if (timestamp.isEmpty()) {
+            return of(LocalDate.ofInstant(instant, ZoneOffset.UTC)
+                    .plusDays(amount.setScale(0, RoundingMode.UP).longValueExact()));
+        }
+        BigDecimal[] seconds = amount.divideAndRemainder(BigDecimal.ONE);
+        Instant moved = instant.plusSeconds(seconds[0].longValueExact())
+                .plusNanos(seconds[1].movePointRight(9).longValue());
+        return of(timestamp.get().isZoned() ? moved : LocalDateTime.ofInstant(moved, ZoneOffset.UTC));
+    }
+
+    /** As one of the types that a resource may ask for, if it is one. */
+    <V> Optional<V> as(Class<V> type) {
+        Stream<Object> forms = Stream.of(text);
+        if (number != null) {
+            forms = Stream.of(text, number, requireNonNullElse(Numbers.exactly(number, DataType.BIGINT), number));
+        } else if (instant != null) {
+            forms = Stream.of(
+                    text,
+                    instant,
+                    LocalDateTime.ofInstant(instant, ZoneOffset.UTC),
+                    LocalDate.ofInstant(instant, ZoneOffset.UTC));
+        }
+        return forms.filter(type::isInstance).map(type::cast).findFirst();
+    }
+
+    @Override
+    public String toString() {
+        return textual ? Values.quote(text) : text;
+    }
+
+    private static Instant midnight(LocalDate day) {
+        return day.atStartOfDay().toInstant(ZoneOffset.UTC);
+    }
+}

@@ -1,0 +1,161 @@
+package io.dlt4j.internal.decode;
+
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.internal.batch.ValueType;
+import io.dlt4j.internal.batch.Vectors;
+import io.dlt4j.internal.value.Spelled;
+import io.dlt4j.internal.value.Values;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.KeyPath;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Flattens a foreign Arrow batch, column by column. Each step narrows a selection of rows, in which a negative row is
+ * null; a vector that is already laid out as its column needs is shared, not copied.
+ */
+public final class ArrowDecoder {
+    private final Arena arena;
+    private final Guard guard;
+    private final List<Column> columns = new ArrayList<>();
+    private final List<Rows> lists = new ArrayList<>();
+
+    private ArrowDecoder(Arena arena, Guard guard) {
+        this.arena = arena;
+        this.guard = guard;
+    }
+
+    /** The rows from {@code start} to {@code end}, valid while both {@code batch} and the arena are. */
+    public static Rows decode(
+            VectorSchemaRoot batch,
+            DictionaryProvider dictionaries,
+            int start,
+            int end,
+            Nesting nesting,
+            Guard guard,
+            Arena arena) {
+        ArrowDecoder records = new ArrowDecoder(arena, guard);
+        records.item(
+                ArrowNode.of(batch, dictionaries), IntStream.range(start, end).toArray(), Level.ofRecords(nesting), 0);
+        return new Rows(KeyPath.EMPTY, true, end - start, new int[0], records.columns, records.lists);
+    }
+
+    private void item(ArrowNode node, int[] rows, Level level, int depth) {
+        if (node instanceof ArrowNode.Structs structs) {
+            members(structs, rows, level, depth + 1);
+        } else if (node instanceof ArrowNode.Choice choice) {
+            choice.branches().forEach(branch -> item(branch.values(), mapped(rows, branch.row()), level, depth));
+        } else {
+            value(
+                    node,
+                    rows,
+                    node instanceof ArrowNode.Lists ? level.listItem() : level.member(Level.SCALAR_ITEM),
+                    depth);
+        }
+    }
+
+    private void members(ArrowNode.Structs structs, int[] rows, Level level, int depth) {
+        guard.checkDepth(depth);
+        int[] present = mapped(rows, row -> structs.isNull().test(row) ? -1 : row);
+        structs.members().forEach((key, member) -> value(member, present, level.member(key), depth));
+    }
+
+    private void value(ArrowNode node, int[] rows, Level level, int depth) {
+        if (node instanceof ArrowNode.Scalars scalars) {
+            scalars(scalars, rows, level.path());
+        } else if (node instanceof ArrowNode.Choice choice) {
+            choice.branches().forEach(branch -> value(branch.values(), mapped(rows, branch.row()), level, depth));
+        } else if (level.keepsWhole()) {
+            ArrowRecords records = new ArrowRecords();
+            convert(rows, level.path(), ValueType.of(DataType.JSON), row -> json(records.read(node, row)));
+        } else if (node instanceof ArrowNode.Structs structs) {
+            members(structs, rows, level, depth + 1);
+        } else {
+            lists((ArrowNode.Lists) node, rows, level, depth + 1);
+        }
+    }
+
+    private void lists(ArrowNode.Lists node, int[] rows, Level level, int depth) {
+        guard.checkDepth(depth);
+        IntStream.Builder items = IntStream.builder();
+        IntStream.Builder parents = IntStream.builder();
+        for (int parent = 0; parent < rows.length; parent++) {
+            int row = rows[parent];
+            if (row >= 0 && !node.isNull().test(row)) {
+                for (int item = node.start().applyAsInt(row), end = node.end().applyAsInt(row); item < end; item++) {
+                    items.add(item);
+                    parents.add(parent);
+                }
+            }
+        }
+        int[] selected = items.build().toArray();
+        ArrowDecoder nested = new ArrowDecoder(arena, guard);
+        nested.item(node.items(), selected, level.items(), depth);
+        lists.add(
+                new Rows(level.path(), true, selected.length, parents.build().toArray(), nested.columns, nested.lists));
+    }
+
+    private void scalars(ArrowNode.Scalars node, int[] rows, KeyPath path) {
+        FieldVector vector = node.vector();
+        if (ArrowScalars.isLaidOutAs(vector, node.type())) {
+            columns.add(new Column(
+                    path,
+                    node.type(),
+                    true,
+                    isRange(rows) ? arena.slice(vector, rows[0], rows.length) : Vectors.take(vector, rows, arena)));
+        } else {
+            convert(
+                    rows,
+                    path,
+                    node.type(),
+                    row -> vector.isNull(row)
+                            ? null
+                            : ArrowScalars.read(vector, row, node.type().type()));
+        }
+    }
+
+    private void convert(int[] rows, KeyPath path, ValueType declared, IntFunction<@Nullable Object> read) {
+        List<Siblings.Sibling> built = new ArrayList<>();
+        Siblings siblings = new Siblings(path, built::add);
+        siblings.declare(declared);
+        for (int index = 0; index < rows.length; index++) {
+            Object value = rows[index] < 0 ? null : read.apply(rows[index]);
+            if (value != null) {
+                siblings.set(index, value, declared);
+            }
+        }
+        built.forEach(sibling -> columns.add(sibling.build(rows.length, arena)));
+    }
+
+    private static @Nullable Spelled json(@Nullable Object value) {
+        return value == null
+                ? null
+                : Values.document(Json.MAPPER.valueToTree(value).toString(), true);
+    }
+
+    private static int[] mapped(int[] rows, IntUnaryOperator mapping) {
+        int[] mapped = new int[rows.length];
+        Arrays.setAll(mapped, index -> rows[index] < 0 ? -1 : mapping.applyAsInt(rows[index]));
+        return mapped;
+    }
+
+    private static boolean isRange(int[] rows) {
+        for (int index = 0; index < rows.length; index++) {
+            if (rows[index] != rows[0] + index) {
+                return false;
+            }
+        }
+        return rows.length > 0 && rows[0] >= 0;
+    }
+}

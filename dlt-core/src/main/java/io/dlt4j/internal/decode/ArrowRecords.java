@@ -1,0 +1,85 @@
+package io.dlt4j.internal.decode;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.value.Spelled;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of an Arrow batch as maps, for a user's functions and for columns that are kept as JSON. */
+public final class ArrowRecords {
+    private final IdentityHashMap<ArrowNode, Shape> shapes = new IdentityHashMap<>();
+
+    ArrowRecords() {}
+
+    /** Gives each row of a batch to {@code action}. */
+    public static void forEach(VectorSchemaRoot batch, DictionaryProvider dictionaries, Consumer<Object> action) {
+        ArrowNode.Structs rows = ArrowNode.of(batch, dictionaries);
+        ArrowRecords records = new ArrowRecords();
+        for (int row = 0; row < batch.getRowCount(); row++) {
+            action.accept(requireNonNull(records.read(rows, row)));
+        }
+    }
+
+    @Nullable
+    Object read(ArrowNode node, int row) {
+        if (row < 0) {
+            return null;
+        } else if (node instanceof ArrowNode.Scalars scalars
+                && !scalars.vector().isNull(row)) {
+            Object value =
+                    ArrowScalars.read(scalars.vector(), row, scalars.type().type());
+            return value instanceof Spelled.Document json ? Json.parse(json.text()) : value;
+        } else if (node instanceof ArrowNode.Structs structs
+                && !structs.isNull().test(row)) {
+            TypedRecord record = new TypedRecord((Shape.Struct) shape(structs));
+            structs.members().forEach((key, member) -> record.put(key, read(member, row)));
+            return record;
+        } else if (node instanceof ArrowNode.Lists lists && !lists.isNull().test(row)) {
+            List<@Nullable Object> items = new ArrayList<>();
+            for (int item = lists.start().applyAsInt(row); item < lists.end().applyAsInt(row); item++) {
+                items.add(read(lists.items(), item));
+            }
+            return items;
+        } else if (node instanceof ArrowNode.Choice choice) {
+            return choice.branches().stream()
+                    .map(branch -> read(branch.values(), branch.row().applyAsInt(row)))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+        }
+        return null;
+    }
+
+    private Shape shape(ArrowNode node) {
+        Shape shape = shapes.get(node);
+        if (shape == null) {
+            shape = describe(node);
+            shapes.put(node, shape);
+        }
+        return shape;
+    }
+
+    private Shape describe(ArrowNode node) {
+        if (node instanceof ArrowNode.Scalars scalars) {
+            return new Shape.Scalar(scalars.type());
+        } else if (node instanceof ArrowNode.Structs structs) {
+            Map<String, Shape> members = new LinkedHashMap<>();
+            structs.members().forEach((key, member) -> members.put(key, shape(member)));
+            return new Shape.Struct(members);
+        } else if (node instanceof ArrowNode.Lists lists) {
+            return new Shape.ListOf(shape(lists.items()));
+        }
+        List<ArrowNode.Branch> branches = ((ArrowNode.Choice) node).branches();
+        return branches.size() == 1 ? shape(branches.get(0).values()) : Shape.UNKNOWN;
+    }
+}

@@ -1,0 +1,75 @@
+package io.dlt4j.internal.decode;
+
+import io.dlt4j.Limits;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.schema.KeyPath;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Collects records, as a decoder reads them, into one batch. For one thread, and one batch. */
+public final class BatchBuilder {
+    /** With a limit on rows alone, large records would fill the heap, and so would sparse ones with their NULLs. */
+    private static final long MAX_BYTES = 8 << 20;
+
+    private static final long MAX_CELLS = 1 << 20;
+
+    private final Origin origin;
+    private final Guard guard;
+    private final RowsBuilder records;
+    private final List<KeyPath> tables = new ArrayList<>(List.of(KeyPath.EMPTY));
+    private long[] places = new long[1];
+    private long bytes;
+    private long cells;
+
+    public BatchBuilder(Origin origin, Nesting nesting, Limits limits) {
+        this.origin = origin;
+        this.guard = new Guard(limits, this::place);
+        this.records = new RowsBuilder(this, null, KeyPath.EMPTY, Level.ofRecords(nesting));
+    }
+
+    public int count() {
+        return records.count();
+    }
+
+    /** How much of the memory meant for a batch this one has, from 0 to 1 and over. */
+    public double fill() {
+        return Math.max((double) bytes / MAX_BYTES, (double) cells / MAX_CELLS);
+    }
+
+    public Batch build(Arena arena) {
+        return new Batch(records.build(arena), origin, Arrays.copyOf(places, count()));
+    }
+
+    /** The rows to add the record at this place to. */
+    RowsBuilder next(long place) {
+        if (count() == places.length) {
+            places = Arrays.copyOf(places, 2 * places.length);
+        }
+        places[count()] = place;
+        return records;
+    }
+
+    Guard guard() {
+        return guard;
+    }
+
+    String place() {
+        return origin.describe(places[Math.max(0, count() - 1)]);
+    }
+
+    void grow(long moreBytes) {
+        bytes += moreBytes;
+    }
+
+    void addCells(int moreCells) {
+        cells += moreCells;
+    }
+
+    void addTable(KeyPath table) {
+        tables.add(table);
+        guard.checkTables(tables);
+    }
+}

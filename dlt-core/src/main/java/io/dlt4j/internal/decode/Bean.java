@@ -1,0 +1,75 @@
+package io.dlt4j.internal.decode;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializer;
+import io.dlt4j.internal.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A Java record or bean, with the properties that Jackson would write, under the names that it would give them. */
+record Bean(Shape.Struct shape, List<BeanPropertyWriter> properties) {
+    /** Classes that refer to each other would otherwise declare every way round. Deeper ones declare when they occur. */
+    private static final int DECLARED_DEPTH = 6;
+
+    private static final ClassValue<Optional<Bean>> BY_CLASS = new ClassValue<>() {
+        @Override
+        protected Optional<Bean> computeValue(Class<?> type) {
+            return of(Json.MAPPER.constructType(type), List.of());
+        }
+    };
+
+    /** Empty for a class that tells Jackson to write it in some other way than property by property. */
+    static Optional<Bean> of(Class<?> type) {
+        return BY_CLASS.get(type);
+    }
+
+    private static Optional<Bean> of(JavaType type, List<Class<?>> enclosing) {
+        List<Class<?>> path =
+                Stream.concat(enclosing.stream(), Stream.of(type.getRawClass())).toList();
+        return properties(type).map(properties -> {
+            Map<String, Shape> members = new LinkedHashMap<>();
+            properties.forEach(property -> members.put(property.getName(), shape(property.getType(), path)));
+            return new Bean(new Shape.Struct(members), properties);
+        });
+    }
+
+    private static Optional<List<BeanPropertyWriter>> properties(JavaType type) {
+        try {
+            if (!(Json.MAPPER.getSerializerProviderInstance().findValueSerializer(type)
+                    instanceof BeanSerializer serializer)) {
+                return Optional.empty();
+            }
+            List<BeanPropertyWriter> properties = new ArrayList<>();
+            serializer.properties().forEachRemaining(property -> properties.add((BeanPropertyWriter) property));
+            return Optional.of(properties).filter(all -> all.stream().allMatch(Bean::isPlain));
+        } catch (JsonMappingException unwritable) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean isPlain(BeanPropertyWriter property) {
+        return property.getClass() == BeanPropertyWriter.class && property.getAnnotation(JsonSerialize.class) == null;
+    }
+
+    private static Shape shape(JavaType type, List<Class<?>> enclosing) {
+        Class<?> raw = type.getRawClass();
+        Optional<JavaScalars.Scalar> scalar = JavaScalars.of(raw);
+        if (scalar.isPresent()) {
+            return new Shape.Scalar(scalar.get().type());
+        } else if (type.isReferenceType() && raw == Optional.class) {
+            return shape(type.getReferencedType(), enclosing);
+        } else if (type.isArrayType() || type.isCollectionLikeType()) {
+            return new Shape.ListOf(shape(type.getContentType(), enclosing));
+        } else if (type.isAbstract() || enclosing.contains(raw) || enclosing.size() >= DECLARED_DEPTH) {
+            return Shape.UNKNOWN;
+        }
+        return of(type, enclosing).<Shape>map(Bean::shape).orElse(Shape.UNKNOWN);
+    }
+}

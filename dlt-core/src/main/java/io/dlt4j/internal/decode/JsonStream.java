@@ -1,0 +1,178 @@
+package io.dlt4j.internal.decode;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.DltException;
+import io.dlt4j.Limits;
+import io.dlt4j.internal.resource.Origin;
+import java.io.CharConversionException;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.regex.Pattern;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The records in JSON text, one after another: each object at the top, and each item of an array at the top. */
+public final class JsonStream implements Closeable {
+    /** The parser reads ahead, so the guard on the bytes cannot be exact. */
+    private static final int READ_AHEAD = 1 << 16;
+
+    private static final Pattern PARSER_NOISE =
+            Pattern.compile("(?s) *(\\([^()]*\\[Source.*|\\n? at \\[Source.*|\\(JSON String.*|: enable `.*)");
+
+    /** Jackson's own limits give way to ours. It takes what people and Python write beyond the standard. */
+    static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(
+                    JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
+                    JsonReadFeature.ALLOW_TRAILING_COMMA,
+                    JsonReadFeature.ALLOW_JAVA_COMMENTS)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private final Origin origin;
+    private final Guard guard;
+    private final JsonParser parser;
+    private long bytesRead;
+    private long readBeforeRecord;
+    private long recordOffset;
+    private long place = 1;
+    private int line;
+    private long records;
+    private boolean inArray;
+
+    public JsonStream(InputStream bytes, Origin origin, Limits limits) throws IOException {
+        this.origin = origin;
+        this.guard = new Guard(limits, () -> origin.describe(place));
+        this.parser = FACTORY.createParser(new ProxyInputStream(bytes) {
+            @Override
+            protected void afterRead(int count) {
+                bytesRead += Math.max(0, count);
+                guard.checkRecordBytes(bytesRead - readBeforeRecord - READ_AHEAD);
+            }
+        });
+    }
+
+    /** Moves to the next record, which must then be read by {@link #decode} or {@link #tree}. */
+    public boolean next() {
+        try {
+            JsonToken token = parser.nextToken();
+            while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+                inArray = !inArray;
+                token = parser.nextToken();
+            }
+            if (token == null) {
+                return false;
+            }
+            locate(parser.currentTokenLocation());
+            if (!inArray && token != JsonToken.START_OBJECT) {
+                throw malformed(
+                        origin.describe(place),
+                        "it is a single value, not an object or an array.",
+                        "Remove it, or put it in an object.",
+                        null);
+            }
+            return true;
+        } catch (IOException e) {
+            place = parser.currentLocation().getLineNr();
+            throw malformed(e);
+        }
+    }
+
+    public long place() {
+        return place;
+    }
+
+    /** Adds the record to a batch. */
+    public void decode(BatchBuilder batch) {
+        try {
+            new JsonDecoder(parser, guard).item(batch.next(place), 0);
+            batch.grow(endRecord());
+        } catch (IOException e) {
+            throw malformed(e);
+        }
+    }
+
+    /** The record as a tree, for a user's function. */
+    public JsonNode tree() {
+        try {
+            JsonNode tree = JsonTrees.read(parser, guard, 0);
+            endRecord();
+            return tree;
+        } catch (IOException e) {
+            throw malformed(e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        parser.close();
+    }
+
+    private void locate(JsonLocation start) {
+        records++;
+        // A line number says little when all the records are on one line.
+        place = start.getLineNr() == line && origin.offset() == 0 ? Origin.record(records) : start.getLineNr();
+        line = start.getLineNr();
+        readBeforeRecord = bytesRead;
+        recordOffset = offset(start);
+    }
+
+    private long endRecord() {
+        long bytes = offset(parser.currentLocation()) - recordOffset;
+        guard.checkRecordBytes(bytes);
+        return bytes;
+    }
+
+    private static long offset(JsonLocation location) {
+        return Math.max(location.getByteOffset(), location.getCharOffset());
+    }
+
+    private DltException malformed(IOException cause) {
+        String record = origin.describe(place);
+        String problem = cause instanceof JsonProcessingException json
+                ? json.getOriginalMessage()
+                : String.valueOf(cause.getMessage());
+        if (cause instanceof EOFException || problem.startsWith("Unexpected end-of-input")) {
+            return malformed(
+                    record,
+                    "the input ends before its JSON does.",
+                    "It is cut short: fetch or export it again.",
+                    cause);
+        } else if (cause instanceof CharConversionException || problem.startsWith("Invalid UTF-8")) {
+            return malformed(record, "it is not UTF-8 text.", "Save it as UTF-8.", cause);
+        } else if (cause instanceof JsonProcessingException) {
+            JsonLocation at = parser.currentLocation();
+            String where = place < 0 || at.getLineNr() == place
+                    ? "at column " + at.getColumnNr()
+                    : "by " + origin.describe(at.getLineNr());
+            return malformed(
+                    record,
+                    "it is not valid JSON " + where + ". "
+                            + PARSER_NOISE.matcher(problem).replaceFirst("") + ".",
+                    "Mend or remove the record.",
+                    cause);
+        }
+        return new DltException(
+                DltException.Kind.SOURCE_FAILED,
+                "Cannot read " + record + ": " + problem + ".",
+                "See that the input is whole and readable.",
+                cause);
+    }
+
+    private static DltException malformed(String record, String problem, String remedy, @Nullable Throwable cause) {
+        return new DltException(
+                DltException.Kind.MALFORMED_INPUT, "Cannot read " + record + ": " + problem, remedy, cause);
+    }
+}

@@ -1,0 +1,101 @@
+package io.dlt4j.internal.decode;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.schema.KeyPath;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the {@link Rows} of one table of a batch. */
+final class RowsBuilder {
+    private final BatchBuilder batch;
+    private final @Nullable RowsBuilder parent;
+    private final KeyPath path;
+    private final Level level;
+    private final Slot row;
+    private final List<Siblings.Sibling> columns = new ArrayList<>();
+    private final Set<KeyPath> paths = new HashSet<>();
+    private final List<RowsBuilder> lists = new ArrayList<>();
+    private @Nullable Slot listItem;
+    private int[] parents = new int[0];
+    private int count;
+    private boolean declared;
+
+    RowsBuilder(BatchBuilder batch, @Nullable RowsBuilder parent, KeyPath path, Level level) {
+        this.batch = batch;
+        this.parent = parent;
+        this.path = path;
+        this.level = level;
+        this.row = new Slot(this, level);
+    }
+
+    /** Starts a row, under the parent's current one. */
+    void addRow() {
+        if (parent != null) {
+            if (count == parents.length) {
+                parents = Arrays.copyOf(parents, 2 * count + 1);
+            }
+            parents[count] = parent.count - 1;
+        }
+        count++;
+        batch.addCells(columns.size() + 1);
+    }
+
+    /** For a row that is an object. */
+    Slot objectItem() {
+        return row;
+    }
+
+    /** For a row that is a single value. */
+    Slot scalarItem() {
+        return row.member(Level.SCALAR_ITEM);
+    }
+
+    /** For a row that is a list. */
+    Slot listItem() {
+        if (listItem == null) {
+            listItem = new Slot(this, level.listItem());
+        }
+        return listItem;
+    }
+
+    void declare() {
+        declared = true;
+    }
+
+    int count() {
+        return count;
+    }
+
+    BatchBuilder batch() {
+        return batch;
+    }
+
+    RowsBuilder nest(Level list) {
+        batch.addTable(list.items().table());
+        RowsBuilder items = new RowsBuilder(batch, this, list.path(), list.items());
+        lists.add(items);
+        return items;
+    }
+
+    void add(Siblings.Sibling column) {
+        columns.add(column);
+        paths.add(column.path());
+        batch.addCells(count);
+        batch.guard().checkColumns(level.table(), paths);
+    }
+
+    Rows build(Arena arena) {
+        return new Rows(
+                path,
+                declared,
+                count,
+                Arrays.copyOf(parents, parent == null ? 0 : count),
+                columns.stream().map(column -> column.build(count, arena)).toList(),
+                lists.stream().map(list -> list.build(arena)).toList());
+    }
+}

@@ -1,0 +1,153 @@
+package io.dlt4j.internal.extract;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.decode.BatchBuilder;
+import io.dlt4j.internal.decode.Nesting;
+import io.dlt4j.internal.decode.ObjectDecoder;
+import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.internal.resource.Step;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one partition's records, one at a time, through a stage's steps to its outlet and to the stages it feeds. */
+final class Intake {
+    private final Worker worker;
+    private final Stage stage;
+    private final Origin origin;
+    private final List<Step> steps;
+    private final boolean limited;
+    private final Optional<Outlet> outlet;
+    private final List<Intake> fed;
+
+    /** A cursor that must judge each record by itself, since a limit or another stage waits for the answer. */
+    private final Optional<Cursor> earlyCursor;
+
+    private final Nesting nesting;
+    private @Nullable String table;
+    private long place;
+
+    /** Unwinds a source, which may be endless, once a limit has been reached. */
+    private static final class Enough extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Enough() {
+            super(null, null, false, false);
+        }
+    }
+
+    Intake(Worker worker, Stage stage, Origin origin, int partition) {
+        this.worker = worker;
+        this.stage = stage;
+        this.origin = origin;
+        this.steps = stage.flow.steps();
+        this.limited = stage.isReadInOrder();
+        this.earlyCursor = stage.cursor.filter(unused -> limited || !stage.fed.isEmpty());
+        this.outlet = stage.sink()
+                .map(sink -> new Outlet(
+                        worker, sink, stage.cursor.filter(unused -> earlyCursor.isEmpty()), origin, partition));
+        this.fed = stage.fed.stream()
+                .map(next -> new Intake(worker, next, origin, partition))
+                .toList();
+        this.nesting = new Nesting(worker.extraction().names(), stage.hints);
+    }
+
+    /** The outlet, if nothing needs to see the records on their way there, so that they need not become objects. */
+    Optional<Outlet> direct() {
+        return outlet.filter(unused -> steps.isEmpty() && fed.isEmpty());
+    }
+
+    /** Runs {@code source}, which calls {@link #accept}, until it ends or no more records are wanted. */
+    void drain(Callable<?> source) throws Exception {
+        try {
+            source.call();
+        } catch (Enough satisfied) {
+            // The stage knows that it was cut short.
+        }
+        flush();
+    }
+
+    void accept(@Nullable Object record, long at) {
+        place = at;
+        step(0, record);
+        if (limited && stage.isSatisfied()) {
+            throw new Enough();
+        }
+    }
+
+    private void flush() {
+        outlet.ifPresent(Outlet::flush);
+        fed.forEach(Intake::flush);
+    }
+
+    private void step(int index, @Nullable Object record) {
+        if (record == null) {
+            throw new DltException(
+                    DltException.Kind.SOURCE_FAILED,
+                    "The resource " + stage.flow.name() + " has null for " + origin.describe(place) + ".",
+                    "To leave a record out, use filter or flatMap.");
+        }
+        if (index == steps.size() || (index == steps.size() - 1 && steps.get(index) instanceof Step.Limit)) {
+            emit(record, index);
+        } else if (steps.get(index) instanceof Step.Expand expand) {
+            expand.expansion().accept(record, next -> step(index + 1, next));
+        } else if (steps.get(index) instanceof Step.Route route) {
+            table = route.table().apply(record);
+            if (table == null || table.isBlank()) {
+                throw new DltException(
+                        DltException.Kind.SOURCE_FAILED,
+                        "The resource " + stage.flow.name() + " chose no table for " + origin.describe(place) + ".",
+                        "Give every record a table, or filter this one out first.");
+            }
+            step(index + 1, record);
+        } else {
+            pass(index);
+            step(index + 1, record);
+        }
+    }
+
+    /** A limit that is the last step is applied here, after the cursor, so that each run makes progress. */
+    private void emit(Object record, int lastLimit) {
+        worker.checkRunning();
+        if (earlyCursor.isEmpty()) {
+            pass(lastLimit);
+        } else if (!admits(earlyCursor.get(), record, lastLimit)) {
+            return;
+        }
+        outlet.ifPresent(target -> target.add(table, batch -> ObjectDecoder.decode(record, place, batch)));
+        for (Intake next : fed) {
+            try {
+                if (!limited || !next.stage.isSatisfied()) {
+                    next.accept(record, place);
+                }
+            } catch (Enough satisfied) {
+                // The other stages go on.
+            }
+        }
+    }
+
+    private boolean admits(Cursor cursor, Object record, int lastLimit) {
+        BatchBuilder alone =
+                new BatchBuilder(origin, nesting, worker.extraction().limits());
+        ObjectDecoder.decode(record, place, alone);
+        try (Arena arena = new Arena(worker.allocator())) {
+            Cursor.Selection selection = cursor.select(alone.build(arena));
+            if (selection.kept().isEmpty()) {
+                return false;
+            }
+            cursor.watchOrder(selection);
+            pass(lastLimit);
+            cursor.advance(selection);
+            return true;
+        }
+    }
+
+    private void pass(int index) {
+        if (index < steps.size() && !stage.take(index, (Step.Limit) steps.get(index))) {
+            throw new Enough();
+        }
+    }
+}

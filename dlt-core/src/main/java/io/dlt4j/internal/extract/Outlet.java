@@ -1,0 +1,108 @@
+package io.dlt4j.internal.extract;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.decode.ArrowDecoder;
+import io.dlt4j.internal.decode.BatchBuilder;
+import io.dlt4j.internal.decode.Guard;
+import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.internal.spool.Chunk;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Where one stage's records from one partition are batched, profiled and spooled. */
+final class Outlet {
+    private final Worker worker;
+    private final Stage.Sink sink;
+    private final Optional<Cursor> cursor;
+    private final Origin origin;
+    private final int partition;
+    private final Map<String, BatchBuilder> open = new LinkedHashMap<>();
+    private final Map<String, String> chosenTables = new HashMap<>();
+    private int pendingRecords;
+    private double pendingFill;
+    private int batches;
+
+    /** The {@code cursor} is one that has not yet seen the records. */
+    Outlet(Worker worker, Stage.Sink sink, Optional<Cursor> cursor, Origin origin, int partition) {
+        this.worker = worker;
+        this.sink = sink;
+        this.cursor = cursor;
+        this.origin = origin;
+        this.partition = partition;
+    }
+
+    /** Has {@code decoder} add a record to the batch for the table that it has {@code chosen}, or for the usual one. */
+    void add(@Nullable String chosen, Consumer<BatchBuilder> decoder) {
+        String table = chosen == null
+                ? sink.table().orElseThrow()
+                : chosenTables.computeIfAbsent(chosen, worker.extraction()::tableName);
+        BatchBuilder batch = open.get(table);
+        if (batch == null) {
+            batch = new BatchBuilder(
+                    origin,
+                    worker.extraction().nesting(sink, table),
+                    worker.extraction().limits());
+            open.put(table, batch);
+        }
+        double before = batch.fill();
+        decoder.accept(batch);
+        pendingFill += batch.fill() - before;
+        if (++pendingRecords >= worker.extraction().batchSize() || pendingFill >= 1) {
+            flush();
+        }
+    }
+
+    /** Adds an Arrow batch that follows so many records of its partition. One without rows still declares its table. */
+    void add(VectorSchemaRoot foreign, DictionaryProvider dictionaries, long recordsBefore) {
+        Extraction extraction = worker.extraction();
+        String table = sink.table().orElseThrow();
+        Guard guard = new Guard(extraction.limits(), origin::name);
+        int start = 0;
+        do {
+            int end = (int) Math.min(foreign.getRowCount(), (long) start + extraction.batchSize());
+            long[] places = LongStream.rangeClosed(recordsBefore + start + 1, recordsBefore + end)
+                    .map(Origin::record)
+                    .toArray();
+            try (Arena arena = new Arena(worker.allocator())) {
+                Rows rows = ArrowDecoder.decode(
+                        foreign, dictionaries, start, end, extraction.nesting(sink, table), guard, arena);
+                write(table, new Batch(rows, origin, places), arena);
+            }
+            start = end;
+        } while (start < foreign.getRowCount());
+    }
+
+    void flush() {
+        open.forEach((table, builder) -> {
+            try (Arena arena = new Arena(worker.allocator())) {
+                write(table, builder.build(arena), arena);
+            }
+        });
+        open.clear();
+        pendingRecords = 0;
+        pendingFill = 0;
+    }
+
+    private void write(String table, Batch decoded, Arena arena) {
+        worker.checkRunning();
+        Batch batch = decoded;
+        if (cursor.isPresent()) {
+            Cursor.Selection selection = cursor.get().select(decoded);
+            cursor.get().advance(selection);
+            batch = decoded.keep(selection.kept(), arena);
+        }
+        if (batch.count() > 0 || batch.rows().declared()) {
+            worker.spool(table, new Chunk.Order(sink.resource(), partition, batches++), batch, sink.hints(), arena);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package io.dlt4j.internal.extract;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Incremental;
+import io.dlt4j.ResourceContext;
+import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.internal.resource.Flow;
+import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.resource.Step;
+import io.dlt4j.internal.state.ResourceState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A resource during one run: its cursor, its state, how far its limits have come, and the resources that it feeds. It
+ * is shared by the threads that read its partitions; with a limit anywhere in its tree there is only one.
+ */
+final class Stage implements ResourceContext {
+    final Flow flow;
+    final Hints hints;
+    final Optional<Cursor> cursor;
+    final List<Stage> fed = new ArrayList<>();
+
+    private final Optional<Stage> feeder;
+    private final ResourceState before;
+    private final Map<String, Object> own;
+    private final long[] taken;
+    private Optional<Sink> sink = Optional.empty();
+    private @Nullable ResourceState after;
+    private boolean cutShort;
+
+    /** Where a stage's records are loaded. One that only feeds others has none. */
+    record Sink(int resource, Optional<String> table, Hints hints) {}
+
+    private Stage(Flow flow, Hints hints, Optional<Stage> feeder, ResourceState before, Names names) {
+        this.flow = flow;
+        this.hints = hints;
+        this.feeder = feeder;
+        this.before = before;
+        this.own = Collections.synchronizedMap(before.own());
+        this.cursor = flow.cursor().map(spec -> new Cursor(flow.name(), spec, hints, names, before));
+        this.taken = new long[flow.steps().size()];
+    }
+
+    /** The stage for a flow. It is added, with those that feed it, unless one already gives the same records. */
+    static Stage find(List<Stage> roots, Flow flow, Hints hints, ResourceState state, Names names) {
+        Optional<Stage> feeder = flow.upstream() instanceof Flow.Fed parent
+                ? Optional.of(find(roots, parent.flow(), parent.hints(), state.upstream(), names))
+                : Optional.empty();
+        List<Stage> siblings = feeder.map(stage -> stage.fed).orElse(roots);
+        return siblings.stream()
+                .filter(stage -> stage.flow.equals(flow)
+                        && stage.before.equals(state)
+                        && (flow.cursor().isEmpty() || stage.hints.equals(hints)))
+                .findFirst()
+                .orElseGet(() -> {
+                    Stage added = new Stage(flow, hints, feeder, state, names);
+                    siblings.add(added);
+                    return added;
+                });
+    }
+
+    void loadInto(Sink target) {
+        sink = Optional.of(target);
+    }
+
+    Optional<Sink> sink() {
+        return sink;
+    }
+
+    /** Whether this stage or one that it feeds has a limit, which makes the order of reading matter. */
+    boolean isLimited() {
+        return flow.steps().stream().anyMatch(Step.Limit.class::isInstance)
+                || fed.stream().anyMatch(Stage::isLimited);
+    }
+
+    /** The same for the whole tree that it is in. */
+    boolean isReadInOrder() {
+        return feeder.map(Stage::isReadInOrder).orElseGet(this::isLimited);
+    }
+
+    /** Whether the stored state decides which records come. */
+    boolean restsOnState() {
+        return cursor.filter(moving -> !moving.isBackfill()).isPresent()
+                || feeder.filter(Stage::restsOnState).isPresent();
+    }
+
+    /** Lets a record through the limit that is step {@code index}, if there is room. */
+    boolean take(int index, Step.Limit limit) {
+        if (taken[index] == limit.records()) {
+            cutShort = true;
+            return false;
+        }
+        taken[index]++;
+        return true;
+    }
+
+    /**
+     * Whether no more records are wanted. A full limit waits for one record more where a cursor is at stake, since that
+     * may move only if there is none.
+     */
+    boolean isSatisfied() {
+        if (!cutShort) {
+            cutShort = (sink.isEmpty() && fed.stream().allMatch(Stage::isSatisfied))
+                    || (isFull() && !restsOnState() && !feedsCursor());
+        }
+        return cutShort;
+    }
+
+    /** The state to store for this stage's resource. */
+    ResourceState after() {
+        if (after == null) {
+            boolean incomplete = isIncomplete();
+            ResourceState state = incomplete ? before : withOwnState();
+            ResourceState moved =
+                    cursor.map(moving -> moving.after(state, incomplete)).orElse(state);
+            after = feeder.filter(unused -> !cutShort)
+                    .map(parent -> moved.withUpstream(parent.after()))
+                    .orElse(moved);
+        }
+        return after;
+    }
+
+    @Override
+    public Optional<Incremental> incremental() {
+        return flow.cursor();
+    }
+
+    @Override
+    public <V> Optional<V> start(Class<V> type) {
+        return cursor.flatMap(moving -> moving.start(type));
+    }
+
+    @Override
+    public <V> Optional<V> end(Class<V> type) {
+        return cursor.flatMap(moving -> moving.end(type));
+    }
+
+    @Override
+    public Map<String, Object> state() {
+        return own;
+    }
+
+    private boolean isFull() {
+        for (int index = 0; index < taken.length; index++) {
+            if (flow.steps().get(index) instanceof Step.Limit limit && taken[index] == limit.records()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean feedsCursor() {
+        return fed.stream().anyMatch(stage -> stage.cursor.isPresent() || stage.feedsCursor());
+    }
+
+    private boolean isIncomplete() {
+        return cutShort || feeder.filter(Stage::isIncomplete).isPresent();
+    }
+
+    private ResourceState withOwnState() {
+        try {
+            return before.withOwn(own);
+        } catch (IllegalArgumentException e) {
+            throw new DltException(
+                    DltException.Kind.SOURCE_FAILED,
+                    "The state of " + flow.name() + " cannot be written as JSON.",
+                    "Keep text, numbers, booleans, times, lists and maps in it.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.dlt4j.internal.normalize;
+
+import io.dlt4j.destination.TableFamily;
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.destination.Write;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.RecordJson;
+import io.dlt4j.internal.batch.RowIds;
+import io.dlt4j.internal.batch.RowsReader;
+import io.dlt4j.internal.batch.TableReader;
+import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.internal.spool.Chunk;
+import io.dlt4j.internal.spool.LoadPackage;
+import io.dlt4j.internal.spool.SpoolReader;
+import io.dlt4j.schema.Layout;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+
+/** The records that contracts have refused, on their way to {@code _dlt_rejected}. It holds their places, not them. */
+final class Quarantine {
+    private record Refused(String resource, Chunk chunk, Map<Integer, String> reasons) {}
+
+    private final List<Refused> refused = new ArrayList<>();
+
+    /** Equal reasons share one string, so that a run that refuses every record stays small. */
+    private final Map<String, String> reasons = new HashMap<>();
+
+    void add(String resource, Chunk chunk, Map<Integer, String> records) {
+        if (!records.isEmpty()) {
+            records.replaceAll((record, reason) -> reasons.computeIfAbsent(reason, same -> same));
+            refused.add(new Refused(resource, chunk, records));
+        }
+    }
+
+    Optional<TableFamily> family(boolean exists, LoadPackage loadPackage) {
+        long rows = refused.stream().mapToLong(each -> each.reasons().size()).sum();
+        TableLoad table = new TableLoad(
+                Layout.REJECTED,
+                Optional.of(Layout.REJECTED).filter(unused -> exists),
+                rows,
+                allocator -> new Reader(allocator, loadPackage));
+        return Optional.of(new TableFamily(new Write.Append(), table, List.of()))
+                .filter(unused -> rows > 0);
+    }
+
+    private final class Reader extends TableReader {
+        private final Iterator<Refused> unread = refused.iterator();
+        private final Map<Origin, LongFunction<String>> describers = new HashMap<>();
+        private final String loadId;
+        private final SpoolReader spool;
+
+        Reader(BufferAllocator allocator, LoadPackage loadPackage) {
+            super(allocator, Layout.REJECTED.columns());
+            this.loadId = loadPackage.loadId();
+            this.spool = loadPackage.reader();
+        }
+
+        @Override
+        protected List<FieldVector> next(Arena arena) {
+            if (!unread.hasNext()) {
+                return List.of();
+            }
+            Refused next = unread.next();
+            Batch batch = spool.batch(next.chunk(), arena);
+            LongFunction<String> places = describers.computeIfAbsent(batch.origin(), Origin::describer);
+            List<List<Object>> rows = new ArrayList<>();
+            next.reasons()
+                    .forEach((record, reason) -> rows.add(List.of(
+                            next.resource(),
+                            next.chunk().table(),
+                            places.apply(batch.places()[record]),
+                            reason,
+                            RecordJson.of(batch.rows(), record),
+                            loadId,
+                            RowIds.random())));
+            return RowsReader.vectors(Layout.REJECTED.columns(), rows, arena);
+        }
+
+        @Override
+        protected void closeReadSource() {
+            spool.close();
+        }
+    }
+}

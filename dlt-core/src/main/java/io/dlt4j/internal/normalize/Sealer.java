@@ -1,0 +1,284 @@
+package io.dlt4j.internal.normalize;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Limits;
+import io.dlt4j.LoadInfo;
+import io.dlt4j.destination.Capabilities;
+import io.dlt4j.destination.StoredLoad;
+import io.dlt4j.destination.TableFamily;
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.destination.Transaction;
+import io.dlt4j.destination.Write;
+import io.dlt4j.internal.ArrowMemory;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.decode.Guard;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.internal.naming.Namespace;
+import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.spool.Chunk;
+import io.dlt4j.internal.spool.LoadPackage;
+import io.dlt4j.internal.spool.Manifest;
+import io.dlt4j.internal.spool.SpoolReader;
+import io.dlt4j.internal.value.Conversion;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.Contract;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.schema.MergeStrategy;
+import io.dlt4j.schema.TableSchema;
+import io.dlt4j.schema.WriteDisposition;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** Turns a load package into the tables of a commit, given the tables that are stored at that moment. */
+public final class Sealer {
+    private final LoadPackage loadPackage;
+    private final Manifest manifest;
+    private final Profile profile;
+    private final Names names;
+    private final Capabilities capabilities;
+    private final Limits limits;
+    private final Conversion conversion;
+
+    /** A sealed load. Its families can be read once the receipt, which holds the schema's hash, is known. */
+    public record Sealed(
+            List<TableSchema> tables,
+            List<LoadInfo.TableInfo> report,
+            Function<StoredLoad, List<TableFamily>> families) {}
+
+    private record Family(TablePlan root, Write write) {
+        List<TablePlan> tables() {
+            return root.family().filter(table -> table.kept).toList();
+        }
+
+        /** A family without rows is still written if that changes its stored rows, or its columns. */
+        boolean changesAnything() {
+            boolean snapshot = write instanceof Write.Replace
+                    || (write instanceof Write.Merge merge
+                            && merge.strategy() == MergeStrategy.SCD2
+                            && merge.mergeKey().isEmpty());
+            return root.kept
+                    && (snapshot
+                            || tables().stream()
+                                    .anyMatch(table -> table.rows() > 0
+                                            || !table.storedColumns()
+                                                    .equals(table.schema().columns())));
+        }
+    }
+
+    public Sealer(
+            LoadPackage loadPackage,
+            Manifest manifest,
+            Profile profile,
+            Names names,
+            Capabilities capabilities,
+            Limits limits) {
+        this.loadPackage = loadPackage;
+        this.manifest = manifest;
+        this.profile = profile;
+        this.names = names;
+        this.capabilities = capabilities;
+        this.limits = limits;
+        this.conversion = new Conversion(capabilities);
+    }
+
+    /**
+     * Seals the package. The package itself does not change, so it can be sealed again.
+     *
+     * @param stored the tables that pipelines made and that exist, by name
+     * @param taken the names of all tables and views that exist
+     */
+    public Sealed seal(Map<String, TableSchema> stored, Set<String> taken, Transaction destination) {
+        List<Target> targets = Target.of(manifest, stored.values());
+        Namespace tableNames = new Namespace(names, taken);
+        for (Target target : targets) {
+            if (!tableNames.take(target.table()) && !stored.containsKey(target.table())) {
+                throw new DltException(
+                        DltException.Kind.INVALID_HINTS,
+                        "Cannot load into " + target.table()
+                                + ": that name, in this or another letter case, belongs to a table or view that no pipeline stores it as.",
+                        "Choose another table name, or drop that table.");
+            }
+        }
+        Quarantine quarantine = new Quarantine();
+        List<Family> planned = new ArrayList<>();
+        for (Target target : targets) {
+            TableSchema.Root origin = target.origin(Optional.ofNullable(stored.get(target.table())));
+            TablePlan root = new Planner(stored, tableNames, names, target.hints(), new Typing(destination))
+                    .plan(target.table(), origin, profile.of(target.table()));
+            fill(root, target, quarantine);
+            planned.add(new Family(root, write(root, target.hints())));
+        }
+        List<Family> changed = planned.stream().filter(Family::changesAnything).toList();
+        changed.forEach(family -> family.tables().forEach(table -> checkWidth(table, family.write())));
+        return new Sealed(
+                changed.stream()
+                        .flatMap(family -> family.tables().stream())
+                        .map(TablePlan::schema)
+                        .toList(),
+                planned.stream().flatMap(Sealer::report).toList(),
+                load -> Stream.concat(
+                                changed.stream().map(family -> family(family, load)),
+                                quarantine.family(taken.contains(Layout.REJECTED.name()), loadPackage).stream())
+                        .toList());
+    }
+
+    /** Gives each table its pieces, and finds which new tables and columns end up being used. */
+    private void fill(TablePlan root, Target target, Quarantine quarantine) {
+        IdentityHashMap<Chunk.Segment, BitSet> dropped = new IdentityHashMap<>();
+        long records = 0;
+        for (Chunk chunk : target.chunks()) {
+            distribute(root, chunk, chunk.records(), records, dropped);
+            records += chunk.records().rows();
+        }
+        boolean sifted = root.family().anyMatch(Sieve::isNeeded);
+        if (sifted) {
+            try (BufferAllocator allocator = ArrowMemory.open();
+                    SpoolReader spool = loadPackage.reader()) {
+                for (Chunk chunk : target.chunks()) {
+                    try (Arena arena = new Arena(allocator)) {
+                        Map<Integer, String> rejected = Sieve.sift(
+                                root,
+                                spool.batch(chunk, arena),
+                                chunk,
+                                segment -> requireNonNull(dropped.get(segment)),
+                                conversion);
+                        quarantine.add(
+                                manifest.resources()
+                                        .get(chunk.order().resource())
+                                        .name(),
+                                chunk,
+                                rejected);
+                    }
+                }
+            }
+        }
+        keepUsed(root, sifted);
+    }
+
+    private static void distribute(
+            TablePlan table,
+            Chunk chunk,
+            Chunk.Segment segment,
+            long firstRecord,
+            IdentityHashMap<Chunk.Segment, BitSet> dropped) {
+        TablePlan.Piece piece = new TablePlan.Piece(chunk, segment, firstRecord, new BitSet(0));
+        table.pieces.add(piece);
+        dropped.put(segment, piece.dropped());
+        segment.lists().forEach(list -> distribute(table.nestedAt(list.path()), chunk, list, firstRecord, dropped));
+    }
+
+    /** What a typed source declares is made even without a value, unless a contract is against it. */
+    private static void keepUsed(TablePlan table, boolean sifted) {
+        table.kept |= table.rows() > 0 || (table.profile.declared && table.mode() == Contract.Mode.EVOLVE);
+        for (ColumnPlan column : table.columns) {
+            boolean declared = column.profiles.values().stream().anyMatch(ColumnProfile::declared);
+            column.kept |= table.mode(column) == Contract.Mode.EVOLVE && (declared || (!sifted && column.values() > 0));
+        }
+        if (table.kept) {
+            table.nested.forEach(nested -> keepUsed(nested, sifted));
+        }
+    }
+
+    private Write write(TablePlan root, Hints hints) {
+        if (!hints.merges()) {
+            return hints.disposition() == WriteDisposition.REPLACE ? new Write.Replace() : new Write.Append();
+        }
+        Hinting hinting = new Hinting(root, names);
+        Function<String, Optional<String>> column = hint -> hinting.isLayout(hint)
+                ? Optional.of(hint)
+                : hinting.find(hint).filter(found -> found.kept).map(found -> found.name);
+        List<String> primaryKey = hints.primaryKey().stream()
+                .flatMap(name -> column.apply(name).stream())
+                .distinct()
+                .toList();
+        List<String> mergeKey = hints.mergeKey().stream()
+                .flatMap(name -> column.apply(name).stream())
+                .distinct()
+                .toList();
+        if (root.rows() == 0
+                && !(hints.strategy() == MergeStrategy.SCD2 && hints.mergeKey().isEmpty())) {
+            // There is nothing to match, and the table may not even have the key's columns yet.
+            return new Write.Append();
+        }
+        return new Write.Merge(
+                hints.strategy(),
+                primaryKey,
+                mergeKey,
+                hints.rootColumns().stream()
+                        .flatMap(hint -> hint
+                                .dedupSort()
+                                .flatMap(order ->
+                                        column.apply(hint.name()).map(name -> new Write.DedupSort(name, order)))
+                                .stream())
+                        .findFirst(),
+                hints.rootColumns().stream()
+                        .filter(ColumnHint::hardDelete)
+                        .flatMap(hint -> column.apply(hint.name()).stream())
+                        .findFirst());
+    }
+
+    private void checkWidth(TablePlan table, Write write) {
+        List<ColumnSchema> columns = table.schema().columns();
+        int data = columns.size() - table.layout.size();
+        int most = capabilities.maxColumns() - (write instanceof Write.Merge ? 1 : 0);
+        if (columns.size() > most || data > limits.maxColumns()) {
+            String remedy = Guard.jsonRemedy(columns.stream()
+                    .flatMap(column -> column.sources().stream())
+                    .toList());
+            throw new DltException(
+                    DltException.Kind.LIMIT_EXCEEDED,
+                    columns.size() > most
+                            ? String.format(
+                                    Locale.ROOT,
+                                    "Cannot load into %s: it would have %,d columns, and the destination allows %,d.",
+                                    table.name,
+                                    columns.size(),
+                                    most)
+                            : String.format(
+                                    Locale.ROOT,
+                                    "Cannot load into %s: it would have more than %,d columns.",
+                                    table.name,
+                                    limits.maxColumns()),
+                    remedy
+                            + (columns.size() > most
+                                    ? ", or lower the maximum table nesting."
+                                    : ", or raise maxColumns in the pipeline's limits."));
+        }
+    }
+
+    private static Stream<LoadInfo.TableInfo> report(Family family) {
+        return family.root()
+                .family()
+                .filter(table -> table.profile.rows > 0 || (table.kept && family.write() instanceof Write.Replace))
+                .map(TablePlan::info);
+    }
+
+    private TableFamily family(Family family, StoredLoad load) {
+        List<TableLoad> tables = new ArrayList<>();
+        for (TablePlan table : family.tables()) {
+            TableSchema schema = table.schema();
+            List<ColumnSchema> columns = family.write() instanceof Write.Merge
+                    ? Stream.concat(schema.columns().stream(), Stream.of(Layout.POSITION))
+                            .toList()
+                    : schema.columns();
+            tables.add(new TableLoad(
+                    schema,
+                    table.stored,
+                    table.rows(),
+                    allocator -> new PlanReader(allocator, table, columns, loadPackage.reader(), load, conversion)));
+        }
+        return new TableFamily(family.write(), tables.get(0), tables.subList(1, tables.size()));
+    }
+}

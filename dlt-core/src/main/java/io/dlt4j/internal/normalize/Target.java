@@ -1,0 +1,95 @@
+package io.dlt4j.internal.normalize;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.resource.HintRules;
+import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.spool.Chunk;
+import io.dlt4j.internal.spool.Manifest;
+import io.dlt4j.schema.MergeStrategy;
+import io.dlt4j.schema.TableSchema;
+import io.dlt4j.schema.WriteDisposition;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A root table that a load writes to, with all that goes to it.
+ *
+ * @param chunks in source order
+ */
+public record Target(String table, Hints hints, List<String> resources, List<Chunk> chunks) {
+
+    /**
+     * The targets of a load. A resource whose records choose their tables also has each table that it once wrote to, so
+     * that replacing leaves none with old rows.
+     */
+    public static List<Target> of(Manifest manifest, Collection<TableSchema> stored) {
+        Map<String, List<Chunk>> chunks = manifest.chunks().stream()
+                .collect(Collectors.groupingBy(Chunk::table, LinkedHashMap::new, Collectors.toList()));
+        Map<String, Target> targets = new LinkedHashMap<>();
+        for (int index = 0; index < manifest.resources().size(); index++) {
+            int number = index;
+            Manifest.Extracted resource = manifest.resources().get(index);
+            Stream<String> chosen = Stream.concat(
+                    manifest.chunks().stream()
+                            .filter(chunk -> chunk.order().resource() == number)
+                            .map(Chunk::table),
+                    stored.stream()
+                            .filter(table -> table.resources().contains(resource.name()))
+                            .map(TableSchema::name));
+            for (String table : resource.table()
+                    .map(List::of)
+                    .orElseGet(() -> chosen.distinct().toList())) {
+                Target target = new Target(
+                        table, resource.hints(), List.of(resource.name()), chunks.getOrDefault(table, List.of()));
+                targets.merge(table, target, Target::shared);
+            }
+        }
+        return List.copyOf(targets.values());
+    }
+
+    private Target shared(Target other) {
+        HintRules.requireAlike(table, resources.get(0), hints, other.resources.get(0), other.hints);
+        return new Target(
+                table,
+                hints,
+                Stream.concat(resources.stream(), other.resources.stream()).toList(),
+                chunks);
+    }
+
+    /** What the schema says of the table after this load. */
+    TableSchema.Root origin(Optional<TableSchema> stored) {
+        Optional<MergeStrategy> strategy = Optional.empty();
+        List<String> writers = resources;
+        if (stored.isPresent()) {
+            if (!(stored.get().origin() instanceof TableSchema.Root root)) {
+                throw refusal(
+                        "it is a nested table of " + stored.get().parent().orElseThrow() + ".",
+                        "Choose another table name.");
+            }
+            strategy = root.strategy();
+            writers = Stream.concat(root.resources().stream(), resources.stream())
+                    .distinct()
+                    .toList();
+            boolean keepsVersions = strategy.equals(Optional.of(MergeStrategy.SCD2));
+            if (keepsVersions != hints.mergesBy(MergeStrategy.SCD2)
+                    && hints.disposition() != WriteDisposition.REPLACE) {
+                throw refusal(
+                        keepsVersions
+                                ? "it keeps the versions of scd2, which any other write would break."
+                                : "its stored rows have no versions, which scd2 needs.",
+                        "Write it as before, load into another table, or refresh the resource.");
+            }
+        }
+        return new TableSchema.Root(
+                writers, hints.disposition(), hints.merges() ? Optional.of(hints.strategy()) : strategy);
+    }
+
+    private DltException refusal(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_HINTS, "Cannot load into " + table + ": " + problem, remedy);
+    }
+}

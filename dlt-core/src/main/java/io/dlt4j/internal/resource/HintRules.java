@@ -1,0 +1,92 @@
+package io.dlt4j.internal.resource;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Incremental;
+import io.dlt4j.destination.Capabilities;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.MergeStrategy;
+import io.dlt4j.schema.WriteDisposition;
+import java.util.Optional;
+
+/** Refuses hints that would lose, repeat or wrongly close rows, before anything is read. */
+public final class HintRules {
+    private HintRules() {}
+
+    public static void check(Job job, Capabilities destination) {
+        Hints hints = job.hints();
+        Optional<Incremental> cursor = job.flow().cursor();
+        Rules rules = new Rules(job.name());
+        rules.refuse(
+                job.flow().isRouted() && hints.table().isPresent(),
+                "it has both a table and a function that chooses one.",
+                "Give it one of them.");
+        rules.refuse(
+                cursor.filter(incremental -> incremental.lag().signum() > 0).isPresent()
+                        && hints.disposition() == WriteDisposition.APPEND,
+                "a lag reads rows again, and appending would store them twice.",
+                "Merge by a primary key, or leave out the lag.");
+        if (hints.merges()) {
+            checkMerge(hints, cursor.isPresent(), destination, rules);
+        }
+    }
+
+    private static void checkMerge(Hints hints, boolean hasCursor, Capabilities destination, Rules rules) {
+        MergeStrategy strategy = hints.strategy();
+        long sorts = hints.rootColumns().stream()
+                .filter(column -> column.dedupSort().isPresent())
+                .count();
+        long deletes =
+                hints.rootColumns().stream().filter(ColumnHint::hardDelete).count();
+        rules.refuse(
+                !destination.mergeStrategies().contains(strategy),
+                "the destination cannot merge by " + strategy + ".",
+                "Append, replace, or choose another strategy.");
+        rules.refuse(
+                sorts > 1 || deletes > 1,
+                "only one column can have dedup_sort, and only one hard_delete.",
+                "Take the hint off the others.");
+        rules.refuse(
+                sorts > 0 && (hints.primaryKey().isEmpty() || strategy == MergeStrategy.SCD2),
+                "dedup_sort picks one of the records with a primary key, and this merge keeps them all.",
+                "Merge by a primary key, or leave out dedup_sort.");
+        switch (strategy) {
+            case DELETE_INSERT ->
+                rules.refuse(
+                        hints.primaryKey().isEmpty() && hints.mergeKey().isEmpty(),
+                        "a merge without a key would store every row again.",
+                        "Give it a primary key or a merge key, or append.");
+            case UPSERT, INSERT_ONLY -> {
+                rules.refuse(hints.primaryKey().isEmpty(), strategy + " needs a primary key.", "Give it one.");
+                rules.refuse(
+                        !hints.mergeKey().isEmpty(),
+                        strategy + " matches rows by their primary key alone.",
+                        "Leave out the merge key, or merge by delete-insert.");
+            }
+            case SCD2 ->
+                rules.refuse(
+                        hasCursor && hints.mergeKey().isEmpty(),
+                        "scd2 would close every row that the cursor skips.",
+                        "Give it a merge key, so that only rows whose key arrives are closed.");
+        }
+    }
+
+    /** Resources that share a table in one run must store it in one way. */
+    public static void requireAlike(String table, String resource, Hints hints, String otherResource, Hints other) {
+        if (!hints.withTable(table).equals(other.withTable(table))) {
+            throw new DltException(
+                    DltException.Kind.INVALID_HINTS,
+                    "The resources " + resource + " and " + otherResource + " both load into " + table
+                            + ", but with different hints.",
+                    "Give them the same hints, or different tables.");
+        }
+    }
+
+    private record Rules(String resource) {
+        void refuse(boolean broken, String problem, String remedy) {
+            if (broken) {
+                throw new DltException(
+                        DltException.Kind.INVALID_HINTS, "Cannot load " + resource + ": " + problem, remedy);
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.dlt4j.internal.resource;
+
+import io.dlt4j.Limits;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.schema.Naming;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * What a pipeline was built with.
+ *
+ * @param givenDataset as the user spelled it
+ * @param suffix what dev mode adds to it for one run
+ */
+public record Settings(
+        String pipeline,
+        Destination destination,
+        String givenDataset,
+        String suffix,
+        Naming naming,
+        Path workFolder,
+        int threads,
+        int batchSize,
+        Limits limits,
+        int retries,
+        Duration firstRetryDelay) {
+
+    /** The dataset's name in the destination. */
+    public String dataset() {
+        return names().of(givenDataset + suffix);
+    }
+
+    public Names names() {
+        return new Names(naming, destination.capabilities().maxNameBytes());
+    }
+
+    public Settings withSuffix(String other) {
+        return new Settings(
+                pipeline,
+                destination,
+                givenDataset,
+                other,
+                naming,
+                workFolder,
+                threads,
+                batchSize,
+                limits,
+                retries,
+                firstRetryDelay);
+    }
+}

@@ -1,0 +1,5 @@
+/** A run from start to end: read the bookkeeping, extract, then seal and commit under the destination's lock. */
+@NullMarked
+package io.dlt4j.internal.run;
+
+import org.jspecify.annotations.NullMarked;

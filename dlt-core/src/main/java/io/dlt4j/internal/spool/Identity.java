@@ -1,0 +1,83 @@
+package io.dlt4j.internal.spool;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Fingerprint;
+import io.dlt4j.internal.batch.Lookup;
+import io.dlt4j.internal.batch.RowIds;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.internal.batch.VectorBuilder;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.value.Values;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.KeyPath;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.schema.MergeStrategy;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
+import org.apache.arrow.vector.FieldVector;
+
+/** Gives rows their {@code _dlt_id}. */
+public final class Identity {
+    private static final KeyPath OWN_ID = KeyPath.of(Layout.ID);
+    private static final KeyPath OWN_LOAD_ID = KeyPath.of(Layout.LOAD_ID);
+
+    private final Hints hints;
+    private final Names names;
+
+    public Identity(Hints hints, Names names) {
+        this.hints = hints;
+        this.names = names;
+    }
+
+    /** Whether a source's key stands for one of our columns, and so gets none of its own. */
+    public boolean claims(KeyPath key, boolean inRecord) {
+        return key.equals(OWN_ID) ? keepsOwnId(inRecord) : inRecord && key.equals(OWN_LOAD_ID);
+    }
+
+    FieldVector ids(Rows rows, boolean records, Arena arena) {
+        List<Column> own = rows.columns().stream()
+                .filter(column -> column.path().equals(OWN_ID) && keepsOwnId(records))
+                .toList();
+        ObjIntConsumer<byte[]> generator = generator(rows, records);
+        VectorBuilder ids = new VectorBuilder(DataType.TEXT, rows.count());
+        byte[] id = new byte[RowIds.LENGTH];
+        for (int row = 0; row < rows.count(); row++) {
+            Object brought = own.isEmpty() ? null : Lookup.first(own, row);
+            if (brought == null) {
+                generator.accept(id, row);
+                ids.setBytes(row, id, 0, id.length);
+            } else {
+                ids.set(row, Values.spell(brought));
+            }
+        }
+        return ids.build(rows.count(), arena);
+    }
+
+    /** Under SCD2 the id must change whenever the record does. */
+    private boolean keepsOwnId(boolean record) {
+        return !(record && hints.mergesBy(MergeStrategy.SCD2));
+    }
+
+    private ObjIntConsumer<byte[]> generator(Rows rows, boolean records) {
+        if (records && hints.mergesBy(MergeStrategy.SCD2)) {
+            return hashing(row -> Fingerprint.ofRow(rows, row));
+        } else if (records && hints.mergesBy(MergeStrategy.UPSERT)) {
+            List<Lookup> key = hints.primaryKey().stream()
+                    .map(name -> new Lookup(rows, name, names))
+                    .toList();
+            return hashing(row -> Fingerprint.ofKey(key, row));
+        }
+        RowIds counted = new RowIds();
+        return (id, row) -> counted.write(row, id);
+    }
+
+    private static ObjIntConsumer<byte[]> hashing(IntFunction<Fingerprint> hash) {
+        return (id, row) -> {
+            Fingerprint fingerprint = hash.apply(row);
+            RowIds.write(fingerprint.high(), fingerprint.low(), id);
+        };
+    }
+}

@@ -1,0 +1,167 @@
+package io.dlt4j.internal.spool;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.Packed;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.CRC32C;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A folder that holds one load, owned by one run. Closing it deletes it, unless it was {@link #keep kept}.
+ *
+ * <p>The owner locks a file beside the folder. The system frees that lock when a process dies, which is how another run
+ * tells an abandoned package from one in use.
+ */
+public final class LoadPackage implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LoadPackage.class);
+    private static final String MANIFEST = "manifest.json";
+    private static final int FORMAT = 1;
+
+    /** Closing any channel to a file frees the process's lock on it, so one JVM must not open a lock file twice. */
+    private static final Set<Path> OWNED = ConcurrentHashMap.newKeySet();
+
+    private final Path folder;
+    private final FileChannel lock;
+    private final Map<String, Long> checksums = new ConcurrentHashMap<>();
+    private final AtomicInteger files = new AtomicInteger();
+    private boolean kept;
+
+    private LoadPackage(Path folder, FileChannel lock) {
+        this.folder = folder;
+        this.lock = lock;
+    }
+
+    /** Takes a package that need not exist yet, unless a live run has it. */
+    static Optional<LoadPackage> claim(Path folder) throws IOException {
+        if (!OWNED.add(folder)) {
+            return Optional.empty();
+        }
+        FileChannel lock = null;
+        boolean locked = false;
+        try {
+            lock = FileChannel.open(lockFile(folder), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            locked = lock.tryLock() != null;
+            return locked ? Optional.of(new LoadPackage(folder, lock)) : Optional.empty();
+        } finally {
+            if (!locked) {
+                IOUtils.closeQuietly(lock);
+                OWNED.remove(folder);
+            }
+        }
+    }
+
+    public String loadId() {
+        return WorkFolder.loadId(folder);
+    }
+
+    /** A new file to write to. The caller closes it. */
+    public SpoolWriter writer() {
+        String name = files.getAndIncrement() + ".arrows";
+        try {
+            return new SpoolWriter(
+                    this, name, FileChannel.open(file(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE));
+        } catch (IOException e) {
+            throw failure("write", e);
+        }
+    }
+
+    /** The caller closes it. */
+    public SpoolReader reader() {
+        return new SpoolReader(this);
+    }
+
+    /** Marks the package as whole, once its writers are closed. */
+    public void finish(Manifest manifest) {
+        ObjectNode json = Json.MAPPER
+                .createObjectNode()
+                .put("format", FORMAT)
+                .putPOJO("checksums", checksums)
+                .putPOJO("load", manifest);
+        try {
+            Path written = Files.writeString(file(MANIFEST + ".part"), Json.ascii(json));
+            Files.move(written, file(MANIFEST), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw failure("write", e);
+        }
+    }
+
+    public boolean isFinished() {
+        return Files.exists(file(MANIFEST));
+    }
+
+    /** The manifest of a package that another run finished. Files are not synced, so a power cut may have hurt them. */
+    public Manifest verified() {
+        try {
+            JsonNode json = Json.MAPPER.readTree(file(MANIFEST).toFile());
+            Packed.requireKnownFormat("load package", json.path("format").asInt(), FORMAT);
+            for (Map.Entry<String, JsonNode> expected :
+                    json.required("checksums").properties()) {
+                if (FileUtils.checksum(file(expected.getKey()).toFile(), new CRC32C())
+                                .getValue()
+                        != expected.getValue().asLong()) {
+                    throw new IOException(expected.getKey() + " has changed");
+                }
+            }
+            return Json.MAPPER.treeToValue(json.required("load"), Manifest.class);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new DltException(
+                    DltException.Kind.WORK_FOLDER_FAILED,
+                    "The load package " + folder + " is damaged.",
+                    "Run the pipeline again, which extracts anew.",
+                    e);
+        }
+    }
+
+    /** Leaves the package on disk for a later run. */
+    public void keep() {
+        kept = true;
+    }
+
+    @Override
+    public void close() {
+        try (lock) {
+            if (!kept) {
+                // First, so that what a crash leaves of the package is not taken for a whole one.
+                Files.deleteIfExists(file(MANIFEST));
+                FileUtils.deleteDirectory(folder.toFile());
+                Files.deleteIfExists(lockFile(folder));
+            }
+        } catch (IOException e) {
+            LOG.warn("Could not delete the load package {}; the next run will try again", folder, e);
+        } finally {
+            OWNED.remove(folder);
+        }
+    }
+
+    Path file(String name) {
+        return folder.resolve(name);
+    }
+
+    void finished(String file, long checksum) {
+        checksums.put(file, checksum);
+    }
+
+    DltException failure(String action, IOException cause) {
+        return WorkFolder.failure(action, folder, cause);
+    }
+
+    private static Path lockFile(Path folder) {
+        return folder.resolveSibling(folder.getFileName() + ".lock");
+    }
+}

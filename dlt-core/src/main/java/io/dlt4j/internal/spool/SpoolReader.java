@@ -1,0 +1,112 @@
+package io.dlt4j.internal.spool;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Rows;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+
+/** Reads a load package's segments back. For one thread at a time. */
+public final class SpoolReader implements AutoCloseable {
+    private final LoadPackage owner;
+    private final Map<String, FileChannel> files = new HashMap<>();
+
+    /** A segment's columns. */
+    public record Contents(List<Column> columns, Map<Lineage, FieldVector> lineage) {
+        public FieldVector get(Lineage column) {
+            FieldVector vector = lineage.get(column);
+            return vector != null ? vector : get(column == Lineage.ROOT_ID ? Lineage.PARENT_ID : Lineage.PARENT_ROW);
+        }
+
+        public LongStream numbers(Lineage column) {
+            BaseIntVector numbers = (BaseIntVector) get(column);
+            return IntStream.range(0, numbers.getValueCount()).mapToLong(numbers::getValueAsLong);
+        }
+    }
+
+    SpoolReader(LoadPackage owner) {
+        this.owner = owner;
+    }
+
+    /** The whole batch, as it was written. */
+    public Batch batch(Chunk chunk, Arena arena) {
+        Contents records = read(chunk, chunk.records(), arena);
+        return new Batch(
+                rows(chunk, chunk.records(), records, new int[0], arena),
+                chunk.origin(),
+                records.numbers(Lineage.PLACE).toArray());
+    }
+
+    public Contents read(Chunk chunk, Chunk.Segment segment, Arena arena) {
+        try {
+            ReadChannel in = new ReadChannel(file(chunk.file()).position(segment.offset()));
+            List<FieldVector> vectors = MessageSerializer.deserializeSchema(in).getFields().stream()
+                    .map(arena::vector)
+                    .toList();
+            try (ArrowRecordBatch body = MessageSerializer.deserializeRecordBatch(in, arena.allocator())) {
+                new VectorLoader(new VectorSchemaRoot(vectors)).load(body);
+            }
+            List<Column> columns = new ArrayList<>();
+            Map<Lineage, FieldVector> lineage = new EnumMap<>(Lineage.class);
+            for (FieldVector vector : vectors) {
+                if (SegmentFields.isLineage(vector.getField())) {
+                    lineage.put(Lineage.valueOf(vector.getName()), vector);
+                } else {
+                    columns.add(SegmentFields.column(vector));
+                }
+            }
+            return new Contents(columns, lineage);
+        } catch (IOException e) {
+            throw owner.failure("read", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            for (FileChannel file : files.values()) {
+                file.close();
+            }
+        } catch (IOException e) {
+            throw owner.failure("read", e);
+        }
+    }
+
+    private Rows rows(Chunk chunk, Chunk.Segment segment, Contents contents, int[] parents, Arena arena) {
+        List<Rows> lists = new ArrayList<>();
+        for (Chunk.Segment list : segment.lists()) {
+            Contents items = read(chunk, list, arena);
+            lists.add(rows(
+                    chunk,
+                    list,
+                    items,
+                    items.numbers(Lineage.PARENT_ROW).mapToInt(Math::toIntExact).toArray(),
+                    arena));
+        }
+        return new Rows(segment.path(), segment.declared(), segment.rows(), parents, contents.columns(), lists);
+    }
+
+    private FileChannel file(String name) throws IOException {
+        FileChannel file = files.get(name);
+        if (file == null) {
+            file = FileChannel.open(owner.file(name));
+            files.put(name, file);
+        }
+        return file;
+    }
+}

@@ -1,0 +1,149 @@
+package io.dlt4j.internal.spool;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.internal.batch.Texts;
+import io.dlt4j.internal.batch.VectorBuilder;
+import io.dlt4j.internal.batch.Vectors;
+import io.dlt4j.schema.DataType;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Appends batches to one file of a load package. For one thread. */
+public final class SpoolWriter implements AutoCloseable {
+    private final LoadPackage owner;
+    private final String name;
+    private final FileChannel file;
+    private final CRC32C checksum = new CRC32C();
+    private final WriteChannel out;
+
+    /** The rows above those being written: what each of their items refers to. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Parent(Texts ids, Texts recordIds, int[] records, boolean isRecord) {}
+
+    SpoolWriter(LoadPackage owner, String name, FileChannel file) {
+        this.owner = owner;
+        this.name = name;
+        this.file = file;
+        this.out = new WriteChannel(new WritableByteChannel() {
+            @Override
+            public int write(ByteBuffer bytes) throws IOException {
+                int start = bytes.position();
+                int written = file.write(bytes);
+                checksum.update(bytes.slice(start, written));
+                return written;
+            }
+
+            @Override
+            public boolean isOpen() {
+                return file.isOpen();
+            }
+
+            @Override
+            public void close() {}
+        });
+    }
+
+    public Chunk write(String table, Chunk.Order order, Batch batch, Identity identity, Arena arena) {
+        Rows rows = batch.rows();
+        FieldVector ids = identity.ids(rows, true, arena);
+        Map<Lineage, FieldVector> lineage = new EnumMap<>(Map.of(
+                Lineage.ID,
+                ids,
+                Lineage.PLACE,
+                numbers(Lineage.PLACE, rows.count(), row -> batch.places()[row], arena)));
+        Texts texts = new Texts(ids);
+        try {
+            return new Chunk(
+                    table,
+                    order,
+                    batch.origin(),
+                    name,
+                    write(rows, lineage, new Parent(texts, texts, batch.records(), true), identity, arena));
+        } catch (IOException e) {
+            throw owner.failure("write", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            file.close();
+            owner.finished(name, checksum.getValue());
+        } catch (IOException e) {
+            throw owner.failure("write", e);
+        }
+    }
+
+    private Chunk.Segment write(
+            Rows rows, Map<Lineage, FieldVector> lineage, Parent asParent, Identity identity, Arena arena)
+            throws IOException {
+        long offset = out.getCurrentPosition();
+        List<Field> fields = Stream.concat(
+                        rows.columns().stream().map(SegmentFields::of),
+                        lineage.keySet().stream().map(SegmentFields::of))
+                .toList();
+        List<FieldVector> vectors = Stream.concat(
+                        rows.columns().stream().map(Column::vector), lineage.values().stream())
+                .toList();
+        MessageSerializer.serialize(out, new Schema(fields));
+        try (ArrowRecordBatch body = Vectors.batch(rows.count(), vectors)) {
+            MessageSerializer.serialize(out, body);
+        }
+        List<Chunk.Segment> lists = new ArrayList<>();
+        for (Rows list : rows.lists()) {
+            FieldVector ids = identity.ids(list, false, arena);
+            Parent items = new Parent(new Texts(ids), asParent.recordIds(), list.records(asParent.records()), false);
+            lists.add(write(list, lineage(list, ids, asParent, items.records(), arena), items, identity, arena));
+        }
+        return new Chunk.Segment(rows.path(), rows.declared(), rows.count(), offset, lists);
+    }
+
+    private static Map<Lineage, FieldVector> lineage(
+            Rows items, FieldVector ids, Parent parent, int[] records, Arena arena) {
+        int[] parents = items.parents();
+        int[] indexes = new int[parents.length];
+        for (int item = 1; item < parents.length; item++) {
+            indexes[item] = parents[item] == parents[item - 1] ? indexes[item - 1] + 1 : 0;
+        }
+        Map<Lineage, FieldVector> lineage = new EnumMap<>(Lineage.class);
+        lineage.put(Lineage.ID, ids);
+        lineage.put(Lineage.PARENT_ID, repeated(parent.ids(), parents, arena));
+        lineage.put(Lineage.LIST_INDEX, numbers(Lineage.LIST_INDEX, parents.length, item -> indexes[item], arena));
+        lineage.put(Lineage.PARENT_ROW, numbers(Lineage.PARENT_ROW, parents.length, item -> parents[item], arena));
+        if (!parent.isRecord()) {
+            lineage.put(Lineage.ROOT_ID, repeated(parent.recordIds(), records, arena));
+            lineage.put(Lineage.ROOT_ROW, numbers(Lineage.ROOT_ROW, parents.length, item -> records[item], arena));
+        }
+        return lineage;
+    }
+
+    private static FieldVector repeated(Texts ids, int[] rows, Arena arena) {
+        VectorBuilder values = new VectorBuilder(DataType.TEXT, rows.length);
+        for (int index = 0; index < rows.length; index++) {
+            ids.copy(rows[index], values, index);
+        }
+        return values.build(rows.length, arena);
+    }
+
+    private static FieldVector numbers(Lineage column, int rows, IntToLongFunction number, Arena arena) {
+        return VectorBuilder.longs(column.type(), rows, number, arena);
+    }
+}

@@ -1,0 +1,97 @@
+package io.dlt4j.internal.state;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.DltException;
+import io.dlt4j.destination.StoredLoad;
+import io.dlt4j.destination.StoredState;
+import io.dlt4j.internal.Digests;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.Packed;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The state of all of a pipeline's resources, and its stored form: dlt's document, compressed. */
+public record PipelineState(long version, Map<String, ResourceState> resources) {
+    private static final String FORMAT_KEY = "x-dlt4j-format";
+    private static final int FORMAT = 1;
+    private static final String INTO = " -> ";
+
+    public static PipelineState of(Optional<StoredState> stored) {
+        Map<String, ResourceState> resources = new TreeMap<>();
+        stored.ifPresent(row -> {
+            JsonNode json = Packed.unpack(row.state());
+            Packed.requireKnownFormat("pipeline state", json.path(FORMAT_KEY).asInt(), FORMAT);
+            json.path("sources")
+                    .path(row.pipelineName())
+                    .path("resources")
+                    .forEachEntry((key, state) -> resources.put(key, new ResourceState(state)));
+        });
+        return new PipelineState(stored.map(StoredState::version).orElse(0L), resources);
+    }
+
+    /** What a resource's state is stored under. Pointed at another table, it has another cursor, as that table lacks its rows. */
+    public static String key(String resource, Optional<String> otherTable) {
+        return resource + otherTable.map(table -> INTO + table).orElse("");
+    }
+
+    public ResourceState get(String key) {
+        return resources.getOrDefault(key, ResourceState.EMPTY);
+    }
+
+    public Set<String> resourceNames() {
+        return resources.keySet().stream().map(PipelineState::resource).collect(toSet());
+    }
+
+    /** The state after a commit. Refused if another run has changed a state that one of the changes rests on. */
+    public PipelineState apply(Drop drop, List<StateChange> changes) {
+        Map<String, ResourceState> changed = new TreeMap<>(resources);
+        changed.keySet().removeIf(key -> drop.covers(resource(key)));
+        for (StateChange change : changes) {
+            if (change.before()
+                    .filter(before -> !before.equals(get(change.key())))
+                    .isPresent()) {
+                throw new DltException(
+                        DltException.Kind.CONFLICT,
+                        "Another run has moved the cursor or state of " + resource(change.key())
+                                + " since this one read it.",
+                        "Run again, to go on from there.");
+            }
+            change.after().ifPresent(after -> changed.put(change.key(), after));
+        }
+        changed.values().removeIf(state -> !state.holdsAnything());
+        return changed.equals(resources) ? this : new PipelineState(version + 1, changed);
+    }
+
+    public StoredState toRow(String pipeline, String dataset, StoredLoad load) {
+        ObjectNode json = Json.MAPPER
+                .createObjectNode()
+                .put("_state_version", version)
+                .put("_state_engine_version", StoredState.ENGINE_VERSION)
+                .put(FORMAT_KEY, FORMAT)
+                .put("pipeline_name", pipeline)
+                .put("dataset_name", dataset)
+                .put("default_schema_name", pipeline);
+        json.putArray("schema_names").add(pipeline);
+        ObjectNode states = json.putObject("sources").putObject(pipeline).putObject("resources");
+        resources.forEach((key, state) -> states.set(key, state.json()));
+        String packed = Packed.pack(json);
+        return new StoredState(
+                version,
+                StoredState.ENGINE_VERSION,
+                pipeline,
+                packed,
+                load.insertedAt(),
+                Digests.versionHash(packed),
+                load.loadId());
+    }
+
+    private static String resource(String key) {
+        return key.contains(INTO) ? key.substring(0, key.indexOf(INTO)) : key;
+    }
+}

@@ -1,0 +1,66 @@
+package io.dlt4j.internal.state;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.internal.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What one resource remembers, as JSON that is never changed in place. Beside its cursors and its own state it holds
+ * the state of the resource that feeds it, as far as it has been fed, so that neither can make the other miss records.
+ */
+public record ResourceState(JsonNode json) {
+    public static final ResourceState EMPTY = new ResourceState(Json.MAPPER.createObjectNode());
+
+    private static final String CURSORS = "incremental";
+    private static final String OWN = "state";
+    private static final String UPSTREAM = "upstream";
+
+    public boolean holdsAnything() {
+        return !json.isEmpty();
+    }
+
+    public Optional<JsonNode> cursor(String name) {
+        return Optional.ofNullable(json.path(CURSORS).get(name));
+    }
+
+    public ResourceState withCursor(String name, JsonNode cursor) {
+        ObjectNode cursors = Json.MAPPER.createObjectNode();
+        json.path(CURSORS).forEachEntry(cursors::set);
+        return with(CURSORS, cursors.set(name, cursor));
+    }
+
+    /** A copy, as maps, lists and single values. */
+    public Map<String, Object> own() {
+        return json.has(OWN)
+                ? Json.MAPPER.convertValue(json.get(OWN), new TypeReference<LinkedHashMap<String, Object>>() {})
+                : new LinkedHashMap<>();
+    }
+
+    /** Throws {@link IllegalArgumentException} if a value cannot be written as JSON. */
+    public ResourceState withOwn(Map<String, Object> own) {
+        return with(OWN, own.isEmpty() ? EMPTY.json : Json.MAPPER.valueToTree(own));
+    }
+
+    public ResourceState upstream() {
+        return json.has(UPSTREAM) ? new ResourceState(json.get(UPSTREAM)) : EMPTY;
+    }
+
+    public ResourceState withUpstream(ResourceState upstream) {
+        return with(UPSTREAM, upstream.json);
+    }
+
+    /** Written and read again, so that it equals what a later run will read. */
+    private ResourceState with(String key, JsonNode value) {
+        ObjectNode changed = json.deepCopy();
+        if (value.isEmpty()) {
+            changed.remove(key);
+        } else {
+            changed.set(key, value);
+        }
+        return new ResourceState(Json.parse(Json.ascii(changed)));
+    }
+}
