@@ -2,11 +2,14 @@ package io.dlt4j.schema;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 
 /**
  * The type of a column.
@@ -110,6 +113,12 @@ public record DataType(Kind kind, int precision, int scale, boolean zoned) {
             case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, 64);
             case BINARY -> ArrowType.Binary.INSTANCE;
         };
+    }
+
+    /** A field from which a pipeline reads this very type: JSON is marked as Arrow's extension for it. */
+    public Field arrowField(String name) {
+        Map<String, String> marks = kind == Kind.JSON ? Map.of("ARROW:extension:name", "arrow.json") : Map.of();
+        return new Field(name, new FieldType(true, arrowType(), null, marks), null);
     }
 
     @Override
