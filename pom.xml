@@ -18,6 +18,8 @@
 
   <modules>
     <module>dlt-core</module>
+    <module>dataset</module>
+    <module>adapters/jdbc</module>
     <module>adapters/duckdb</module>
     <module>destinations/sql</module>
     <module>destinations/duckdb</module>
@@ -59,6 +61,11 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.dflib</groupId>
+        <artifactId>dflib</artifactId>
+        <version>2.0.0-M6</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

@@ -18,5 +18,15 @@
       <artifactId>dlt4j-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-dataset</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-jdbc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -65,7 +65,7 @@ public final class EmbeddedDuckDb {
             if (!exists(file)) {
                 create(file.toAbsolutePath());
             }
-            return connect(file.toRealPath());
+            return connect(file.toRealPath(), true);
         } catch (IOException | SQLException e) {
             throw explain(file, e);
         }
@@ -73,8 +73,17 @@ public final class EmbeddedDuckDb {
 
     /** Opens a database file if there is one, and creates nothing. */
     public static Optional<DuckDBConnection> openExisting(Path file) {
+        return openExisting(file, true);
+    }
+
+    /** The same in a way that lets other processes read the file too, and nobody write to it. */
+    public static Optional<DuckDBConnection> openReadOnly(Path file) {
+        return openExisting(file, false);
+    }
+
+    private static Optional<DuckDBConnection> openExisting(Path file, boolean writing) {
         try {
-            return exists(file) ? Optional.of(connect(file.toRealPath())) : Optional.empty();
+            return exists(file) ? Optional.of(connectToRead(file.toRealPath(), writing)) : Optional.empty();
         } catch (IOException | SQLException e) {
             throw explain(file, e);
         }
@@ -122,9 +131,21 @@ public final class EmbeddedDuckDb {
         }
     }
 
-    private static DuckDBConnection connect(Path file) throws SQLException {
+    /** A reader goes along with the mode in which this JVM has the file open already. */
+    private static DuckDBConnection connectToRead(Path file, boolean writing) throws SQLException {
+        try {
+            return connect(file, writing);
+        } catch (SQLException e) {
+            if (!String.valueOf(e.getMessage()).contains("different configuration")) {
+                throw e;
+            }
+            return connect(file, !writing);
+        }
+    }
+
+    private static DuckDBConnection connect(Path file, boolean writing) throws SQLException {
         String path = file.toString();
-        boolean writable = Files.isWritable(file);
+        boolean writable = writing && Files.isWritable(file);
         DuckDBConnection connection;
         if (path.contains(";") || !path.equals(path.strip())) {
             // No URL can name this file, so it is attached to a database in memory that all its connections share.
@@ -205,8 +226,8 @@ public final class EmbeddedDuckDb {
         if (reason.contains("different configuration")) {
             return new DltException(
                     Kind.INVALID_CONFIGURATION,
-                    "This JVM already has " + file + " open with options of its own.",
-                    "Close that connection, or open it without options and apply them with SET.",
+                    "This JVM already has " + file + " open read-only, or with options of its own.",
+                    "Close that connection or dataset, or open it without options and apply them with SET.",
                     failure);
         }
         return new DltException(

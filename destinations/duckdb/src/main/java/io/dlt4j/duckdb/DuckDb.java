@@ -3,12 +3,14 @@ package io.dlt4j.duckdb;
 import io.dlt4j.DltException;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.Capabilities;
-import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.Transaction;
+import io.dlt4j.destination.sql.JdbcQueryEngine;
 import io.dlt4j.destination.sql.SqlBookkeeping;
 import io.dlt4j.destination.sql.SqlEngine;
 import io.dlt4j.destination.sql.SqlTransaction;
 import io.dlt4j.embedded.EmbeddedDuckDb;
+import io.dlt4j.query.QueryEngine;
+import io.dlt4j.query.Queryable;
 import java.nio.file.Path;
 import java.time.LocalDate;
 
@@ -17,7 +19,7 @@ import java.time.LocalDate;
  * load is one transaction. Loads in one JVM take turns, and readers in that JVM work alongside them; DuckDB locks other
  * processes out while the file is open.
  */
-public final class DuckDb implements Destination {
+public final class DuckDb implements Queryable {
     private static final Capabilities CAPABILITIES =
             Capabilities.UNLIMITED.withDays(LocalDate.of(-290_000, 1, 1), LocalDate.of(290_000, 12, 31));
 
@@ -58,6 +60,11 @@ public final class DuckDb implements Destination {
     @Override
     public Transaction begin(String dataset) {
         return SqlTransaction.begin(engine(dataset));
+    }
+
+    @Override
+    public QueryEngine open(String dataset, boolean readOnly) {
+        return new JdbcQueryEngine(new DuckDbQueries(file, dataset, readOnly), dataset, toString());
     }
 
     SqlEngine engine(String dataset) {

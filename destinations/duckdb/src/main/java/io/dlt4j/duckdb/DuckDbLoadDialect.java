@@ -16,23 +16,6 @@ record DuckDbLoadDialect(String catalog, String dataset) implements LoadDialect 
 
     @Override
     public String type(DataType type) {
-        return switch (type.kind()) {
-            case TEXT -> "VARCHAR";
-            case BIGINT ->
-                switch (type.precision()) {
-                    case 8 -> "TINYINT";
-                    case 16 -> "SMALLINT";
-                    case 32 -> "INTEGER";
-                    default -> "BIGINT";
-                };
-            case DOUBLE -> type.precision() == 32 ? "FLOAT" : "DOUBLE";
-            case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
-            case BOOL -> "BOOLEAN";
-            case TIMESTAMP -> type.zoned() ? "TIMESTAMP WITH TIME ZONE" : "TIMESTAMP";
-            case DATE -> "DATE";
-            case TIME -> "TIME";
-            case BINARY -> "BLOB";
-            case JSON -> "JSON";
-        };
+        return DuckDbTypes.name(type);
     }
 }

@@ -2,18 +2,20 @@ package io.dlt4j.postgres;
 
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.Capabilities;
-import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.Transaction;
+import io.dlt4j.destination.sql.JdbcQueryEngine;
 import io.dlt4j.destination.sql.SqlBookkeeping;
 import io.dlt4j.destination.sql.SqlEngine;
 import io.dlt4j.destination.sql.SqlTransaction;
+import io.dlt4j.query.QueryEngine;
+import io.dlt4j.query.Queryable;
 import java.time.LocalDate;
 
 /**
  * A PostgreSQL database, in which each dataset is a schema. A load is one transaction, sent by binary {@code COPY}.
  * Writers of one dataset take turns, under a lock that ends with its connection.
  */
-public final class Postgres implements Destination {
+public final class Postgres implements Queryable {
     private static final Capabilities CAPABILITIES = Capabilities.UNLIMITED
             .withMaxNameBytes(63)
             .withMaxColumns(1_600)
@@ -54,6 +56,11 @@ public final class Postgres implements Destination {
     @Override
     public Transaction begin(String dataset) {
         return SqlTransaction.begin(engine(dataset));
+    }
+
+    @Override
+    public QueryEngine open(String dataset, boolean readOnly) {
+        return new JdbcQueryEngine(new PostgresQueries(url, dataset), dataset, toString());
     }
 
     SqlEngine engine(String dataset) {

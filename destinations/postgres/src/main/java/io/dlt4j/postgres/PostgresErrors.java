@@ -79,6 +79,20 @@ final class PostgresErrors {
                 failure);
     }
 
+    /** The advice above is for loads. For a query, the server's own hint says more. */
+    static DltException explainQuery(String failed, SQLException failure) {
+        ServerErrorMessage server = serverMessage(failure);
+        String reason = String.valueOf(server == null ? failure.getMessage() : server.getMessage());
+        String state = String.valueOf(failure.getSQLState());
+        String hint = server == null ? "" : requireNonNullElse(server.getHint(), "");
+        return new DltException(
+                state.startsWith("42") ? Kind.INVALID_QUERY : Kind.QUERY_FAILED,
+                advice(failure).outcome(),
+                failed + ": " + reason.replaceFirst("\\.$", "") + ".",
+                state.equals("25006") ? "A query only reads." : hint,
+                failure);
+    }
+
     /** Whether the server refused and lived on. Anything else may have come after a commit took effect. */
     static boolean refused(SQLException failure) {
         String state = String.valueOf(failure.getSQLState());

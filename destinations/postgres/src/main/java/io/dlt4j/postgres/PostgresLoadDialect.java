@@ -14,6 +14,10 @@ record PostgresLoadDialect(String dataset) implements LoadDialect {
 
     @Override
     public String type(DataType type) {
+        return typeName(type);
+    }
+
+    static String typeName(DataType type) {
         return switch (type.kind()) {
             case TEXT -> "character varying";
             case BIGINT ->

@@ -1,0 +1,95 @@
+package io.dlt4j.embedded;
+
+import java.io.IOException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Set;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.duckdb.DuckDBResultSet;
+
+/** A query's result as Arrow batches, which the engine makes as they are asked for, and which are not copied. */
+public final class ArrowResult extends ArrowReader {
+    private final Statement statement;
+    private final ArrowReader export;
+
+    private ArrowResult(Statement statement, ArrowReader export, BufferAllocator allocator) {
+        super(allocator);
+        this.statement = statement;
+        this.export = export;
+    }
+
+    /**
+     * Runs a query that changes nothing, and takes its statement over. No other statement may run on the connection
+     * until the reader is closed.
+     *
+     * @param batchRows the rows of each batch but the last
+     */
+    public static ArrowReader of(PreparedStatement query, int batchRows, BufferAllocator allocator)
+            throws SQLException {
+        try {
+            DuckDBResultSet result = query.executeQuery().unwrap(DuckDBResultSet.class);
+            return new ArrowResult(query, (ArrowReader) result.arrowExportStream(allocator, batchRows), allocator);
+        } catch (SQLException | RuntimeException e) {
+            query.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Whether the driver has lost the cause of a failure, as it does when a streamed query fails before its first batch.
+     * The same query tells the cause after {@code SET jdbc_stream_results = false}, and fails just as early.
+     */
+    public static boolean lostCause(SQLException failure) {
+        return String.valueOf(failure.getMessage()).endsWith("Invalid result set");
+    }
+
+    @Override
+    public boolean loadNextBatch() throws IOException {
+        return export.loadNextBatch();
+    }
+
+    @Override
+    public VectorSchemaRoot getVectorSchemaRoot() throws IOException {
+        return export.getVectorSchemaRoot();
+    }
+
+    @Override
+    public Map<Long, Dictionary> getDictionaryVectors() throws IOException {
+        return export.getDictionaryVectors();
+    }
+
+    @Override
+    public Dictionary lookup(long id) {
+        return export.lookup(id);
+    }
+
+    @Override
+    public Set<Long> getDictionaryIds() {
+        return export.getDictionaryIds();
+    }
+
+    @Override
+    public long bytesRead() {
+        return export.bytesRead();
+    }
+
+    @Override
+    protected Schema readSchema() throws IOException {
+        return getVectorSchemaRoot().getSchema();
+    }
+
+    @Override
+    protected void closeReadSource() throws IOException {
+        try (statement) {
+            export.close();
+        } catch (SQLException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+}

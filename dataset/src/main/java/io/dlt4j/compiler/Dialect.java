@@ -1,0 +1,40 @@
+package io.dlt4j.compiler;
+
+import static java.util.stream.Collectors.joining;
+
+import io.dlt4j.expression.Operation;
+import io.dlt4j.expression.Template;
+import io.dlt4j.schema.DataType;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** How one engine spells a query. Immutable. */
+public interface Dialect {
+    /** The name under which an {@link Operation} brings its own SQL for this engine. */
+    String name();
+
+    /** The engine's name for a type, as a cast takes it. */
+    String type(DataType type);
+
+    /** The operations whose usual SQL the engine lacks or reads in another way. One with no SQL at all is refused. */
+    Map<Operation, Template> operations();
+
+    /** Bytes, given in hexadecimal, as a constant. */
+    String binary(String hex);
+
+    default String text(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    default String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** The full name of a table in a namespace. */
+    default String qualify(List<String> namespace, String table) {
+        return Stream.concat(namespace.stream(), Stream.of(table))
+                .map(this::quote)
+                .collect(joining("."));
+    }
+}

@@ -1,0 +1,159 @@
+package io.dlt4j.compiler;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Tells the code in SQL text from its strings, quoted names and comments, without parsing it. */
+public final class SqlText {
+    private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*)?\\$");
+    private static final Pattern SIMPLE = Pattern.compile("[\\w.\"'()]+");
+    private static final Pattern OR = Pattern.compile("(?i)\\bOR\\b");
+    private static final Pattern FIRST_WORD = Pattern.compile("[\\s(]*(\\w*)");
+    private static final Pattern SELECT_LIST =
+            Pattern.compile("(?is)\\bSELECT\\b(.*?)(?:\\b(?:FROM|WHERE|EXCLUDE)\\b|$)");
+
+    private SqlText() {}
+
+    /** Text of the same length, with spaces for comments and underscores for all that is between quotes. */
+    public static String code(String sql) {
+        char[] code = sql.toCharArray();
+        Matcher dollar = DOLLAR_QUOTE.matcher(sql);
+        int at = 0;
+        while (at < code.length) {
+            char next = code[at];
+            int end = at + 1;
+            if (sql.startsWith("--", at) || sql.startsWith("/*", at)) {
+                end = next == '-' ? endOfLine(sql, at) : endOfComment(sql, at);
+                Arrays.fill(code, at, end, ' ');
+            } else if (next == '\'' || next == '"') {
+                boolean escapes = next == '\'' && at > 0 && (code[at - 1] | 0x20) == 'e' && !followsWord(sql, at - 1);
+                end = endOfQuote(sql, at, escapes);
+                Arrays.fill(code, at + 1, Math.max(at + 1, end - 1), '_');
+            } else if (next == '$'
+                    && !followsWord(sql, at)
+                    && dollar.region(at, code.length).lookingAt()) {
+                int close = sql.indexOf(dollar.group(), dollar.end());
+                end = close < 0 ? code.length : close + dollar.group().length();
+                Arrays.fill(code, at, end, '_');
+            }
+            at = end;
+        }
+        return new String(code);
+    }
+
+    /** The statements between semicolons, without those that are empty or only comments. */
+    public static List<String> statements(String sql) {
+        String code = code(sql);
+        List<String> statements = new ArrayList<>();
+        int start = 0;
+        while (start < code.length()) {
+            int semicolon = code.indexOf(';', start);
+            int end = semicolon < 0 ? code.length() : semicolon;
+            if (!code.substring(start, end).isBlank()) {
+                statements.add(sql.substring(start, end).strip());
+            }
+            start = end + 1;
+        }
+        return statements;
+    }
+
+    /** The word that says what kind of statement this is, in upper case. */
+    public static String keyword(String statement) {
+        Matcher word = FIRST_WORD.matcher(code(statement));
+        return word.lookingAt() ? word.group(1).toUpperCase(Locale.ROOT) : "";
+    }
+
+    /** What the outermost {@code SELECT} of a query lists, or "" if it has none. */
+    public static String selectList(String query) {
+        Matcher list = SELECT_LIST.matcher(outermost(code(query)));
+        return list.find() ? query.substring(list.start(1), list.end(1)) : "";
+    }
+
+    /** Replaces a character wherever it is code. */
+    public static String replace(String sql, char target, String replacement) {
+        String code = code(sql);
+        StringBuilder replaced = new StringBuilder();
+        for (int at = 0; at < sql.length(); at++) {
+            if (code.charAt(at) == target) {
+                replaced.append(replacement);
+            } else {
+                replaced.append(sql.charAt(at));
+            }
+        }
+        return replaced.toString();
+    }
+
+    /** The expression, in parentheses unless it is a name, a constant or a call. */
+    static String operand(String sql) {
+        return SIMPLE.matcher(outermost(code(sql))).matches() ? sql : "(" + sql + ")";
+    }
+
+    /** The condition, in parentheses if an AND next to it would bind more tightly. */
+    static String conjunct(String sql) {
+        return OR.matcher(outermost(code(sql))).find() ? "(" + sql + ")" : sql;
+    }
+
+    /** A query in parentheses, on lines of its own. */
+    static String nested(String query) {
+        return "(\n  " + indented(query) + "\n)";
+    }
+
+    static String indented(String sql) {
+        return replace(sql, '\n', "\n  ");
+    }
+
+    private static String outermost(String code) {
+        char[] outline = code.toCharArray();
+        int depth = 0;
+        for (int at = 0; at < outline.length; at++) {
+            char next = outline[at];
+            depth -= next == ')' ? 1 : 0;
+            if (depth > 0) {
+                outline[at] = '_';
+            }
+            depth += next == '(' ? 1 : 0;
+        }
+        return new String(outline);
+    }
+
+    private static boolean followsWord(String sql, int at) {
+        return at > 0 && Character.isJavaIdentifierPart(sql.charAt(at - 1));
+    }
+
+    private static int endOfLine(String sql, int start) {
+        int at = start;
+        while (at < sql.length() && sql.charAt(at) != '\n' && sql.charAt(at) != '\r') {
+            at++;
+        }
+        return at;
+    }
+
+    private static int endOfComment(String sql, int start) {
+        int depth = 0;
+        int at = start;
+        do {
+            int change = sql.startsWith("/*", at) ? 1 : sql.startsWith("*/", at) ? -1 : 0;
+            depth += change;
+            at += change == 0 ? 1 : 2;
+        } while (depth > 0 && at < sql.length());
+        return at;
+    }
+
+    private static int endOfQuote(String sql, int start, boolean escapes) {
+        char quote = sql.charAt(start);
+        int at = start + 1;
+        while (at < sql.length()) {
+            char next = sql.charAt(at);
+            boolean doubled = next == quote && at + 1 < sql.length() && sql.charAt(at + 1) == quote;
+            if (next == quote && !doubled) {
+                return at + 1;
+            }
+            at += doubled || (escapes && next == '\\') ? 2 : 1;
+        }
+        return sql.length();
+    }
+}

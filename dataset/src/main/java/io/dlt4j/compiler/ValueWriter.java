@@ -1,0 +1,91 @@
+package io.dlt4j.compiler;
+
+import static java.util.stream.Collectors.joining;
+
+import io.dlt4j.expression.Node;
+import io.dlt4j.expression.Operation;
+import io.dlt4j.expression.Operations;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Writes the values of one clause.
+ *
+ * @param inputs the SQL for each position of the input
+ */
+record ValueWriter(SqlCompiler compiler, List<String> inputs) {
+
+    String write(Node node) {
+        if (node instanceof Node.Input input) {
+            return inputs.get(input.position());
+        }
+        if (node instanceof Node.Literal literal) {
+            return Constants.sql(literal, compiler.dialect());
+        }
+        if (node instanceof Node.Call call) {
+            return call(call, "");
+        }
+        if (node instanceof Node.Over over) {
+            return call(over.function(), " OVER (" + window(over) + ")");
+        }
+        return compiler.subquery((Node.Subquery) node, inputs);
+    }
+
+    /** A value that stands alone. A bare constant there would have no type, or be taken for a column's number. */
+    String alone(Node node) {
+        String sql = write(node);
+        boolean bare = node instanceof Node.Literal && !sql.startsWith("CAST(");
+        return bare ? "CAST(" + sql + " AS " + compiler.dialect().type(node.type()) + ")" : sql;
+    }
+
+    /** The parts of a condition that must all hold, ready to be joined by AND. */
+    List<String> conjuncts(Node condition) {
+        boolean several = condition instanceof Node.Call call && call.operation() == Operations.AND;
+        return (several ? condition.children() : List.of(condition))
+                .stream().map(this::write).map(SqlText::conjunct).toList();
+    }
+
+    Select.Key key(Node.Sort sort) {
+        return new Select.Key(alone(sort.value()), sort);
+    }
+
+    private String call(Node.Call call, String window) {
+        boolean scalar = call.operation().kind() == Operation.Kind.SCALAR;
+        List<String> arguments = new ArrayList<>();
+        for (Node argument : call.arguments()) {
+            // An aggregate or a window function takes its type from its first argument.
+            arguments.add(
+                    scalar || !arguments.isEmpty() || call.operation() == Operations.NTILE
+                            ? write(argument)
+                            : alone(argument));
+        }
+        String filter = call.filter()
+                .map(condition -> " FILTER (WHERE " + write(condition) + ")")
+                .orElse("");
+        return new TemplateUse(compiler.dialect(), call, arguments, filter, window).write();
+    }
+
+    private String window(Node.Over over) {
+        List<String> clauses = new ArrayList<>();
+        if (!over.partition().isEmpty()) {
+            clauses.add(over.partition().stream().map(this::alone).collect(joining(", ", "PARTITION BY ", "")));
+        }
+        if (!over.order().isEmpty()) {
+            clauses.add(over.order().stream()
+                    .map(sort -> key(sort).write(compiler.dialect()))
+                    .collect(joining(", ", "ORDER BY ", "")));
+        }
+        over.frame()
+                .ifPresent(
+                        frame -> clauses.add("ROWS BETWEEN " + bound(frame.first()) + " AND " + bound(frame.last())));
+        return String.join(" ", clauses);
+    }
+
+    private static String bound(long row) {
+        if (row == 0) {
+            return "CURRENT ROW";
+        }
+        return (row == Long.MIN_VALUE || row == Long.MAX_VALUE ? "UNBOUNDED" : Long.toString(Math.abs(row)))
+                + (row < 0 ? " PRECEDING" : " FOLLOWING");
+    }
+}

@@ -1,0 +1,235 @@
+package io.dlt4j.dataset;
+
+import io.dlt4j.DltException;
+import io.dlt4j.compiler.SqlText;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.StoredLoad;
+import io.dlt4j.expression.Sql;
+import io.dlt4j.expression.Table;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.schema.DatasetSchema;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.schema.Naming;
+import io.dlt4j.schema.TableSchema;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables of one dataset, whether dlt4j loaded them, Python dlt did, or neither. Each query sees what is committed
+ * when it starts. Only {@link #sql} and the {@code create} and {@code replace} methods write.
+ *
+ * <p>It is safe to share between threads, and must be closed, which closes every result that is still open. Every
+ * failure is a {@link DltException}.
+ */
+public final class Dataset implements AutoCloseable {
+    private final Session session;
+    private final Optional<String> pipeline;
+
+    private Dataset(Session session, Optional<String> pipeline) {
+        this.session = session;
+        this.pipeline = pipeline;
+    }
+
+    /** A dataset by its stored name, or by the name that a pipeline was given for it. */
+    public static Dataset of(Destination destination, String name) {
+        return open(destination, name, false);
+    }
+
+    /**
+     * The same, but nothing can be changed through it. Several processes can have one DuckDB file open in this way,
+     * though no pipeline, not even in this JVM, can write to it meanwhile.
+     */
+    public static Dataset readOnly(Destination destination, String name) {
+        return open(destination, name, true);
+    }
+
+    private static Dataset open(Destination destination, String name, boolean readOnly) {
+        String stored = Naming.SNAKE_CASE.name(name);
+        if (!stored.equals(name)) {
+            try (Session exact = new Session(destination, name, readOnly);
+                    Session normalized = new Session(destination, stored, readOnly)) {
+                stored = exact.engine().tables().isEmpty()
+                                && !normalized.engine().tables().isEmpty()
+                        ? stored
+                        : name;
+            }
+        }
+        return new Dataset(new Session(destination, stored, readOnly), Optional.empty());
+    }
+
+    /**
+     * A view in which the tables, their rows and the loads are those of one pipeline. SQL still sees everything. It
+     * shares this dataset's connections: closing either closes both.
+     */
+    public Dataset onlyPipeline(String name) {
+        List<String> known = StoredTables.read(session).schemas().stream()
+                .map(DatasetSchema::name)
+                .toList();
+        if (!known.contains(name)) {
+            throw Statements.invalid(
+                    "No pipeline named \"" + name + "\" has loaded into " + this + ".", Spelling.suggest(name, known));
+        }
+        return new Dataset(session, Optional.of(name));
+    }
+
+    public String name() {
+        return session.dataset();
+    }
+
+    /** The names of the tables and views in alphabetical order, without the {@code _dlt_} ones. */
+    public List<String> tables() {
+        return visibleTables().stream()
+                .filter(table -> !table.startsWith(Layout.PREFIX))
+                .toList();
+    }
+
+    /** Those tables as they are now, with the parents, keys and source keys that pipelines have recorded. */
+    public List<TableSchema> schema() {
+        StoredTables stored = stored();
+        return tables().stream()
+                .map(table -> stored.describe(session.scan(table)))
+                .toList();
+    }
+
+    /** The latest schema that each pipeline has stored, the oldest first. */
+    public List<DatasetSchema> pipelineSchemas() {
+        return stored().schemas();
+    }
+
+    /** The rows of each of the {@link #tables}, in that order. */
+    public Map<String, Long> rowCounts() {
+        Map<String, Long> counts = new LinkedHashMap<>();
+        tables().forEach(table -> counts.put(table, rowsOf(table).count()));
+        return counts;
+    }
+
+    /** The committed loads, the oldest first. */
+    public List<StoredLoad> loads() {
+        if (!session.engine().tables().contains(Layout.LOADS.name())) {
+            return List.of();
+        }
+        Table loads = committedLoads();
+        return query(loads.mutate(
+                                loads.text("schema_name").orElse("").as("schema_name"),
+                                loads.text("schema_version_hash").orElse("").as("schema_version_hash"))
+                        .orderBy("inserted_at", "load_id"))
+                .fetch(StoredLoad.class);
+    }
+
+    /** A table or view, by its stored name or as the source spells it. */
+    public Relation table(String name) {
+        return rowsOf(resolve(name));
+    }
+
+    /**
+     * One query in the engine's own SQL, which cannot change data. Unqualified names are this dataset's tables, and each
+     * {@code ?} is a bound parameter. It is checked now, and run when it is read.
+     */
+    public Relation query(String sql, @Nullable Object... parameters) {
+        Sql query = Statements.query(sql, parameters);
+        String listed = SqlText.selectList(query.text());
+        return query(Table.of(session.describe(query), listed::contains));
+    }
+
+    /** An expression over this destination's tables, or over unbound ones with the names of this dataset's. */
+    public Relation query(Table expression) {
+        return new Relation(this, expression, Optional.empty());
+    }
+
+    /** The client for statements that change rows. */
+    public SqlClient sql() {
+        return new SqlClient(session, Optional.empty());
+    }
+
+    /** Stores an expression's rows as a new table, inside the database. The name is taken as it is. */
+    public Relation createTable(String name, Table expression) {
+        new Derived(session, name, expression, false).createTable();
+        return rowsOf(name);
+    }
+
+    /** The same in place of any table of that name, in one transaction. A pipeline's table is refused. */
+    public Relation replaceTable(String name, Table expression) {
+        new Derived(session, name, expression, true).createTable();
+        return rowsOf(name);
+    }
+
+    public Relation createView(String name, Table expression) {
+        new Derived(session, name, expression, false).createView();
+        return rowsOf(name);
+    }
+
+    public Relation replaceView(String name, Table expression) {
+        new Derived(session, name, expression, true).createView();
+        return rowsOf(name);
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    @Override
+    public String toString() {
+        return name() + " at " + session.destination();
+    }
+
+    Session session() {
+        return session;
+    }
+
+    StoredTables stored() {
+        return new StoredTables(StoredTables.read(session).schemas().stream()
+                .filter(schema -> pipeline.map(schema.name()::equals).orElse(true))
+                .toList());
+    }
+
+    Table scan(String table) {
+        return Table.of(session.scan(table));
+    }
+
+    String resolve(String name) {
+        List<String> tables = visibleTables();
+        return tables.contains(name)
+                ? name
+                : session.requireTable(
+                        stored().normalized(name)
+                                .filter(tables::contains)
+                                .findFirst()
+                                .orElse(name),
+                        tables);
+    }
+
+    private List<String> visibleTables() {
+        Stream<String> tables = session.engine().tables().stream().sorted();
+        if (pipeline.isEmpty()) {
+            return tables.toList();
+        }
+        StoredTables stored = stored();
+        return tables.filter(table ->
+                        table.startsWith(Layout.PREFIX) || stored.table(table).isPresent())
+                .toList();
+    }
+
+    private Relation rowsOf(String name) {
+        Table rows = scan(name);
+        if (pipeline.isPresent()) {
+            StoredTables stored = stored();
+            if (stored.table(name).isPresent()) {
+                Table loads = committedLoads().select("load_id");
+                rows = new Family(this, stored).ofLoads(name, rows, id -> id.in(loads));
+            }
+        }
+        return new Relation(this, rows, Optional.of(name));
+    }
+
+    private Table committedLoads() {
+        Table loads = scan(Layout.LOADS.name());
+        Table committed = loads.filter(loads.number("status").eq(0));
+        return pipeline.map(name -> committed.filter(loads.text("schema_name").eq(name)))
+                .orElse(committed);
+    }
+}

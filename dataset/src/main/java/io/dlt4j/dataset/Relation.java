@@ -1,0 +1,271 @@
+package io.dlt4j.dataset;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.Resource;
+import io.dlt4j.expression.BoolValue;
+import io.dlt4j.expression.Column;
+import io.dlt4j.expression.Expressions;
+import io.dlt4j.expression.Plan;
+import io.dlt4j.expression.Table;
+import io.dlt4j.expression.Value;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.schema.SortOrder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows of a dataset that have not been read yet. Immutable: each method that narrows it returns a new relation, and each
+ * that reads it runs the query again. A column is named as it is stored, or by its key in the source.
+ *
+ * <p>Arrow memory has one rule: what a method returns is yours to close, and is closed with the dataset at the latest.
+ * A batch belongs to its reader or callback, and lasts only until the next one.
+ */
+public final class Relation {
+    private static final int HEAD_ROWS = 5;
+    private static final int SHOWN_ROWS = 20;
+    private static final int ROW_BATCH = 1_024;
+    private static final int ARROW_BATCH = 8_192;
+
+    private final Dataset dataset;
+    private final Table table;
+    private final Optional<String> origin;
+
+    Relation(Dataset dataset, Table table, Optional<String> origin) {
+        this.dataset = dataset;
+        this.table = table;
+        this.origin = origin;
+    }
+
+    public List<Column> columns() {
+        return table.columns();
+    }
+
+    /** These rows for the expression layer. {@link Dataset#query(Table)} leads back. */
+    public Table expr() {
+        return table;
+    }
+
+    /** The query that reading this runs. */
+    public String toSql() {
+        return dataset.session().compile(table).text();
+    }
+
+    public Relation select(String... columns) {
+        return with(table.select(resolve(columns)));
+    }
+
+    /** Keeps the rows that pass a condition, as in {@code where(t -> t.number("age").ge(18))}. */
+    public Relation where(Function<Table, BoolValue> condition) {
+        return with(table.filter(condition.apply(table)));
+    }
+
+    /**
+     * Keeps the rows where a column compares so with a value: {@code = != < <= > >=}, or {@code in} and {@code not in}
+     * with a collection. {@code =} and {@code !=} with {@code null} test for NULL.
+     */
+    public Relation where(String column, String operator, @Nullable Object value) {
+        return with(table.filter(Comparisons.of(table.column(resolve(column)[0]), operator, value)));
+    }
+
+    /** Sorts upward, NULLs last, in place of any earlier order. */
+    public Relation orderBy(String... columns) {
+        return with(table.orderBy(resolve(columns)));
+    }
+
+    public Relation orderBy(String column, SortOrder order) {
+        Value key = table.column(resolve(column)[0]);
+        return with(table.orderBy(order == SortOrder.DESC ? key.desc() : key.asc()));
+    }
+
+    public Relation limit(long rows) {
+        return with(table.limit(rows));
+    }
+
+    /** The first five rows. */
+    public Relation head() {
+        return limit(HEAD_ROWS);
+    }
+
+    /** The rows that these loads wrote. In a nested table, those whose root rows they wrote. */
+    public Relation fromLoads(String... loadIds) {
+        return with(family().ofLoads(origin("fromLoads"), table, id -> id.in(loadIds)));
+    }
+
+    /** Joins a parent or a child at any distance, and the tables between. Their columns get their tables' names. */
+    public Relation join(String relative) {
+        return with(family().join(origin("join"), table, dataset.resolve(relative), false));
+    }
+
+    /** The same, but a row without children stays. */
+    public Relation leftJoin(String relative) {
+        return with(family().join(origin("leftJoin"), table, dataset.resolve(relative), true));
+    }
+
+    public long count() {
+        return requireNonNull(with(table.aggregate(Expressions.count())).scalar(Long.class));
+    }
+
+    /** The value of the only row and column, or {@code null} if it is NULL or there is no row. */
+    public <T> @Nullable T scalar(Class<T> type) {
+        if (columns().size() != 1) {
+            throw Statements.invalid(
+                    "A scalar needs one column, and the result has " + table.columnNames() + ".", "Select one.");
+        }
+        try (Stream<Row> stream = bounded(2).stream()) {
+            List<Row> rows = stream.limit(2).toList();
+            if (rows.size() > 1) {
+                throw Statements.invalid(
+                        "A scalar needs at most one row, and the result has more.", "Aggregate it, or use limit(1).");
+            }
+            return Conversions.to(
+                    type, rows.isEmpty() ? null : rows.get(0).get(0), columns().get(0));
+        }
+    }
+
+    /** All rows, in memory. */
+    public List<Row> fetch() {
+        try (Stream<Row> rows = stream()) {
+            return rows.toList();
+        }
+    }
+
+    /**
+     * All rows as records. A component such as {@code createdAt} takes the column of that name or {@code created_at},
+     * and a nested record takes its flattened columns. A single column can be fetched as any class that holds its
+     * values, with {@code null} for NULL.
+     */
+    public <T> List<T> fetch(Class<T> type) {
+        try (Stream<T> records = stream(type)) {
+            return records.toList();
+        }
+    }
+
+    /** The rows as they arrive, in bounded memory. Close the stream if you may not read it to its end. */
+    public Stream<Row> stream() {
+        return Rows.stream(batches(ROW_BATCH), columns());
+    }
+
+    /** The same as records, as {@link #fetch(Class)} makes them. */
+    public <T> Stream<T> stream(Class<T> type) {
+        Function<Row, T> mapper = Records.mapper(type, columns());
+        return stream().map(mapper);
+    }
+
+    /** Arrow batches of so many rows, but for the last. */
+    public ArrowReader iterArrow(int batchRows) {
+        return batches(batchRows);
+    }
+
+    /** The same in your own memory, into which you can transfer vectors that should outlive their batch. */
+    public ArrowReader iterArrow(int batchRows, BufferAllocator allocator) {
+        return dataset.session().read(table, batchRows, allocator);
+    }
+
+    /** Lends each batch to a callback, which leaves nothing to close. */
+    public void forEachBatch(int batchRows, Consumer<VectorSchemaRoot> action) {
+        try (Batches batches = batches(batchRows)) {
+            while (batches.loadNextBatch()) {
+                action.accept(batches.getVectorSchemaRoot());
+            }
+        }
+    }
+
+    /** All rows as one Arrow table. */
+    public VectorSchemaRoot toArrow() {
+        try (Batches batches = batches(ARROW_BATCH)) {
+            return WholeResult.of(batches, dataset.session());
+        }
+    }
+
+    /** All rows as a text table. */
+    public String toText() {
+        return text(Long.MAX_VALUE);
+    }
+
+    /** Writes all rows as a text table, in bounded memory. */
+    public void print(Appendable out) throws IOException {
+        print(out, Long.MAX_VALUE);
+    }
+
+    /**
+     * These rows as a resource that keeps their types, for any pipeline, even one into this dataset. Each run reads them
+     * anew, so the dataset must still be open. The {@code _dlt_} columns are left out, unless selected by name.
+     */
+    public Resource<Map<String, Object>> toResource(String name) {
+        String[] own = table.columnNames().stream()
+                .filter(column -> column.startsWith(Layout.PREFIX) && !table.isChosen(column))
+                .toArray(String[]::new);
+        Relation data = own.length == 0 ? this : with(table.drop(own));
+        return Resource.arrow(name, allocator -> data.iterArrow(ARROW_BATCH, allocator));
+    }
+
+    /** Runs the query for its first 20 rows, and gives them as a text table. */
+    @Override
+    public String toString() {
+        return dataset.session().isClosed()
+                ? "Relation" + columns()
+                : bounded(SHOWN_ROWS + 1).text(SHOWN_ROWS).stripTrailing();
+    }
+
+    private String text(long mostRows) {
+        StringBuilder text = new StringBuilder();
+        try {
+            print(text, mostRows);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    private void print(Appendable out, long mostRows) throws IOException {
+        try (Stream<Row> rows = stream()) {
+            TextTable.write(columns(), rows.iterator(), mostRows, out);
+        }
+    }
+
+    /** A user's SQL, such as {@code EXPLAIN}, may not fit inside another query. Its stream is just closed early. */
+    private Relation bounded(int rows) {
+        return table.plan() instanceof Plan.Query ? this : limit(rows);
+    }
+
+    private Batches batches(int batchRows) {
+        return dataset.session().read(table, batchRows, dataset.session().allocator());
+    }
+
+    private String[] resolve(String... names) {
+        List<String> present = table.columnNames();
+        if (Set.copyOf(present).containsAll(Arrays.asList(names))) {
+            return names;
+        }
+        StoredTables stored = dataset.stored();
+        return Arrays.stream(names)
+                .map(name -> present.contains(name) ? name : stored.column(name, origin, present))
+                .toArray(String[]::new);
+    }
+
+    private Family family() {
+        return new Family(dataset, dataset.stored());
+    }
+
+    private String origin(String user) {
+        return origin.orElseThrow(() -> Statements.invalid(
+                user + " needs to know which table these rows are from.", "Start from dataset.table(name)."));
+    }
+
+    private Relation with(Table other) {
+        return new Relation(dataset, other, origin);
+    }
+}

@@ -1,0 +1,47 @@
+package io.dlt4j.dataset;
+
+import io.dlt4j.expression.Sql;
+import io.dlt4j.query.QueryEngine;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes rows with SQL, in which unqualified names are the dataset's tables and each {@code ?} is a bound parameter.
+ * It goes around the pipeline: no load is recorded, and deleting a row leaves those of its nested tables.
+ */
+public final class SqlClient {
+    private final Session session;
+    private final Optional<QueryEngine.Changes> transaction;
+
+    SqlClient(Session session, Optional<QueryEngine.Changes> transaction) {
+        this.session = session;
+        this.transaction = transaction;
+    }
+
+    /** Runs one statement and, outside {@link #transaction}, commits it. Returns how many rows it changed. */
+    public long execute(String sql, @Nullable Object... parameters) {
+        Sql statement = Statements.change(sql, parameters);
+        return inTransaction(changes -> changes.execute(statement));
+    }
+
+    /** Commits all that the callback runs on the client that it is given or, if it throws, nothing. */
+    public void transaction(Consumer<SqlClient> statements) {
+        inTransaction(changes -> {
+            statements.accept(new SqlClient(session, Optional.of(changes)));
+            return 0;
+        });
+    }
+
+    private long inTransaction(ToLongFunction<QueryEngine.Changes> work) {
+        if (transaction.isPresent()) {
+            return work.applyAsLong(transaction.get());
+        }
+        try (QueryEngine.Changes changes = session.begin()) {
+            long rows = work.applyAsLong(changes);
+            changes.commit();
+            return rows;
+        }
+    }
+}

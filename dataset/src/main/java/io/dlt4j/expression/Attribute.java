@@ -1,0 +1,84 @@
+package io.dlt4j.expression;
+
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The identity of one column of one table. A column that passes through an operation gets a new identity that
+ * remembers the old one, which is how a value made from a table can be used with the tables that follow from it.
+ */
+public final class Attribute {
+    private final Column column;
+    private final @Nullable Attribute origin;
+    private final boolean joined;
+    private final boolean chosen;
+
+    private Attribute(Column column, @Nullable Attribute origin, boolean joined, boolean chosen) {
+        this.column = column;
+        this.origin = origin;
+        this.joined = joined;
+        this.chosen = chosen;
+    }
+
+    static Attribute stored(Column column) {
+        return new Attribute(column, null, false, false);
+    }
+
+    static Attribute computed(Column column) {
+        return new Attribute(column, null, false, true);
+    }
+
+    Column column() {
+        return column;
+    }
+
+    String name() {
+        return column.name();
+    }
+
+    /** Whether someone asked for this column by name, rather than getting it along with all the others. */
+    boolean isChosen() {
+        return chosen;
+    }
+
+    Attribute kept() {
+        return renamed(name());
+    }
+
+    Attribute chosen() {
+        return new Attribute(column, this, false, true);
+    }
+
+    Attribute renamed(String name) {
+        return retyped(new Column(name, column.type()));
+    }
+
+    Attribute retyped(Column other) {
+        return new Attribute(other, this, false, chosen);
+    }
+
+    Attribute joinedAs(String name) {
+        return new Attribute(new Column(name, column.type()), this, true, chosen);
+    }
+
+    /** The same column without a past, so that it cannot be taken for one of the table that it came from. */
+    Attribute detached() {
+        return new Attribute(column, null, false, chosen);
+    }
+
+    /** This identity and all earlier ones. */
+    Stream<Attribute> lineage() {
+        return Stream.iterate(this, Objects::nonNull, attribute -> attribute.origin);
+    }
+
+    /** Whether this column came from the very table of {@code ancestor} being given to a join. */
+    boolean wasJoinedFrom(Attribute ancestor) {
+        return lineage().anyMatch(step -> step.joined && step.origin == ancestor);
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

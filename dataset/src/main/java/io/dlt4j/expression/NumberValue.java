@@ -1,0 +1,192 @@
+package io.dlt4j.expression;
+
+import io.dlt4j.schema.DataType;
+import java.util.List;
+
+/**
+ * An integer, a decimal or a double. Arithmetic on integers is done in 64 bits and on decimals exactly, and an overflow
+ * fails the query; with a double on either side it is done in doubles. A Java {@code double} is a double constant, so
+ * give a {@code BigDecimal} to keep a decimal exact.
+ */
+public final class NumberValue extends TypedValue<Number, NumberValue> {
+    NumberValue(Node node) {
+        super(node);
+    }
+
+    public NumberValue plus(NumberValue other) {
+        return arithmetic(Operations.ADD, other);
+    }
+
+    public NumberValue plus(Number other) {
+        return arithmetic(Operations.ADD, other);
+    }
+
+    public NumberValue minus(NumberValue other) {
+        return arithmetic(Operations.SUBTRACT, other);
+    }
+
+    public NumberValue minus(Number other) {
+        return arithmetic(Operations.SUBTRACT, other);
+    }
+
+    public NumberValue times(NumberValue other) {
+        return arithmetic(Operations.MULTIPLY, other);
+    }
+
+    public NumberValue times(Number other) {
+        return arithmetic(Operations.MULTIPLY, other);
+    }
+
+    /** Always a double, so 7 by 2 is 3.5. NULL for a divisor of zero. */
+    public NumberValue dividedBy(NumberValue divisor) {
+        return with(Operations.DIVIDE.call(real(), nonZero(divisor)));
+    }
+
+    public NumberValue dividedBy(Number divisor) {
+        return dividedBy(Expressions.literal(divisor));
+    }
+
+    /** Divides integers toward zero, as Java does. NULL for a divisor of zero. */
+    public NumberValue quotient(NumberValue divisor) {
+        return with(Operations.QUOTIENT.call(wide(), nonZero(divisor)));
+    }
+
+    public NumberValue quotient(long divisor) {
+        return quotient(Expressions.literal(divisor));
+    }
+
+    /** What {@link #quotient} leaves, with the sign of the dividend. */
+    public NumberValue remainder(NumberValue divisor) {
+        return with(Operations.REMAINDER.call(wide(), nonZero(divisor)));
+    }
+
+    public NumberValue remainder(long divisor) {
+        return remainder(Expressions.literal(divisor));
+    }
+
+    public NumberValue negate() {
+        return with(Operations.NEGATE.call(wide()));
+    }
+
+    public NumberValue abs() {
+        return with(Operations.ABS.call(wide()));
+    }
+
+    /** The integer -1, 0 or 1. */
+    public NumberValue sign() {
+        return with(Operations.SIGN.call(this));
+    }
+
+    public NumberValue round() {
+        return round(0);
+    }
+
+    /** Rounds halves away from zero, to so many digits after the point, or before it if negative. Keeps the kind. */
+    public NumberValue round(int digits) {
+        Invalid.unless(
+                Math.abs((long) digits) <= DataType.MAX_DECIMAL_DIGITS,
+                "round cannot go " + digits + " digits from the point.",
+                "Give at most 38.");
+        if (type().kind() != DataType.Kind.DOUBLE && digits >= type().scale()) {
+            return this;
+        }
+        return with(Operations.ROUND.typed(rounded(Math.max(0, digits)), List.of(wide(), Literals.node(digits))));
+    }
+
+    public NumberValue floor() {
+        return whole(Operations.FLOOR);
+    }
+
+    public NumberValue ceil() {
+        return whole(Operations.CEIL);
+    }
+
+    public NumberValue pow(NumberValue exponent) {
+        return with(Operations.POWER.call(real(), exponent.real()));
+    }
+
+    public NumberValue pow(Number exponent) {
+        return pow(Expressions.literal(exponent));
+    }
+
+    /** NULL for a negative number. */
+    public NumberValue sqrt() {
+        return with(Operations.SQRT.call(real()));
+    }
+
+    public NumberValue exp() {
+        return with(Operations.EXP.call(real()));
+    }
+
+    /** NULL for zero and below. */
+    public NumberValue ln() {
+        return with(Operations.LN.call(real()));
+    }
+
+    /** NULL for zero and below. */
+    public NumberValue log10() {
+        return with(Operations.LOG10.call(real()));
+    }
+
+    /** NULL for no rows. Exact for integers and decimals. */
+    public NumberValue sum() {
+        return with(Operations.SUM.call(type().equals(DataType.FLOAT) ? real() : node()));
+    }
+
+    public NumberValue mean() {
+        return with(Operations.MEAN.call(this));
+    }
+
+    /** Exact, and halfway between the two middle values of an even number. */
+    public NumberValue median() {
+        return with(Operations.MEDIAN.call(real()));
+    }
+
+    /** The standard deviation of a sample: NULL for fewer than two values. */
+    public NumberValue stddev() {
+        return with(Operations.STDDEV.call(real()));
+    }
+
+    /** The variance of a sample. */
+    public NumberValue variance() {
+        return with(Operations.VARIANCE.call(real()));
+    }
+
+    @Override
+    NumberValue with(Node node) {
+        return new NumberValue(node);
+    }
+
+    private NumberValue arithmetic(Operation operation, Object operand) {
+        Node other = Types.widen(Literals.node(operand));
+        // Engines read a small constant as 32 bits, which matters unless the other side has 64.
+        boolean constants =
+                node() instanceof Node.Literal && other instanceof Node.Literal && type().equals(DataType.BIGINT);
+        return with(operation.call(constants ? Operations.CAST.typed(type(), List.of(node())) : wide(), other));
+    }
+
+    private NumberValue whole(Operation operation) {
+        return type().kind() == DataType.Kind.BIGINT ? this : with(operation.typed(rounded(0), List.of(wide())));
+    }
+
+    private DataType rounded(int scale) {
+        return type().kind() == DataType.Kind.DECIMAL
+                ? Types.decimal(Types.whole(type()) + 1, scale)
+                : type().kind().standard();
+    }
+
+    private Node wide() {
+        return Types.widen(node());
+    }
+
+    private Node real() {
+        return Types.cast(node(), DataType.DOUBLE);
+    }
+
+    private static Node nonZero(NumberValue divisor) {
+        boolean safe = divisor.node() instanceof Node.Literal literal
+                && literal.value() instanceof Number number
+                && number.doubleValue() != 0;
+        return safe ? divisor.node() : divisor.nullIf(0).node();
+    }
+}

@@ -1,0 +1,158 @@
+package io.dlt4j.expression;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.schema.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The columns that an operation can see. Binding a value to them turns its references into positions. */
+final class Scope {
+    private final List<Attribute> attributes;
+    private final Map<Attribute, List<Integer>> heirs = new HashMap<>();
+
+    Scope(List<Attribute> attributes) {
+        this.attributes = attributes;
+        for (int position = 0; position < attributes.size(); position++) {
+            for (Attribute ancestor : attributes.get(position).lineage().toList()) {
+                heirs.computeIfAbsent(ancestor, key -> new ArrayList<>()).add(position);
+            }
+        }
+    }
+
+    /** Binds a value that is worked out for each row. */
+    Node perRow(Node node, String where) {
+        Node bound = bind(node);
+        Invalid.unless(
+                !bound.aggregates(),
+                "An aggregate cannot be used in " + where + ", which works on single rows.",
+                "Use aggregate(...), give it a window with over(Window.all()), or make it a subquery with table.scalar(...).");
+        return bound;
+    }
+
+    /** Binds a value that depends on nothing but its own row. */
+    Node plain(Node node, String where) {
+        Node bound = perRow(node, where);
+        Invalid.unless(
+                !bound.hasWindow(),
+                "A window cannot be used in " + where + ".",
+                "Add it as a column with mutate(...) first.");
+        return bound;
+    }
+
+    /** Binds a value that is worked out once for each group with these bound keys. */
+    Node perGroup(Node node, List<Node> keys) {
+        Node bound = bind(node);
+        Invalid.unless(
+                !bound.hasWindow(),
+                "A window cannot be used in aggregate.",
+                "Add it with mutate(...), before or after.");
+        Invalid.unless(
+                bound.aggregates() || !keys.isEmpty(),
+                "Without groups, aggregate takes only aggregates, and " + Invalid.describe(node) + " is none.",
+                "Use one such as sum() or max(), or add the value with mutate(...) afterwards.");
+        requireGrouped(bound, keys);
+        return bound;
+    }
+
+    Node bind(Node node) {
+        if (node instanceof Node.Reference reference) {
+            return input(reference.attribute());
+        }
+        if (node instanceof Node.Named named) {
+            return heirs.containsKey(named.attribute()) ? input(named.attribute()) : bind(named.value());
+        }
+        if (node instanceof Node.Subquery subquery) {
+            Optional<Node> correlation = subquery.correlation()
+                    .map(condition -> beside(subquery.attributes()).plain(condition, "the condition of a subquery"));
+            return new Node.Subquery(subquery.rows(), List.of(), subquery.value(), correlation);
+        }
+        Node bound = node.map(this::bind);
+        requireUnnested(bound);
+        return bound;
+    }
+
+    /** These columns followed by those of another table, as a join or a correlated subquery sees them. */
+    private Scope beside(List<Attribute> others) {
+        return new Scope(Stream.concat(attributes.stream(), others.stream())
+                .map(each -> each.joinedAs(each.name()))
+                .toList());
+    }
+
+    private Node input(Attribute wanted) {
+        List<Integer> positions = heirs.getOrDefault(wanted, List.of());
+        if (positions.isEmpty()) {
+            throw missing(wanted);
+        }
+        if (positions.size() > 1) {
+            // Both sides descend from one table. The side that is that very table is meant.
+            positions = positions.stream()
+                    .filter(position -> attributes.get(position).wasJoinedFrom(wanted))
+                    .toList();
+        }
+        Invalid.unless(
+                positions.size() == 1,
+                "The column \"" + wanted
+                        + "\" could be that of either table, since both come from the one that it was taken from.",
+                "Give one side an identity of its own with alias(), and take that side's columns from the alias.");
+        int position = positions.get(0);
+        DataType type = attributes.get(position).column().type();
+        Invalid.unless(
+                type.equals(wanted.column().type()),
+                "The column \"" + wanted + "\" has become " + type + " since it was taken.",
+                "Take it from the table that this operation works on.");
+        return new Node.Input(position, type);
+    }
+
+    private DltException missing(Attribute wanted) {
+        List<String> names = attributes.stream().map(Attribute::name).toList();
+        if (names.contains(wanted.name())) {
+            return Invalid.query(
+                    "The column \"" + wanted + "\" was taken from another table, or has been replaced in this one.",
+                    "Take it from the table that this operation works on.");
+        }
+        return Invalid.query(
+                "This table has no column \"" + wanted + "\": it was dropped, or belongs to another table.",
+                Spelling.suggest(wanted.name(), names));
+    }
+
+    private static void requireUnnested(Node node) {
+        Operation operation;
+        if (node instanceof Node.Over over) {
+            operation = over.function().operation();
+        } else if (node instanceof Node.Call call && call.operation().kind() != Operation.Kind.SCALAR) {
+            operation = call.operation();
+            Invalid.unless(
+                    operation.kind() == Operation.Kind.AGGREGATE,
+                    operation + " needs a window.",
+                    "Give it one with over(...).");
+        } else {
+            return;
+        }
+        Invalid.unless(
+                node.children().stream().noneMatch(child -> child.aggregates() || child.hasWindow()),
+                operation + " cannot have an aggregate or a window inside it.",
+                "Make the inner one a column first, with aggregate(...) or mutate(...).");
+    }
+
+    private void requireGrouped(Node node, List<Node> keys) {
+        if (keys.contains(node)
+                || (node instanceof Node.Call call && call.operation().kind() == Operation.Kind.AGGREGATE)) {
+            return;
+        }
+        if (node instanceof Node.Input || node instanceof Node.Subquery) {
+            node.inputs(attributes.size())
+                    .forEach(position -> Invalid.unless(
+                            keys.contains(new Node.Input(
+                                    position, attributes.get(position).column().type())),
+                            "The column \"" + attributes.get(position)
+                                    + "\" is neither a group key nor inside an aggregate.",
+                            "Group by it, or use an aggregate of it such as max()."));
+        }
+        node.children().forEach(child -> requireGrouped(child, keys));
+    }
+}

@@ -1,0 +1,11 @@
+package io.dlt4j.expression;
+
+import io.dlt4j.schema.DataType;
+
+/**
+ * A column as an engine describes it.
+ *
+ * @param foreign whether the engine holds it in a type that dlt4j lacks, such as a UUID or an array, so that it must be
+ *     converted to {@code type} before use
+ */
+public record SourceColumn(String name, DataType type, boolean foreign) {}

@@ -1,0 +1,421 @@
+package io.dlt4j.expression;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.schema.DataType;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A table that has not been worked out yet. Immutable: each method returns a new table, and fails at once on a wrong
+ * name or type. A column taken from a table can be used with that table and with all that follow from it, until it is
+ * dropped or replaced.
+ *
+ * <p>An order lasts through selecting, mutating, filtering and limiting. Joins, groups and set operations have none.
+ */
+public final class Table {
+    private final Plan plan;
+    private final List<Attribute> attributes;
+    private final Map<String, Integer> positions = new LinkedHashMap<>();
+
+    Table(Plan plan, List<Attribute> attributes) {
+        this.plan = plan;
+        this.attributes = List.copyOf(attributes);
+        attributes.forEach(attribute -> positions.put(attribute.name(), positions.size()));
+    }
+
+    /** A table that is only a name and columns so far. A dataset that runs it takes its own table of that name. */
+    public static Table unbound(String name, Column... columns) {
+        return unbound(name, List.of(columns));
+    }
+
+    public static Table unbound(String name, List<Column> columns) {
+        return of(new Plan.Scan(
+                Optional.empty(),
+                name,
+                columns.stream()
+                        .map(column -> new SourceColumn(column.name(), column.type(), false))
+                        .toList()));
+    }
+
+    /** The table for what an engine has described. */
+    public static Table of(Plan.Source source) {
+        return of(source, column -> false);
+    }
+
+    /** The same, with the columns that a query asks for by name. */
+    public static Table of(Plan.Source source, Predicate<String> chosen) {
+        return checked(
+                source,
+                source.columns().stream()
+                        .map(column ->
+                                chosen.test(column.name()) ? Attribute.computed(column) : Attribute.stored(column))
+                        .toList());
+    }
+
+    public List<Column> columns() {
+        return columnsOf(attributes);
+    }
+
+    public List<String> columnNames() {
+        return List.copyOf(positions.keySet());
+    }
+
+    /** Whether a column was selected or made by name, and did not just come along with the others. */
+    public boolean isChosen(String column) {
+        return attributes.get(position(column)).isChosen();
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    /** A column of any type. */
+    public Value column(String name) {
+        return Value.of(new Node.Reference(attributes.get(position(name))));
+    }
+
+    public TextValue text(String name) {
+        return column(name).asText();
+    }
+
+    public NumberValue number(String name) {
+        return column(name).asNumber();
+    }
+
+    public BoolValue bool(String name) {
+        return column(name).asBool();
+    }
+
+    public TemporalValue temporal(String name) {
+        return column(name).asTemporal();
+    }
+
+    public BinaryValue binary(String name) {
+        return column(name).asBinary();
+    }
+
+    public JsonValue json(String name) {
+        return column(name).asJson();
+    }
+
+    public Table select(String... columns) {
+        return select(values(columns));
+    }
+
+    public Table select(Value... values) {
+        return select(List.of(values));
+    }
+
+    public Table select(List<? extends Value> values) {
+        Scope scope = scope();
+        List<Node> bound = values.stream()
+                .map(value -> scope.perRow(value.node(), "select or mutate"))
+                .toList();
+        return project(
+                bound,
+                IntStream.range(0, bound.size())
+                        .mapToObj(index -> attributeFor(values.get(index), bound.get(index)))
+                        .toList());
+    }
+
+    /** Adds columns, or replaces those of the same names where they stand. */
+    public Table mutate(Value... values) {
+        Table made = select(values);
+        List<Node> madeValues = ((Plan.Project) made.plan).values();
+        Map<String, Node> bound = new LinkedHashMap<>();
+        positions.forEach((name, position) -> bound.put(name, input(position)));
+        made.positions.forEach((name, position) -> bound.put(name, madeValues.get(position)));
+        List<Attribute> all = bound.keySet().stream()
+                .map(name -> made.positions.containsKey(name)
+                        ? made.attributes.get(made.position(name))
+                        : attributes.get(position(name)).kept())
+                .toList();
+        return project(List.copyOf(bound.values()), all);
+    }
+
+    public Table drop(String... columns) {
+        Set<Integer> dropped = Arrays.stream(columns).map(this::position).collect(toSet());
+        List<Integer> kept = positions.values().stream()
+                .filter(position -> !dropped.contains(position))
+                .toList();
+        return project(
+                kept.stream().map(this::input).toList(),
+                kept.stream().map(position -> attributes.get(position).kept()).toList());
+    }
+
+    public Table rename(String column, String newName) {
+        return rename(Map.of(column, newName));
+    }
+
+    /** Renames the keys to their values, all at once. */
+    public Table rename(Map<String, String> names) {
+        names.keySet().forEach(this::position);
+        names.values().forEach(Table::requireName);
+        return project(
+                positions.values().stream().map(this::input).toList(),
+                attributes.stream()
+                        .map(attribute -> attribute.renamed(names.getOrDefault(attribute.name(), attribute.name())))
+                        .toList());
+    }
+
+    /** Keeps the rows where the condition is true. A window in it sees all rows. */
+    public Table filter(BoolValue condition) {
+        Node bound = scope().perRow(condition.node(), "filter");
+        if (bound.hasWindow()) {
+            return mutate(condition.as(scratch(attributes).name())).filterByLastColumn();
+        }
+        return sameColumns(new Plan.Filter(plan, bound));
+    }
+
+    public Table orderBy(String... columns) {
+        return orderBy(values(columns));
+    }
+
+    /** Sorts by these keys, in place of any earlier order. */
+    public Table orderBy(Ordering... keys) {
+        Scope scope = scope();
+        return sameColumns(new Plan.Order(
+                plan,
+                SortKey.sorts(keys).stream()
+                        .map(key -> key.map(node -> scope.perRow(node, "orderBy")))
+                        .toList()));
+    }
+
+    public Table limit(long rows) {
+        Invalid.unless(rows >= 0, "A limit cannot be negative, and " + rows + " is.", "");
+        return sameColumns(new Plan.Slice(plan, 0, rows));
+    }
+
+    /** Skips rows. Like every operation it works on what comes before it, so a page is {@code offset(20).limit(10)}. */
+    public Table offset(long rows) {
+        Invalid.unless(rows >= 0, "An offset cannot be negative, and " + rows + " is.", "");
+        return sameColumns(new Plan.Slice(plan, rows, Long.MAX_VALUE));
+    }
+
+    /** Keeps one of each set of equal rows. An order lasts if its keys are still columns. */
+    public Table distinct() {
+        return sameColumns(new Plan.Distinct(plan));
+    }
+
+    public Grouping groupBy(String... columns) {
+        return groupBy(values(columns));
+    }
+
+    public Grouping groupBy(Value... keys) {
+        return new Grouping(this, List.of(keys), Optional.empty());
+    }
+
+    /** One row of aggregates over all rows, also if there are none. */
+    public Table aggregate(Value... values) {
+        return new Grouping(this, List.of(), Optional.empty()).aggregate(values);
+    }
+
+    /** Each value of a column with how often it occurs, in a column {@code <name>_count}, the commonest first. */
+    public Table valueCounts(String column) {
+        NumberValue count = Expressions.count().as(column + "_count");
+        return groupBy(column).aggregate(count).orderBy(count.desc(), column(column));
+    }
+
+    /** The same rows with columns of their own identity, for a table that is joined to or compared with itself. */
+    public Table alias() {
+        return new Table(plan, attributes.stream().map(Attribute::detached).toList());
+    }
+
+    /** An inner join. A name that the left side has too gets the ending {@code _right}. */
+    public Table join(Table right, BoolValue condition) {
+        return Joins.on(Plan.Join.Kind.INNER, this, right, Optional.of(condition));
+    }
+
+    /** An inner join on equal columns of these names, each of which is kept once. NULL equals nothing. */
+    public Table join(Table right, String... keys) {
+        return Joins.using(Plan.Join.Kind.INNER, this, right, List.of(keys));
+    }
+
+    public Table leftJoin(Table right, BoolValue condition) {
+        return Joins.on(Plan.Join.Kind.LEFT, this, right, Optional.of(condition));
+    }
+
+    public Table leftJoin(Table right, String... keys) {
+        return Joins.using(Plan.Join.Kind.LEFT, this, right, List.of(keys));
+    }
+
+    public Table rightJoin(Table right, BoolValue condition) {
+        return Joins.on(Plan.Join.Kind.RIGHT, this, right, Optional.of(condition));
+    }
+
+    public Table rightJoin(Table right, String... keys) {
+        return Joins.using(Plan.Join.Kind.RIGHT, this, right, List.of(keys));
+    }
+
+    public Table fullJoin(Table right, BoolValue condition) {
+        return Joins.on(Plan.Join.Kind.FULL, this, right, Optional.of(condition));
+    }
+
+    public Table fullJoin(Table right, String... keys) {
+        return Joins.using(Plan.Join.Kind.FULL, this, right, List.of(keys));
+    }
+
+    public Table crossJoin(Table right) {
+        return Joins.on(Plan.Join.Kind.CROSS, this, right, Optional.empty());
+    }
+
+    /** The rows that have a partner, each once. */
+    public Table semiJoin(Table right, BoolValue condition) {
+        return filter(right.exists(condition));
+    }
+
+    /** The rows that have no partner. */
+    public Table antiJoin(Table right, BoolValue condition) {
+        return filter(right.exists(condition).not());
+    }
+
+    /** The distinct rows of both. Like the three that follow, it pairs columns by name. */
+    public Table union(Table other) {
+        return Joins.combine(Plan.Combine.Kind.UNION, this, other);
+    }
+
+    public Table unionAll(Table other) {
+        return Joins.combine(Plan.Combine.Kind.UNION_ALL, this, other);
+    }
+
+    /** The distinct rows that both have. */
+    public Table intersect(Table other) {
+        return Joins.combine(Plan.Combine.Kind.INTERSECT, this, other);
+    }
+
+    /** The distinct rows that the other lacks. */
+    public Table except(Table other) {
+        return Joins.combine(Plan.Combine.Kind.EXCEPT, this, other);
+    }
+
+    /** Whether this table has a row. */
+    public BoolValue exists() {
+        return exists(Optional.empty());
+    }
+
+    /** Whether a row of this table passes a condition, which may use the columns of the table where the result is used. */
+    public BoolValue exists(BoolValue condition) {
+        return exists(Optional.of(condition));
+    }
+
+    /** An aggregate of this table, or a value of its only row, for use in another table. NULL if there is no row. */
+    public <V extends TypedValue<?, V>> V scalar(V value) {
+        return value.with(subquery(value.node(), Optional.empty()));
+    }
+
+    /** The same over the rows that pass a condition, which may use the columns of the table where the result is used. */
+    public <V extends TypedValue<?, V>> V scalar(V value, BoolValue condition) {
+        return value.with(subquery(value.node(), Optional.of(condition)));
+    }
+
+    @Override
+    public String toString() {
+        return "Table" + columns();
+    }
+
+    List<Attribute> attributes() {
+        return attributes;
+    }
+
+    Scope scope() {
+        return new Scope(attributes);
+    }
+
+    int position(String name) {
+        Integer position = positions.get(name);
+        if (position == null) {
+            throw Invalid.query("There is no column \"" + name + "\".", Spelling.suggest(name, positions.keySet()));
+        }
+        return position;
+    }
+
+    Node input(int position) {
+        return new Node.Input(position, attributes.get(position).column().type());
+    }
+
+    Table project(List<Node> values, List<Attribute> output) {
+        return checked(new Plan.Project(plan, List.copyOf(values), columnsOf(output)), output);
+    }
+
+    /** The column that a value becomes. One that is a column already keeps its present name and its past. */
+    Attribute attributeFor(Value value, Node bound) {
+        if (value.node() instanceof Node.Named named) {
+            return named.attribute().chosen();
+        }
+        if (bound instanceof Node.Input input) {
+            return attributes.get(input.position()).chosen();
+        }
+        return Attribute.computed(new Column(Value.name(value.node()), value.type()));
+    }
+
+    Table filterByLastColumn() {
+        int last = attributes.size() - 1;
+        return sameColumns(new Plan.Filter(plan, input(last)))
+                .drop(attributes.get(last).name());
+    }
+
+    Node subquery(Node value, Optional<BoolValue> condition) {
+        Scope scope = scope();
+        Node bound =
+                scope.bind(value).aggregates() ? scope.perGroup(value, List.of()) : scope.perRow(value, "a subquery");
+        return new Node.Subquery(plan, attributes, bound, condition.map(Value::node));
+    }
+
+    static Table checked(Plan plan, List<Attribute> attributes) {
+        Invalid.unless(!attributes.isEmpty(), "A table needs at least one column.", "");
+        Set<String> names = new HashSet<>();
+        for (Attribute attribute : attributes) {
+            if (!names.add(attribute.name())) {
+                throw Invalid.query(
+                        "Two columns would be named \"" + attribute + "\".", "Name one of them with as(...).");
+            }
+        }
+        return new Table(plan, attributes);
+    }
+
+    static List<Column> columnsOf(List<Attribute> attributes) {
+        return attributes.stream().map(Attribute::column).toList();
+    }
+
+    /** A column for a condition that is dropped again. */
+    static Attribute scratch(List<Attribute> others) {
+        Set<String> taken = others.stream().map(Attribute::name).collect(Collectors.toCollection(HashSet::new));
+        return Attribute.computed(new Column(unused("keep", taken), DataType.BOOL));
+    }
+
+    /** Takes the name, or the first of {@code name_2}, {@code name_3} and so on that is free. */
+    static String unused(String name, Set<String> taken) {
+        String candidate = name;
+        for (int number = 2; !taken.add(candidate); number++) {
+            candidate = name + "_" + number;
+        }
+        return candidate;
+    }
+
+    static void requireName(String name) {
+        Invalid.unless(
+                !name.isEmpty() && name.indexOf('\0') < 0, "A column's name cannot be empty or hold U+0000.", "");
+    }
+
+    private BoolValue exists(Optional<BoolValue> condition) {
+        return new BoolValue(Operations.EXISTS.call(subquery(Literals.node(true), condition)));
+    }
+
+    private Table sameColumns(Plan next) {
+        return new Table(next, attributes.stream().map(Attribute::kept).toList());
+    }
+
+    private Value[] values(String[] columns) {
+        return Arrays.stream(columns).map(this::column).toArray(Value[]::new);
+    }
+}

@@ -1,0 +1,211 @@
+package io.dlt4j.expression;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** Text. It is case-sensitive and sorts by code point. Positions count code points from 0, and ends are exclusive. */
+public final class TextValue extends TypedValue<String, TextValue> {
+    private static final String BLANKS = " \t\r\n";
+
+    TextValue(Node node) {
+        super(node);
+    }
+
+    public NumberValue length() {
+        return new NumberValue(Operations.LENGTH.call(this));
+    }
+
+    /** Maps each character by itself, in every script and whatever the locale. */
+    public TextValue upper() {
+        return with(Operations.UPPER.call(this));
+    }
+
+    public TextValue lower() {
+        return with(Operations.LOWER.call(this));
+    }
+
+    /** Takes spaces, tabs and line breaks off both ends. */
+    public TextValue trim() {
+        return with(Operations.TRIM.call(this, BLANKS));
+    }
+
+    public TextValue trimStart() {
+        return with(Operations.TRIM_START.call(this, BLANKS));
+    }
+
+    public TextValue trimEnd() {
+        return with(Operations.TRIM_END.call(this, BLANKS));
+    }
+
+    /** NULL if either is. */
+    public TextValue concat(TextValue other) {
+        List<Node> parts = new ArrayList<>(
+                node() instanceof Node.Call call && call.operation() == Operations.CONCAT
+                        ? call.arguments()
+                        : List.of(node()));
+        parts.add(other.node());
+        return with(Operations.CONCAT.callWith(parts));
+    }
+
+    public TextValue concat(String other) {
+        return concat(Expressions.literal(other));
+    }
+
+    public TextValue substring(int begin) {
+        requirePositions(begin, begin);
+        return with(Operations.SUBSTRING.call(this, begin + 1L));
+    }
+
+    /** As in Java, but a position past the end is the end. */
+    public TextValue substring(int begin, int end) {
+        requirePositions(begin, end);
+        return with(Operations.SUBSTRING.call(this, begin + 1L, end - begin));
+    }
+
+    /** The same with positions that are worked out. A negative one is 0, and an end before the beginning gives "". */
+    public TextValue substring(NumberValue begin, NumberValue end) {
+        NumberValue first = atLeastZero(begin);
+        return with(Operations.SUBSTRING.call(this, first.plus(1), atLeastZero(end.minus(first))));
+    }
+
+    /** Where the part first occurs, or -1. */
+    public NumberValue indexOf(TextValue part) {
+        return new NumberValue(Operations.POSITION.call(this, part)).minus(1);
+    }
+
+    public NumberValue indexOf(String part) {
+        return indexOf(Expressions.literal(part));
+    }
+
+    public BoolValue contains(TextValue part) {
+        return new BoolValue(Operations.CONTAINS.call(this, part));
+    }
+
+    public BoolValue contains(String part) {
+        return contains(Expressions.literal(part));
+    }
+
+    public BoolValue startsWith(TextValue prefix) {
+        return new BoolValue(Operations.STARTS_WITH.call(this, prefix));
+    }
+
+    public BoolValue startsWith(String prefix) {
+        return startsWith(Expressions.literal(prefix));
+    }
+
+    public BoolValue endsWith(TextValue suffix) {
+        return new BoolValue(Operations.ENDS_WITH.call(this, suffix));
+    }
+
+    public BoolValue endsWith(String suffix) {
+        return endsWith(Expressions.literal(suffix));
+    }
+
+    /** Matches all of the text: {@code %} is any run, {@code _} one character, and a backslash escapes the next. */
+    public BoolValue like(String pattern) {
+        Invalid.unless(
+                !pattern.replace("\\\\", "").endsWith("\\"),
+                "A pattern for like cannot end in a lone backslash.",
+                "Write it twice.");
+        return new BoolValue(Operations.LIKE.call(this, pattern));
+    }
+
+    /** Replaces every occurrence. */
+    public TextValue replace(String target, String replacement) {
+        requireText(target, "replace");
+        return with(Operations.REPLACE.call(this, target, replacement));
+    }
+
+    /** The part at an index, from 0, when the text is cut at each separator; "" past the last. */
+    public TextValue splitPart(String separator, int index) {
+        requireText(separator, "splitPart");
+        requirePositions(index, index);
+        return with(Operations.SPLIT_PART.call(this, separator, index + 1L));
+    }
+
+    /** Fills up to a length. Longer text stays whole. */
+    public TextValue padStart(int length, String filler) {
+        requireText(filler, "padStart");
+        return with(Operations.PAD_START.call(this, length, filler));
+    }
+
+    public TextValue padEnd(int length, String filler) {
+        requireText(filler, "padEnd");
+        return with(Operations.PAD_END.call(this, length, filler));
+    }
+
+    /** Whether a regular expression matches anywhere. A dot matches line breaks too, and {@code \w} only ASCII. */
+    public BoolValue containsMatch(String regex) {
+        requireGroup(regex, 0);
+        return new BoolValue(Operations.REGEX_FIND.call(this, regex));
+    }
+
+    /** A group of the first match, 0 being all of it: NULL without a match, and "" if the group took no part. */
+    public TextValue extractMatch(String regex, int group) {
+        requireGroup(regex, group);
+        return with(Operations.REGEX_EXTRACT.call(this, regex, group));
+    }
+
+    /** Replaces every match. As in Java, {@code $1} in the replacement is a group, and a backslash escapes. */
+    public TextValue replaceMatches(String regex, String replacement) {
+        requireGroup(regex, 0);
+        String forSql = Pattern.compile("(?s)\\$(\\d)|\\\\(.?)")
+                .matcher(replacement)
+                .replaceAll(match -> {
+                    if (match.group(1) != null) {
+                        requireGroup(regex, Integer.parseInt(match.group(1)));
+                        return Matcher.quoteReplacement("\\" + match.group(1));
+                    }
+                    return Matcher.quoteReplacement(match.group(2).replace("\\", "\\\\"));
+                });
+        return with(Operations.REGEX_REPLACE.call(this, regex, forSql));
+    }
+
+    /** The hash of the UTF-8 bytes, in lower-case hexadecimal. */
+    public TextValue md5() {
+        return with(Operations.MD5.call(this));
+    }
+
+    public TextValue sha256() {
+        return with(Operations.SHA256.call(this));
+    }
+
+    @Override
+    TextValue with(Node node) {
+        return new TextValue(node);
+    }
+
+    private static NumberValue atLeastZero(NumberValue position) {
+        return Expressions.when(position.lt(0), Expressions.literal(0)).otherwise(position);
+    }
+
+    private static void requirePositions(int begin, int end) {
+        Invalid.unless(
+                0 <= begin && begin <= end,
+                "Positions count from 0 and an end cannot be before its beginning, but got " + begin + " to " + end
+                        + ".",
+                "");
+    }
+
+    private static void requireText(String text, String user) {
+        Invalid.unless(!text.isEmpty(), user + " needs text that is not empty.", "");
+    }
+
+    private static void requireGroup(String regex, int group) {
+        int groups;
+        try {
+            groups = Pattern.compile(regex).matcher("").groupCount();
+        } catch (PatternSyntaxException e) {
+            throw Invalid.query(
+                    "The regular expression is malformed at position " + e.getIndex() + ": " + e.getDescription() + ".",
+                    "");
+        }
+        Invalid.unless(
+                0 <= group && group <= groups,
+                "The regular expression has no group " + group + ".",
+                "It has " + groups + ".");
+    }
+}

@@ -1,0 +1,53 @@
+package io.dlt4j.query;
+
+import io.dlt4j.DltException;
+import io.dlt4j.compiler.Dialect;
+import io.dlt4j.expression.Column;
+import io.dlt4j.expression.SourceColumn;
+import io.dlt4j.expression.Sql;
+import io.dlt4j.schema.DataType;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/**
+ * Runs SQL on one dataset, in UTC, with unqualified names standing for the dataset's tables. It is safe to share between
+ * threads, and any number of results may be open at once. Every failure is a {@link DltException}.
+ */
+public interface QueryEngine extends AutoCloseable {
+    Dialect dialect();
+
+    /** The names that go before a table's own to make its full name. */
+    List<String> namespace();
+
+    /** The tables and views, whoever made them. None if the dataset does not exist. */
+    List<String> tables();
+
+    /** The columns that a query would give. This changes nothing. */
+    List<SourceColumn> describe(Sql query);
+
+    /**
+     * Starts a query that cannot change data, and streams its result. The caller closes the reader.
+     *
+     * @param columns the types to deliver, in the Arrow types of {@link DataType#arrowType}; the fields' names are free
+     * @param batchRows the rows of each batch but the last
+     */
+    ArrowReader read(Sql query, List<Column> columns, int batchRows, BufferAllocator allocator);
+
+    /** Starts a transaction, in which the dataset is made if it is missing. The caller closes it. */
+    Changes begin();
+
+    @Override
+    void close();
+
+    /** Statements that commit together. Closing it rolls back what was not committed. For one thread. */
+    interface Changes extends AutoCloseable {
+        /** Returns how many rows the statement changed, or 0 if it is of a kind that changes none. */
+        long execute(Sql statement);
+
+        void commit();
+
+        @Override
+        void close();
+    }
+}

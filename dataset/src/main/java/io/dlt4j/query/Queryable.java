@@ -1,0 +1,14 @@
+package io.dlt4j.query;
+
+import io.dlt4j.destination.Destination;
+
+/** A destination whose datasets can be queried. */
+public interface Queryable extends Destination {
+    /**
+     * Opens a dataset, which need not exist, and creates nothing. The caller closes the engine.
+     *
+     * @param readOnly whether no change will be asked for, so that an embedded engine can share its files with other
+     *     processes that only read
+     */
+    QueryEngine open(String dataset, boolean readOnly);
+}

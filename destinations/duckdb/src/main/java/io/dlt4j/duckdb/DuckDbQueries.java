@@ -1,0 +1,164 @@
+package io.dlt4j.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import io.dlt4j.DltException;
+import io.dlt4j.compiler.Dialect;
+import io.dlt4j.compiler.SqlText;
+import io.dlt4j.destination.sql.QueryDriver;
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.embedded.ArrowResult;
+import io.dlt4j.embedded.EmbeddedDuckDb;
+import io.dlt4j.expression.Column;
+import io.dlt4j.expression.SourceColumn;
+import io.dlt4j.expression.Sql;
+import io.dlt4j.schema.DataType;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBResultSetMetaData;
+import org.duckdb.StatementReturnType;
+
+/** Queries on one dataset of a DuckDB file, whose results come by the engine's own Arrow export. */
+record DuckDbQueries(Path file, String dataset, boolean shared) implements QueryDriver {
+    private static final Dialect DIALECT = new DuckDbDialect();
+    private static final Pattern STREAM_FAILURE =
+            Pattern.compile("(?s).*CDataJniException\\{errno=-?\\d+, message=(.*)}");
+    private static final Pattern USER_ERROR = Pattern.compile("(?:Parser|Binder|Catalog) Error");
+
+    @Override
+    public Optional<Connection> connect(boolean create) {
+        if (create) {
+            return Optional.of(EmbeddedDuckDb.open(file));
+        }
+        return (shared ? EmbeddedDuckDb.openReadOnly(file) : EmbeddedDuckDb.openExisting(file))
+                .map(connection -> connection);
+    }
+
+    @Override
+    public Dialect dialect(Connection connection) {
+        return DIALECT;
+    }
+
+    /** The catalog is named after the file, so it is left out where it can be, and views survive a renamed file. */
+    @Override
+    public List<String> namespace(Connection connection) throws SQLException {
+        String catalog = connection.getCatalog();
+        return Stream.of(catalog, "system", "temp").anyMatch(dataset::equalsIgnoreCase)
+                ? List.of(catalog, dataset)
+                : List.of(dataset);
+    }
+
+    @Override
+    public void begin(Connection connection, boolean readOnly) throws SQLException {
+        start(connection, readOnly, readOnly);
+    }
+
+    @Override
+    public void enter(Connection connection, String namespace) throws SQLException {
+        new SqlSession(connection).execute("USE " + namespace);
+    }
+
+    @Override
+    public List<String> datasets(Connection connection) throws SQLException {
+        return new SqlSession(connection)
+                .query(
+                        "SELECT if(lower(schema_name) = lower($1), $1, schema_name) FROM duckdb_schemas() WHERE database_name = current_database() ORDER BY 1",
+                        row -> row.getString(1),
+                        dataset);
+    }
+
+    @Override
+    public List<String> tables(Connection connection) throws SQLException {
+        return new SqlSession(connection)
+                .query(
+                        "SELECT table_name FROM duckdb_tables() WHERE database_name = current_database() AND lower(schema_name) = lower($1)"
+                                + " UNION ALL SELECT view_name FROM duckdb_views WHERE database_name = current_database() AND lower(schema_name) = lower($1)",
+                        row -> row.getString(1),
+                        dataset);
+    }
+
+    /** A query with parameters, or a pivot, has its columns only once it starts. Until then it has one called "unknown". */
+    @Override
+    public List<SourceColumn> describe(Connection connection, Sql query) throws SQLException {
+        try (PreparedStatement statement = prepare(connection, query)) {
+            DuckDBResultSetMetaData prepared = (DuckDBResultSetMetaData) statement.getMetaData();
+            if (prepared.getReturnType() != StatementReturnType.QUERY_RESULT) {
+                throw new DltException(
+                        DltException.Kind.INVALID_QUERY, "This statement would change data.", "A query only reads.");
+            }
+            if (isExplain(query)
+                    || (query.parameters().isEmpty()
+                            && !prepared.getColumnLabel(1).equals("unknown"))) {
+                return DuckDbTypes.describe(prepared);
+            }
+        }
+        try (PreparedStatement statement = prepare(connection, from("SELECT *", query, " LIMIT 0"))) {
+            return DuckDbTypes.describe(statement.executeQuery().getMetaData());
+        }
+    }
+
+    @Override
+    public ArrowReader read(
+            Connection connection, Sql query, List<Column> columns, int batchRows, BufferAllocator allocator)
+            throws SQLException {
+        String casts = IntStream.range(0, columns.size())
+                .mapToObj(index -> cast("#" + (index + 1), columns.get(index).type()))
+                .collect(joining(", "));
+        Sql typed = isExplain(query) ? query : from("SELECT " + casts, query, "");
+        try {
+            return ArrowResult.of(prepare(connection, typed), batchRows, allocator);
+        } catch (SQLException e) {
+            if (!ArrowResult.lostCause(e)) {
+                throw e;
+            }
+            new SqlSession(connection).execute("ROLLBACK");
+            start(connection, true, false);
+            return ArrowResult.of(prepare(connection, typed), batchRows, allocator);
+        }
+    }
+
+    @Override
+    public DltException explain(Exception failure) {
+        String reason = STREAM_FAILURE
+                .matcher(String.valueOf(failure.getMessage()))
+                .replaceFirst("$1")
+                .replaceFirst("(?s)\\s*\nLINE \\d+:.*", "")
+                .strip();
+        return new DltException(
+                USER_ERROR.matcher(reason).find() ? DltException.Kind.INVALID_QUERY : DltException.Kind.QUERY_FAILED,
+                "The query failed in " + file + ": " + reason,
+                reason.contains("read-only mode") ? "(A query only reads.)" : "",
+                failure);
+    }
+
+    private static void start(Connection connection, boolean readOnly, boolean streaming) throws SQLException {
+        SqlSession session = new SqlSession(connection);
+        session.execute("SET SESSION jdbc_stream_results = " + streaming);
+        session.execute(readOnly ? "BEGIN TRANSACTION READ ONLY" : "BEGIN TRANSACTION");
+    }
+
+    /** A cast to the type that a column has already costs nothing. Nanoseconds are kept, and coarser units widened. */
+    private static String cast(String column, DataType type) {
+        return type.equals(DataType.LOCAL_TIMESTAMP)
+                ? "coalesce(" + column + ", NULL::TIMESTAMP)"
+                : "CAST(" + column + " AS " + DuckDbTypes.name(type) + ")";
+    }
+
+    private static Sql from(String select, Sql query, String rest) {
+        return new Sql(select + " FROM (\n" + query.text() + "\n)" + rest, query.parameters());
+    }
+
+    /** The one kind of query that cannot stand inside another. Its columns are text. */
+    private static boolean isExplain(Sql query) {
+        return SqlText.keyword(query.text()).equals("EXPLAIN");
+    }
+}

@@ -1,0 +1,191 @@
+package io.dlt4j.postgres;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.dlt4j.DltException;
+import io.dlt4j.compiler.Dialect;
+import io.dlt4j.compiler.SqlText;
+import io.dlt4j.destination.sql.QueryDriver;
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.expression.Column;
+import io.dlt4j.expression.SourceColumn;
+import io.dlt4j.expression.Sql;
+import io.dlt4j.jdbc.JdbcColumn;
+import io.dlt4j.jdbc.JdbcParameters;
+import io.dlt4j.jdbc.JdbcReader;
+import io.dlt4j.schema.DataType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.postgresql.PGConnection;
+
+/** Queries on one dataset of a PostgreSQL database, whose results stream through a cursor. */
+record PostgresQueries(PostgresUrl url, String dataset) implements QueryDriver {
+    private static final int MOST_FETCHED_ROWS = 8_192;
+    private static final Set<String> NATIVE_TEXT = Set.of("text", "varchar", "jsonb");
+
+    @Override
+    public Optional<Connection> connect(boolean create) throws SQLException {
+        Connection connection = url.connect();
+        connection.setAutoCommit(false);
+        // A plan kept on the server would fail once a load adds a column.
+        connection.unwrap(PGConnection.class).setPrepareThreshold(0);
+        return Optional.of(connection);
+    }
+
+    @Override
+    public Dialect dialect(Connection connection) throws SQLException {
+        List<String> unicode = new SqlSession(connection)
+                .query(
+                        "SELECT collname FROM pg_collation WHERE collname IN ('pg_c_utf8', 'C.utf8', 'C.UTF-8')"
+                                + " AND collencoding = pg_char_to_encoding(getdatabaseencoding()) ORDER BY collname <> 'pg_c_utf8'",
+                        row -> row.getString(1));
+        return new PostgresDialect(unicode.stream().findFirst());
+    }
+
+    @Override
+    public List<String> namespace(Connection connection) {
+        return List.of(dataset);
+    }
+
+    /** Settings last only for the transaction, so that they suit a connection pooler. */
+    @Override
+    public void begin(Connection connection, boolean readOnly) throws SQLException {
+        new SqlSession(connection)
+                .execute(
+                        (readOnly ? "SET TRANSACTION READ ONLY; " : "")
+                                + "SET LOCAL TimeZone = 'UTC'; SET LOCAL standard_conforming_strings = on; SET LOCAL extra_float_digits = 3");
+    }
+
+    /** The user's own path stays behind the dataset, since that is where extensions keep their functions. */
+    @Override
+    public void enter(Connection connection, String namespace) throws SQLException {
+        new SqlSession(connection)
+                .query(
+                        "SELECT set_config('search_path', concat_ws(', ', ?, nullif(current_setting('search_path'), '')), true)",
+                        row -> row.getString(1),
+                        namespace);
+    }
+
+    @Override
+    public List<String> datasets(Connection connection) throws SQLException {
+        return new SqlSession(connection)
+                .query(
+                        "SELECT nspname FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 1",
+                        row -> row.getString(1));
+    }
+
+    @Override
+    public List<String> tables(Connection connection) throws SQLException {
+        return new SqlSession(connection)
+                .query(
+                        "SELECT relname FROM pg_class JOIN pg_namespace space ON space.oid = relnamespace"
+                                + " WHERE nspname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition",
+                        row -> row.getString(1),
+                        dataset);
+    }
+
+    @Override
+    public List<SourceColumn> describe(Connection connection, Sql query) throws SQLException {
+        List<SourceColumn> columns = new ArrayList<>();
+        List<Integer> unbounded = new ArrayList<>();
+        try (PreparedStatement statement = prepare(connection, query)) {
+            ResultSetMetaData result = statement.getMetaData();
+            for (JdbcColumn column : result == null ? List.<JdbcColumn>of() : JdbcColumn.of(result)) {
+                int number = columns.size() + 1;
+                if (JdbcColumn.isUnboundedNumber(requireNonNull(result), number)) {
+                    unbounded.add(columns.size());
+                }
+                boolean textual =
+                        column.type().equals(DataType.TEXT) || column.type().equals(DataType.JSON);
+                columns.add(new SourceColumn(
+                        column.name(),
+                        column.type(),
+                        textual && !NATIVE_TEXT.contains(result.getColumnTypeName(number))));
+            }
+        }
+        if (!unbounded.isEmpty()) {
+            measure(connection, query, unbounded, columns);
+        }
+        return columns;
+    }
+
+    @Override
+    public ArrowReader read(
+            Connection connection, Sql query, List<Column> columns, int batchRows, BufferAllocator allocator)
+            throws SQLException {
+        PreparedStatement statement = prepare(connection, query);
+        try {
+            statement.setFetchSize(Math.min(batchRows, MOST_FETCHED_ROWS));
+            List<JdbcColumn> wanted = columns.stream()
+                    .map(column -> new JdbcColumn(column.name(), column.type()))
+                    .toList();
+            return new JdbcReader(statement.executeQuery(), wanted, batchRows, allocator);
+        } catch (SQLException e) {
+            statement.close();
+            throw e;
+        }
+    }
+
+    /** Without parameters, a question mark can only be one of the operators on JSON, which the driver wants doubled. */
+    @Override
+    public PreparedStatement prepare(Connection connection, Sql sql) throws SQLException {
+        String text = sql.parameters().isEmpty() && !SqlText.code(sql.text()).contains("??")
+                ? SqlText.replace(sql.text(), '?', "??")
+                : sql.text();
+        return JdbcParameters.prepare(connection, text, sql.parameters());
+    }
+
+    @Override
+    public DltException explain(Exception failure) {
+        SQLException cause = failure instanceof SQLException sql
+                ? sql
+                : failure.getCause() instanceof SQLException sql ? sql : new SQLException(failure);
+        return PostgresErrors.explainQuery("The query failed in " + url, cause);
+    }
+
+    /**
+     * A numeric without a precision, which every sum and mean is, has no type that is sure to hold it. So the query is run
+     * once to find the decimal that holds its present values. Where none does, the column stays text.
+     */
+    private void measure(Connection connection, Sql query, List<Integer> unbounded, List<SourceColumn> columns)
+            throws SQLException {
+        String measures = unbounded.stream()
+                .map(index ->
+                        "coalesce(max(scale(X)), 0), coalesce(max(CASE WHEN scale(X) IS NOT NULL THEN length(ltrim(trunc(abs(X))::text, '0')) WHEN X IS NOT NULL THEN 99 END), 0)"
+                                .replace("X", "c" + index))
+                .collect(joining(", "));
+        String names = IntStream.range(0, columns.size())
+                .mapToObj(index -> "c" + index)
+                .collect(joining(", "));
+        Sql digits = new Sql(
+                "SELECT " + measures + " FROM (\n" + query.text() + "\n) AS measured (" + names + ")",
+                query.parameters());
+        try (PreparedStatement statement = prepare(connection, digits);
+                ResultSet row = statement.executeQuery()) {
+            row.next();
+            for (int index = 0; index < unbounded.size(); index++) {
+                int scale = row.getInt(2 * index + 1);
+                if (scale + row.getInt(2 * index + 2) <= DataType.MAX_DECIMAL_DIGITS) {
+                    int position = unbounded.get(index);
+                    columns.set(
+                            position,
+                            new SourceColumn(
+                                    columns.get(position).name(),
+                                    DataType.decimal(DataType.MAX_DECIMAL_DIGITS, scale),
+                                    false));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,295 @@
+package io.dlt4j.destination.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import io.dlt4j.DltException;
+import io.dlt4j.compiler.Dialect;
+import io.dlt4j.expression.Column;
+import io.dlt4j.expression.SourceColumn;
+import io.dlt4j.expression.Sql;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.query.QueryEngine;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Queries over JDBC. Each open result has a connection and a read-only transaction of its own, so that it keeps its
+ * snapshot whatever else runs. One connection is kept between uses, which also keeps an embedded database open.
+ */
+public final class JdbcQueryEngine implements QueryEngine {
+    private static final Logger LOG = LoggerFactory.getLogger(JdbcQueryEngine.class);
+    private static final int VALIDATION_SECONDS = 5;
+
+    private final QueryDriver driver;
+    private final String dataset;
+    private final String destination;
+    private final AtomicReference<@Nullable Connection> idle = new AtomicReference<>();
+    private volatile @Nullable Spelled spelled;
+    private volatile boolean datasetSeen;
+    private volatile boolean closed;
+
+    private record Spelled(Dialect dialect, List<String> namespace) {}
+
+    @FunctionalInterface
+    private interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    /** @param destination says in messages where the dataset is */
+    public JdbcQueryEngine(QueryDriver driver, String dataset, String destination) {
+        this.driver = driver;
+        this.dataset = dataset;
+        this.destination = destination;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return spelled().dialect();
+    }
+
+    @Override
+    public List<String> namespace() {
+        return spelled().namespace();
+    }
+
+    @Override
+    public List<String> tables() {
+        return lease(true).map(lease -> lease.runAndClose(driver::tables)).orElse(List.of());
+    }
+
+    @Override
+    public List<SourceColumn> describe(Sql query) {
+        return enter(true).runAndClose(connection -> driver.describe(connection, query));
+    }
+
+    @Override
+    public ArrowReader read(Sql query, List<Column> columns, int batchRows, BufferAllocator allocator) {
+        LOG.debug("{}", query);
+        Lease lease = enter(true);
+        return new Result(
+                lease.run(connection -> driver.read(connection, query, columns, batchRows, allocator)),
+                lease,
+                allocator);
+    }
+
+    @Override
+    public Changes begin() {
+        return enter(false);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        discard(idle.getAndSet(null));
+    }
+
+    private Spelled spelled() {
+        Spelled known = spelled;
+        return known != null ? known : lease(true).orElseThrow(this::noDatabase).runAndClose(this::spelled);
+    }
+
+    private Spelled spelled(Connection connection) throws SQLException {
+        Spelled known = spelled;
+        if (known == null) {
+            known = new Spelled(driver.dialect(connection), driver.namespace(connection));
+            spelled = known;
+        }
+        return known;
+    }
+
+    /** A transaction inside the dataset. Were a missing one let pass, its names would find some other schema's tables. */
+    private Lease enter(boolean readOnly) {
+        Lease lease = lease(readOnly).orElseThrow(this::noDatabase);
+        return lease.run(connection -> {
+            Spelled names = spelled(connection);
+            String namespace =
+                    names.namespace().stream().map(names.dialect()::quote).collect(joining("."));
+            if (!datasetSeen) {
+                List<String> datasets = driver.datasets(connection);
+                datasetSeen = datasets.contains(dataset);
+                if (!datasetSeen && readOnly) {
+                    throw new DltException(
+                            DltException.Kind.INVALID_QUERY,
+                            "There is no dataset \"" + dataset + "\" in " + destination + ".",
+                            Spelling.suggest(dataset, datasets));
+                }
+                if (!datasetSeen) {
+                    new SqlSession(connection).execute("CREATE SCHEMA IF NOT EXISTS " + namespace);
+                }
+            }
+            driver.enter(connection, namespace);
+            return lease;
+        });
+    }
+
+    private Optional<Lease> lease(boolean readOnly) {
+        try {
+            Connection kept = idle.getAndSet(null);
+            if (kept != null && !kept.isValid(VALIDATION_SECONDS)) {
+                discard(kept);
+                kept = null;
+            }
+            Optional<Lease> lease = (kept == null ? driver.connect(!readOnly) : Optional.of(kept)).map(Lease::new);
+            return lease.map(leased -> leased.run(connection -> {
+                driver.begin(connection, readOnly);
+                return leased;
+            }));
+        } catch (SQLException e) {
+            throw driver.explain(e);
+        }
+    }
+
+    private DltException noDatabase() {
+        return new DltException(
+                DltException.Kind.INVALID_QUERY,
+                "There is no database at " + destination + ".",
+                "Check the path, or load something first.");
+    }
+
+    private static void discard(@Nullable Connection connection) {
+        if (connection != null) {
+            new SqlSession(connection).close();
+        }
+    }
+
+    /** A connection in a transaction, which the first failure ends. */
+    private final class Lease implements Changes {
+        private final Connection connection;
+        private boolean ended;
+
+        Lease(Connection connection) {
+            this.connection = connection;
+        }
+
+        <T> T run(Work<T> work) {
+            if (ended) {
+                throw new DltException(
+                        DltException.Kind.QUERY_FAILED,
+                        "This transaction has ended, or was rolled back when a statement in it failed.",
+                        "Start another.");
+            }
+            boolean done = false;
+            try {
+                T result = work.run(connection);
+                done = true;
+                return result;
+            } catch (SQLException e) {
+                throw driver.explain(e);
+            } finally {
+                if (!done) {
+                    close();
+                }
+            }
+        }
+
+        <T> T runAndClose(Work<T> work) {
+            T result = run(work);
+            close();
+            return result;
+        }
+
+        @Override
+        public long execute(Sql sql) {
+            LOG.debug("{}", sql);
+            return run(connection -> {
+                try (PreparedStatement statement = driver.prepare(connection, sql)) {
+                    if (!statement.execute()) {
+                        return Math.max(0, statement.getLargeUpdateCount());
+                    }
+                    long rows = 0;
+                    for (ResultSet returned = statement.getResultSet(); returned.next(); ) {
+                        rows++;
+                    }
+                    return rows;
+                }
+            });
+        }
+
+        @Override
+        public void commit() {
+            run(connection -> new SqlSession(connection).execute("COMMIT"));
+            release();
+        }
+
+        @Override
+        public void close() {
+            if (ended) {
+                return;
+            }
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("ROLLBACK");
+            } catch (SQLException e) {
+                LOG.debug("The transaction ends with its connection.", e);
+                ended = true;
+                discard(connection);
+                return;
+            }
+            release();
+        }
+
+        private void release() {
+            ended = true;
+            discard(idle.getAndSet(connection));
+            if (closed) {
+                discard(idle.getAndSet(null));
+            }
+        }
+    }
+
+    /** A driver's reader that explains its failures, and gives its connection back. */
+    private final class Result extends ArrowReader {
+        private final ArrowReader reader;
+        private final Lease lease;
+
+        Result(ArrowReader reader, Lease lease, BufferAllocator allocator) {
+            super(allocator);
+            this.reader = reader;
+            this.lease = lease;
+        }
+
+        @Override
+        public boolean loadNextBatch() {
+            try {
+                return reader.loadNextBatch();
+            } catch (IOException e) {
+                throw driver.explain(e);
+            }
+        }
+
+        @Override
+        public VectorSchemaRoot getVectorSchemaRoot() throws IOException {
+            return reader.getVectorSchemaRoot();
+        }
+
+        @Override
+        public long bytesRead() {
+            return reader.bytesRead();
+        }
+
+        @Override
+        protected Schema readSchema() throws IOException {
+            return getVectorSchemaRoot().getSchema();
+        }
+
+        @Override
+        protected void closeReadSource() throws IOException {
+            try (lease) {
+                reader.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.dlt4j.destination.sql;
+
+import io.dlt4j.DltException;
+import io.dlt4j.compiler.Dialect;
+import io.dlt4j.expression.Column;
+import io.dlt4j.expression.SourceColumn;
+import io.dlt4j.expression.Sql;
+import io.dlt4j.jdbc.JdbcParameters;
+import io.dlt4j.query.QueryEngine;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/**
+ * All that is particular to one JDBC engine in querying one dataset. {@link JdbcQueryEngine} calls it from any thread,
+ * and ends each transaction with {@code COMMIT} or {@code ROLLBACK}.
+ */
+public interface QueryDriver {
+    /** A new connection, or none if there is no database and it is not to be created. */
+    Optional<Connection> connect(boolean create) throws SQLException;
+
+    Dialect dialect(Connection connection) throws SQLException;
+
+    /** The names that go before a table's own. The last is the dataset's. */
+    List<String> namespace(Connection connection) throws SQLException;
+
+    /** Starts a transaction in UTC. The engine itself must refuse a change in one that is read-only. */
+    void begin(Connection connection, boolean readOnly) throws SQLException;
+
+    /** Makes unqualified names the tables of a namespace, given as SQL, at least until the transaction ends. */
+    void enter(Connection connection, String namespace) throws SQLException;
+
+    /** The datasets, without the engine's own. */
+    List<String> datasets(Connection connection) throws SQLException;
+
+    List<String> tables(Connection connection) throws SQLException;
+
+    List<SourceColumn> describe(Connection connection, Sql query) throws SQLException;
+
+    /** As {@link QueryEngine#read}. Closing the reader closes its statement. */
+    ArrowReader read(Connection connection, Sql query, List<Column> columns, int batchRows, BufferAllocator allocator)
+            throws SQLException;
+
+    /** A statement with its parameters bound. The caller closes it. */
+    default PreparedStatement prepare(Connection connection, Sql sql) throws SQLException {
+        return JdbcParameters.prepare(connection, sql.text(), sql.parameters());
+    }
+
+    /** What to tell the user of an {@code SQLException}, or of the {@code IOException} of a reader. */
+    DltException explain(Exception failure);
+}
