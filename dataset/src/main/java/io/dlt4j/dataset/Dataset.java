@@ -1,6 +1,7 @@
 package io.dlt4j.dataset;
 
 import io.dlt4j.DltException;
+import io.dlt4j.Pipeline;
 import io.dlt4j.compiler.SqlText;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.StoredLoad;
@@ -32,6 +33,11 @@ public final class Dataset implements AutoCloseable {
     private Dataset(Session session, Optional<String> pipeline) {
         this.session = session;
         this.pipeline = pipeline;
+    }
+
+    /** The dataset that a pipeline loads into, with the tables of any other pipeline that does. */
+    public static Dataset of(Pipeline pipeline) {
+        return new Dataset(new Session(pipeline.destination(), pipeline.dataset(), false), Optional.empty());
     }
 
     /** A dataset by its stored name, or by the name that a pipeline was given for it. */
