@@ -1,0 +1,129 @@
+package io.dlt4j.config;
+
+import static java.util.stream.Collectors.joining;
+
+import io.dlt4j.DltException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Settings under dlt's key names, such as {@code destination.postgres.credentials}. The first of these that has a key
+ * gives its value: arguments, environment variables, {@code .dlt/secrets.toml}, {@code .dlt/config.toml}, and providers
+ * of your own. Keys ignore letter case, and {@code __} parts them as a dot does. Immutable.
+ */
+public final class Configuration {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\$)?\\{([A-Za-z_][\\w.-]*)}");
+
+    private final Map<List<String>, String> arguments;
+    private final List<ConfigProvider> providers;
+    private final Optional<String> pipeline;
+
+    private Configuration(
+            Map<List<String>, String> arguments, List<ConfigProvider> providers, Optional<String> pipeline) {
+        this.arguments = Map.copyOf(arguments);
+        this.providers = List.copyOf(providers);
+        this.pipeline = pipeline;
+    }
+
+    /** This process's environment, and the files in the working folder's {@code .dlt}. */
+    public static Configuration standard() {
+        return of(System.getenv(), Path.of(""));
+    }
+
+    /** These environment variables, and the files in this folder's {@code .dlt}. */
+    public static Configuration of(Map<String, String> environment, Path folder) {
+        Path files = folder.resolve(".dlt");
+        return new Configuration(
+                Map.of(),
+                List.of(
+                        new EnvironmentProvider(environment),
+                        new TomlProvider(files.resolve("secrets.toml")),
+                        new TomlProvider(files.resolve("config.toml"))),
+                Optional.empty());
+    }
+
+    /** With a value that overrides every other place. */
+    public Configuration withArgument(String key, String value) {
+        Map<List<String>, String> all = new HashMap<>(arguments);
+        all.put(parts(key), value);
+        return new Configuration(all, providers, pipeline);
+    }
+
+    /** With one more place to look, after the others. */
+    public Configuration withProvider(ConfigProvider provider) {
+        return new Configuration(
+                arguments,
+                Stream.concat(providers.stream(), Stream.of(provider)).toList(),
+                pipeline);
+    }
+
+    /** Each place is first asked for the key under this pipeline's name, as in {@code shop.destination.postgres}. */
+    public Configuration forPipeline(String name) {
+        return new Configuration(arguments, providers, Optional.of(name));
+    }
+
+    public Optional<String> find(String key) {
+        return Optional.ofNullable(arguments.get(parts(key)))
+                .or(() -> providers.stream()
+                        .flatMap(provider -> spellings(key).flatMap(parts -> provider.find(parts).stream()))
+                        .findFirst());
+    }
+
+    /** The value of a key that must be set. The failure lists where it was looked for. */
+    public String require(String key) {
+        return find(key).orElseThrow(() -> missing(key));
+    }
+
+    public Optional<Secret> findSecret(String key) {
+        return find(key).map(Secret::of);
+    }
+
+    /** A secret that must be set. The failure lists where it was looked for. */
+    public Secret secret(String key) {
+        return Secret.of(require(key));
+    }
+
+    /** The text with each {@code ${NAME}} replaced by that key's value, which must be set. <code>$${</code> stands for <code>${</code>. */
+    public String expand(String text) {
+        return expand(text, value -> {});
+    }
+
+    /** The same, telling of each value that was put in, so that it can be kept out of messages. */
+    public String expand(String text, Consumer<Secret> used) {
+        return PLACEHOLDER.matcher(text).replaceAll(match -> {
+            if (match.group(1) != null) {
+                return Matcher.quoteReplacement(match.group().substring(1));
+            }
+            Secret value = secret(match.group(2));
+            used.accept(value);
+            return Matcher.quoteReplacement(value.reveal());
+        });
+    }
+
+    private DltException missing(String key) {
+        String places = providers.stream()
+                .flatMap(provider -> spellings(key).map(provider::place))
+                .collect(joining("\n  ", "\n  ", ""));
+        return new DltException(
+                DltException.Kind.INVALID_CONFIGURATION,
+                "The setting " + key + " has no value.",
+                "Set it in one of these places:" + places);
+    }
+
+    private Stream<List<String>> spellings(String key) {
+        return Stream.concat(pipeline.stream().map(name -> name + "." + key), Stream.of(key))
+                .map(Configuration::parts);
+    }
+
+    private static List<String> parts(String key) {
+        return List.of(key.toLowerCase(Locale.ROOT).split("\\.|__", -1));
+    }
+}

@@ -1,0 +1,74 @@
+package io.dlt4j.config;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.dataformat.toml.TomlMapper;
+import io.dlt4j.DltException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A TOML file, which need not exist. It is read when a key is first looked for. */
+final class TomlProvider implements ConfigProvider {
+    private final Path file;
+    private @Nullable JsonNode document;
+
+    TomlProvider(Path file) {
+        this.file = file;
+    }
+
+    @Override
+    public Optional<String> find(List<String> key) {
+        JsonNode node = document();
+        for (String part : key) {
+            node = node.propertyStream()
+                    .filter(member -> member.getKey().equalsIgnoreCase(part))
+                    .map(Map.Entry::getValue)
+                    .findFirst()
+                    .orElse(MissingNode.getInstance());
+        }
+        return node.isArray()
+                ? Optional.of(node.toString())
+                : Optional.of(node).filter(JsonNode::isValueNode).map(JsonNode::asText);
+    }
+
+    @Override
+    public String place(List<String> key) {
+        return String.join(".", key) + " in " + file + (Files.exists(file) ? "" : " (no such file)");
+    }
+
+    private synchronized JsonNode document() {
+        if (document == null) {
+            document = Files.exists(file) ? read() : MissingNode.getInstance();
+        }
+        return document;
+    }
+
+    private JsonNode read() {
+        try (InputStream bytes = BOMInputStream.builder().setPath(file).get()) {
+            return new TomlMapper().readTree(bytes);
+        } catch (JsonProcessingException e) {
+            // The parser's message, and so the exception itself, may quote a secret.
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    file + " is not valid TOML"
+                            + (e.getLocation() == null
+                                    ? ""
+                                    : " at line " + e.getLocation().getLineNr()) + ".",
+                    "Put text in quotes, in single ones if it has a backslash, and give each key once.");
+        } catch (IOException e) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "Cannot read " + file + " (" + e + ").",
+                    "See that it is readable UTF-8 text.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package io.dlt4j.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dlt4j.internal.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConfigurationTest {
+    private static final String KEY = "destination.postgres.credentials";
+
+    @TempDir
+    Path folder;
+
+    private void write(String file, String text) throws IOException {
+        Files.writeString(Files.createDirectories(folder.resolve(".dlt")).resolve(file), text);
+    }
+
+    private Configuration with(Map<String, String> environment) {
+        return Configuration.of(environment, folder);
+    }
+
+    @Test
+    void eachPlaceOverridesThoseAfterIt() throws IOException {
+        ConfigProvider vault = new ConfigProvider() {
+            @Override
+            public Optional<String> find(List<String> key) {
+                return Optional.of("vault " + key);
+            }
+
+            @Override
+            public String place(List<String> key) {
+                return "the vault";
+            }
+        };
+        assertThat(with(Map.of()).withProvider(vault).require(KEY))
+                .isEqualTo("vault [destination, postgres, credentials]");
+        write("config.toml", "destination.postgres.credentials = 'config'");
+        assertThat(with(Map.of()).withProvider(vault).require(KEY)).isEqualTo("config");
+        write("secrets.toml", "\uFEFF[destination.postgres]\r\ncredentials = 'secrets'");
+        assertThat(with(Map.of("DESTINATION__POSTGRES__CREDENTIALS", "")).require(KEY))
+                .isEqualTo("secrets");
+
+        Configuration environment = with(Map.of(
+                "DESTINATION__POSTGRES__CREDENTIALS",
+                "variable",
+                "SHOP__DESTINATION__POSTGRES__CREDENTIALS",
+                "shop's"));
+        assertThat(environment.require(KEY)).isEqualTo("variable");
+        assertThat(environment.forPipeline("shop").require(KEY)).isEqualTo("shop's");
+        assertThat(environment.forPipeline("shop").withArgument(KEY, "argument").require(KEY))
+                .isEqualTo("argument");
+    }
+
+    @Test
+    void aMissingValueListsWhereItWasLookedFor() {
+        assertThatThrownBy(() -> with(Map.of()).secret(KEY))
+                .hasMessageContainingAll(
+                        "DESTINATION__POSTGRES__CREDENTIALS",
+                        KEY + " in " + folder.resolve(".dlt/secrets.toml"),
+                        "config.toml (no such file)");
+    }
+
+    @Test
+    void placeholdersAreFilledOnceAndCanBeEscaped() throws IOException {
+        write("secrets.toml", "[sources.api]\nport = 8080");
+
+        assertThat(with(Map.of("TOKEN", "a$1\\${B}")).expand("${TOKEN}:${SOURCES__API__PORT} $${TOKEN} $5"))
+                .isEqualTo("a$1\\${B}:8080 ${TOKEN} $5");
+    }
+
+    @Test
+    void aBrokenFileNamesItsLineButNotItsText() throws IOException {
+        write("secrets.toml", "a = 1\ntoken = CANARY123\n");
+
+        assertThatThrownBy(() -> with(Map.of()).find("token"))
+                .hasMessageContaining("secrets.toml is not valid TOML at line 2")
+                .hasMessageNotContaining("CANARY")
+                .hasNoCause();
+    }
+
+    @Test
+    void aSecretNeverPrints() {
+        Secret secret = Secret.of("CANARY 1/2");
+
+        assertThat(List.of(secret)).hasToString("[***]");
+        assertThat(secret.redact("CANARY 1/2, CANARY+1%2F2, CANARY%201%2F2")).isEqualTo("***, ***, ***");
+        assertThatThrownBy(() -> Json.MAPPER.writeValueAsString(secret)).hasMessageNotContaining("CANARY");
+    }
+}
