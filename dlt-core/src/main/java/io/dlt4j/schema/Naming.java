@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 public enum Naming {
     /** dlt's default, but letters of every script are kept: {@code createdAt} is {@code created_at}. */
     SNAKE_CASE,
-    /** Keeps a key as it is, but for quotes, line breaks and runs of underscores: {@code reactions__+1}. */
+    /** Keeps a key as it is, but for double quotes and line breaks: {@code reactions__+1}. */
     DUCK_CASE,
     /** Keeps a key as it is, but for dots, quotes and line breaks. */
     DIRECT;
@@ -27,9 +27,9 @@ public enum Naming {
 
     /** The name for a key or a table. */
     public String name(String key) {
-        String name = Arrays.stream(key.split(SEPARATOR, -1))
+        String name = Arrays.stream(withoutQuotes(key).split(SEPARATOR, -1))
                 .filter(part -> !part.isBlank())
-                .map(this::part)
+                .map(part -> this == SNAKE_CASE ? snakeCase(part) : part)
                 .collect(joining(SEPARATOR));
         return name.isEmpty() ? "_empty" : name;
     }
@@ -45,15 +45,13 @@ public enum Naming {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    private String part(String part) {
+    /** Done before the key is split, so that the underscores that it makes are treated as any others. */
+    private String withoutQuotes(String key) {
         return switch (this) {
-            case SNAKE_CASE -> snakeCase(part);
-            case DUCK_CASE ->
-                UNDERSCORES
-                        .matcher(QUOTE_OR_BREAK.matcher(part).replaceAll("_"))
-                        .replaceAll("_");
+            case SNAKE_CASE -> key;
+            case DUCK_CASE -> QUOTE_OR_BREAK.matcher(key).replaceAll("_");
             case DIRECT ->
-                QUOTE_OR_BREAK.matcher(part).replaceAll("_").replace('.', '_').replace('\'', '_');
+                QUOTE_OR_BREAK.matcher(key).replaceAll("_").replace('.', '_').replace('\'', '_');
         };
     }
 

@@ -20,6 +20,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.DateDayVector;
+import org.apache.arrow.vector.FloatingPointVector;
 import org.apache.arrow.vector.TimeStampVector;
 
 /** One pass over the values of a column of a batch, for its {@link ColumnProfile}. */
@@ -82,11 +83,22 @@ final class ColumnScan {
         } else if (type.isNumber()) {
             integerDigits = type.kind() == DataType.Kind.DECIMAL ? type.precision() - type.scale() : 0;
             scale = type.scale();
-            // After a fraction, a larger integer no longer matters.
-            for (int row = present.nextSetBit(0); row >= 0 && firstFraction < 0; row = present.nextSetBit(row + 1)) {
+            scanFractions();
+        }
+    }
+
+    /** Stops at the first fraction, after which a larger integer no longer matters. */
+    private void scanFractions() {
+        for (int row = present.nextSetBit(0); row >= 0 && firstFraction < 0; row = present.nextSetBit(row + 1)) {
+            if (!(column.vector() instanceof FloatingPointVector floats
+                    && isSmallInteger(floats.getValueAsDouble(row)))) {
                 classify(column.get(row), row);
             }
         }
+    }
+
+    private static boolean isSmallInteger(double number) {
+        return number == Math.rint(number) && Math.abs(number) <= (double) Numbers.EXACT_IN_DOUBLE;
     }
 
     private void scanIntegers() {
@@ -134,7 +146,7 @@ final class ColumnScan {
                 if (Numbers.exactly(literal, DataType.DOUBLE) == null) {
                     holders.remove(DataType.DOUBLE);
                 }
-            } else if (firstFraction < 0 && number != Math.rint(number)) {
+            } else if (firstFraction < 0 && !isSmallInteger(number)) {
                 firstFraction = row;
             }
         }

@@ -2,8 +2,6 @@ package io.dlt4j.internal.value;
 
 import io.dlt4j.schema.DataType;
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
@@ -105,13 +103,12 @@ public final class Numbers {
         if (Double.isInfinite(nearest.doubleValue())) {
             return null;
         }
-        boolean integer = number.scale() == 0 && !(value instanceof Double);
-        if (!integer && new BigDecimal(Values.spell(nearest)).compareTo(number) == 0) {
-            return nearest;
+        BigDecimal error =
+                new BigDecimal(nearest.doubleValue()).subtract(number).abs();
+        if (error.signum() == 0 || (number.scale() == 0 && !(value instanceof Double))) {
+            return error.signum() == 0 ? nearest : null;
         }
-        MathContext digits = integer
-                ? MathContext.UNLIMITED
-                : new MathContext(number.stripTrailingZeros().precision(), RoundingMode.HALF_EVEN);
-        return new BigDecimal(nearest.doubleValue(), digits).compareTo(number) == 0 ? nearest : null;
+        boolean rounded = error.add(error).compareTo(number.stripTrailingZeros().ulp()) <= 0;
+        return rounded || new BigDecimal(Values.spell(nearest)).compareTo(number) == 0 ? nearest : null;
     }
 }

@@ -1,0 +1,167 @@
+package io.dlt4j.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Incremental;
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Resource;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.MergeStrategy;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CursorsTest extends Workbench {
+    @Test
+    void timestampsCompareAsInstantsAndDigitsAsNumbers() {
+        run(
+                items("{`at`:`2024-01-01T12:00:00+05:00`}").incremental("at"),
+                Resource.of("ids", List.of(Map.of("id", "9"))).incremental("id"));
+        run(
+                items("{`at`:`2024-01-01T08:00:00Z`}").incremental("at"),
+                Resource.of("ids", List.of(Map.of("id", "10"))).incremental("id"));
+
+        assertThat(rows("SELECT (SELECT count(*) FROM items), count(*) FROM ids"))
+                .containsExactly("2|2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "`03/10/2024`",
+                "`10.3.2024 12:00`",
+                "`Sun, 10 Mar 2024 12:30:45 GMT`",
+                "`March 10, 2024`",
+                "`2024-3-9`",
+                "true"
+            })
+    void aValueWhoseTextDoesNotSortIsRefused(String value) {
+        assertThat(refusal(
+                        DltException.Kind.CURSOR_INVALID,
+                        () -> run(items("{`at`:" + value + "}").incremental("at"))))
+                .hasMessageContaining("line 1 of items");
+    }
+
+    @Test
+    void aWordAmongTimestampsCannotBecomeTheCursor() {
+        assertThat(refusal(
+                        DltException.Kind.CURSOR_INVALID,
+                        () -> run(items("{`at`:`2024-01-01T00:00Z`}", "{`at`:`unknown`}")
+                                .incremental("at"))))
+                .hasMessageContaining("\"unknown\", in line 2 of items,");
+    }
+
+    @Test
+    void anIdenticalRecordAtTheBoundaryIsLoadedAsOftenAsItOccurs() {
+        run(items("{`n`:1}").incremental("n"));
+        LoadInfo second = run(items("{`n`:1}", "{`n`:1}").incremental("n"));
+        run(items("{`n`:1}", "{`n`:1}").incremental("n"));
+
+        assertThat(rows("SELECT n FROM items")).hasSize(2);
+        assertThat(second.skippedByCursor()).containsEntry("items", 1L);
+    }
+
+    @Test
+    void aRecordThatChangesBackAtTheBoundaryIsMerged() {
+        for (String status : List.of("open", "closed", "open")) {
+            run(items("{`id`:1,`day`:5,`status`:`" + status + "`}").merge("id").incremental("day"));
+        }
+
+        assertThat(rows("SELECT status FROM items")).containsExactly("open");
+    }
+
+    @Test
+    void aFallingCursorMovesDown() {
+        Incremental falling = Incremental.on("n").withLastValue(Incremental.LastValue.MIN);
+        run(items("{`n`:5}").incremental(falling));
+        run(items("{`n`:6}", "{`n`:5}", "{`n`:4}").incremental(falling));
+
+        assertThat(rows("SELECT n FROM items")).containsExactly("5", "4");
+        refusal(DltException.Kind.CURSOR_INVALID, () -> run(items("{`n`:7}").incremental("n")));
+    }
+
+    @Test
+    void aRunCutShortMovesOnlyAnOrderedCursor() {
+        Resource<?> unordered = items("{`n`:3}", "{`n`:1}").merge("n").incremental("n");
+        run(unordered.limit(1));
+        run(unordered);
+        assertThat(rows("SELECT n FROM items ORDER BY n")).containsExactly("1", "3");
+
+        Resource<?> ordered = Resource.of("pages", List.of(1, 2, 2, 3, 4))
+                .incremental(Incremental.on("value").withOrdered())
+                .limit(2);
+        run(ordered);
+        run(ordered);
+        assertThat(rows("SELECT value FROM pages")).containsExactly("1", "2", "2", "3");
+    }
+
+    @Test
+    void aLimitThatIsMetExactlyCutsNothingShort() {
+        run(items("{`n`:2}", "{`n`:1}").incremental("n").limit(2));
+        run(items("{`n`:2}", "{`n`:1}").incremental("n").limit(2));
+
+        assertThat(rows("SELECT n FROM items")).hasSize(2);
+    }
+
+    @Test
+    void aCursorThatIsNotOrderedAsDeclaredIsRefusedWhenCutShort() {
+        assertThat(refusal(
+                        DltException.Kind.CURSOR_INVALID,
+                        () -> run(items("{`n`:3}", "{`n`:1}")
+                                .incremental(Incremental.on("n").withOrdered())
+                                .limit(1))))
+                .hasMessageContaining("line 2 of items has 1 after 3");
+    }
+
+    @Test
+    void aResourceReadsItsStartAndKeepsItsOwnState() {
+        List<String> seen = new ArrayList<>();
+        Resource<?> resource = Resource.from("items", context -> {
+                    seen.add(context.start(Instant.class).orElseThrow() + " " + context.state());
+                    context.state().merge("runs", 1, (before, one) -> (Integer) before + 1);
+                    return Stream.of(Map.of("id", 1, "at", "2024-03-10T12:00:00.1234567+01:00"));
+                })
+                .merge("id")
+                .incremental(Incremental.on("at")
+                        .withInitialValue(LocalDate.of(2024, 1, 1))
+                        .withLag(60));
+        run(resource);
+        run(resource);
+
+        assertThat(seen).containsExactly("2024-01-01T00:00:00Z {}", "2024-03-10T10:59:00.123456700Z {runs=1}");
+    }
+
+    @Test
+    void aResourcePointedAtAnotherTableStartsAfresh() {
+        run(items("{`n`:1}", "{`n`:2}").incremental("n"));
+        run(items("{`n`:1}", "{`n`:2}").incremental("n").table("archive"));
+
+        assertThat(rows("SELECT n FROM archive")).containsExactly("1", "2");
+    }
+
+    @Test
+    void anUpsertedRowKeepsItsId() {
+        run(items("{`id`:1,`v`:`a`}").merge("id").mergeStrategy(MergeStrategy.UPSERT));
+        List<String> id = rows("SELECT _dlt_id FROM items");
+        run(items("{`id`:`1`,`v`:`b`}").merge("id").mergeStrategy(MergeStrategy.UPSERT));
+
+        assertThat(rows("SELECT _dlt_id FROM items WHERE v = 'b'")).isEqualTo(id);
+    }
+
+    @Test
+    void aDeleteMarkerOfAnotherTypeIsRefusedRatherThanOverlooked() {
+        Resource<?> changes = items("{`id`:1,`gone`:false}", "{`id`:1,`gone`:1}")
+                .merge("id")
+                .columns(ColumnHint.of("gone").withHardDelete());
+
+        assertThat(refusal(DltException.Kind.KEY_TYPE_CHANGED, () -> run(changes)))
+                .hasMessageContaining("line 2 of items has 1 for items.gone");
+    }
+}

@@ -1,0 +1,174 @@
+package io.dlt4j.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.dlt4j.DltException;
+import io.dlt4j.Resource;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class JavaObjectsTest extends Workbench {
+    enum Status {
+        PAID
+    }
+
+    record Address(String city, Optional<Integer> floor) {}
+
+    record Line(String sku, BigDecimal price) {}
+
+    record Order(
+            long id,
+            String note,
+            Status status,
+            Instant at,
+            LocalDateTime local,
+            LocalDate day,
+            LocalTime time,
+            float weight,
+            UUID token,
+            Address address,
+            List<Line> lines,
+            Set<String> tags) {}
+
+    record Node(String name, List<Node> children) {}
+
+    record Sku(@JsonValue String code) {}
+
+    public static final class Customer {
+        @JsonProperty("customer_number")
+        public int getNumber() {
+            return 7;
+        }
+
+        public boolean isActive() {
+            return true;
+        }
+
+        public Sku getFavourite() {
+            return new Sku("S-1");
+        }
+
+        @JsonIgnore
+        public String getPassword() {
+            return "secret";
+        }
+    }
+
+    @Test
+    void declaredTypesGiveTheSchemaEvenWithoutValues() {
+        run(Resource.of(
+                "orders", List.of(new Order(1, null, null, null, null, null, null, 0, null, null, null, Set.of()))));
+
+        assertThat(columns("orders"))
+                .containsExactly(
+                        "id BIGINT",
+                        "note VARCHAR",
+                        "status VARCHAR",
+                        "at TIMESTAMP WITH TIME ZONE",
+                        "local TIMESTAMP",
+                        "day DATE",
+                        "time TIME",
+                        "weight FLOAT",
+                        "token VARCHAR",
+                        "address__city VARCHAR",
+                        "address__floor INTEGER");
+        assertThat(columns("orders__lines")).containsExactly("sku VARCHAR", "price DECIMAL(38,9)");
+        assertThat(columns("orders__tags")).containsExactly("value VARCHAR");
+    }
+
+    @Test
+    void recordsKeepTheirValues() {
+        run(Resource.of(
+                "orders",
+                List.of(new Order(
+                        1,
+                        "2024-03-10T12:30:45Z",
+                        Status.PAID,
+                        Instant.parse("2025-10-25T23:15:00.000000001Z"),
+                        LocalDateTime.parse("2024-03-10T02:30"),
+                        LocalDate.parse("1500-01-01"),
+                        LocalTime.parse("23:59:59.5"),
+                        0.1f,
+                        new UUID(0, 1),
+                        new Address("Oslo", Optional.of(3)),
+                        List.of(new Line("a", new BigDecimal("34.70"))),
+                        Set.of("x")))));
+
+        assertThat(
+                        rows(
+                                "SELECT note, status, epoch_ms(\"at\"), at__v_text, local, day, time, weight, token, address__floor FROM orders"))
+                .containsExactly(
+                        "2024-03-10T12:30:45Z|PAID|1761434100000|2025-10-25T23:15:00.000000001Z|2024-03-10 02:30:00|1500-01-01|23:59:59.5|0.1|00000000-0000-0000-0000-000000000001|3");
+        assertThat(rows("SELECT sku, price FROM orders__lines")).containsExactly("a|34.700000000");
+    }
+
+    @Test
+    void beansAreReadAsJacksonWouldWriteThem() {
+        run(Resource.of("customers", List.of(new Customer())));
+
+        assertThat(columns("customers"))
+                .containsExactlyInAnyOrder("customer_number INTEGER", "active BOOLEAN", "favourite VARCHAR");
+        assertThat(rows("SELECT customer_number, active, favourite FROM customers"))
+                .containsExactly("7|true|S-1");
+    }
+
+    @Test
+    void aRecursiveTypeGoesAsDeepAsItsData() {
+        run(Resource.of("tree", List.of(new Node("a", List.of(new Node("b", List.of(new Node("c", List.of()))))))));
+
+        assertThat(tables()).containsExactly("tree", "tree__children", "tree__children__children");
+        assertThat(rows("SELECT name FROM tree__children__children")).containsExactly("c");
+    }
+
+    @Test
+    void mapsAreTypedByTheirValues() {
+        run(Resource.of(
+                "items",
+                List.of(Map.of(
+                        "n",
+                        1,
+                        "at",
+                        "2024-03-10T12:30Z",
+                        "big",
+                        BigInteger.TWO.pow(64),
+                        "ints",
+                        new int[] {4, 5},
+                        "raw",
+                        new byte[] {1}))));
+
+        assertThat(columns("items"))
+                .containsExactlyInAnyOrder("n BIGINT", "at TIMESTAMP WITH TIME ZONE", "big DECIMAL(38,0)", "raw BLOB");
+        assertThat(rows("SELECT value FROM items__ints")).containsExactly("4", "5");
+    }
+
+    @Test
+    void aRecordThatContainsItselfIsRefused() {
+        Map<String, Object> loop = new HashMap<>();
+        loop.put("self", loop);
+
+        assertThat(refusal(DltException.Kind.LIMIT_EXCEEDED, () -> run(Resource.of("items", List.of(loop)))))
+                .hasMessageContaining("record 1 of items");
+    }
+
+    @Test
+    void anObjectWithoutPropertiesIsRefusedByItsClass() {
+        assertThat(refusal(
+                        DltException.Kind.SOURCE_FAILED,
+                        () -> run(Resource.of("items", List.of(Map.of("a", new Object()))))))
+                .hasMessageContaining("java.lang.Object in record 1 of items");
+    }
+}

@@ -1,0 +1,50 @@
+package io.dlt4j.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dlt4j.LoadInfo;
+import io.dlt4j.schema.Contract;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JsonTextTest extends Workbench {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{`a`:1}\n{`a`:2}\n",
+                "{`a`:1}\r\n\r\n{`a`:2}",
+                "\uFEFF[{`a`:1},{`a`:2}]",
+                "[\n {`a`: 1},\n {`a`: 2,},\n]",
+                "{\n`a`:1\n}{`a`:2}",
+                "[{`a`:1}]\n[]\n[{`a`:2}]",
+                "// exported\n{`a`:1}\n{`a`:2}"
+            })
+    void theFormsInWhichPeopleSaveJsonGiveTheSameRows(String text) {
+        run(items(text));
+
+        assertThat(rows("SELECT a FROM items")).containsExactly("1", "2");
+    }
+
+    @Test
+    void halfASurrogatePairIsKeptEscaped() {
+        run(items("{`s`:`cut \\ud83d`,`j`:[`\\ud83d`]}", "{`s`:`whole \\ud83d\\ude42`}")
+                .maxTableNesting(0));
+
+        assertThat(rows("SELECT s, s__v_text, j__v_text FROM items"))
+                .containsExactly("null|\"cut \\uD83D\"|[\"\\ud83d\"]", "whole 🙂|null|null");
+    }
+
+    @Test
+    void aQuarantinedRecordIsKeptWithItsPlaceAndReason() {
+        run(items("{`id`:1,`lines`:[{`qty`:1}]}"));
+        LoadInfo info = run(items("{`id`:2}", "{`id`:3,`who`:{`tags`:[`a`,[1.50]]},`lines`:[{`qty`:2},{`qty`:`many`}]}")
+                .contract(Contract.EVOLVE.withDataType(Contract.Mode.QUARANTINE)));
+
+        assertThat(rows("SELECT place, reason, record FROM _dlt_rejected"))
+                .containsExactly("line 2 of items|The record has \"many\" for items__lines.qty, which is bigint.|"
+                        + "{\"id\":3,\"who\":{\"tags\":[\"a\",[1.50]]},\"lines\":[{\"qty\":2},{\"qty\":\"many\"}]}");
+        assertThat(tables()).containsExactly("items", "items__lines");
+        assertThat(info.toString()).contains("1 record of items quarantined");
+    }
+}

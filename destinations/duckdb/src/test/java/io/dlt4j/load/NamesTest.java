@@ -1,0 +1,108 @@
+package io.dlt4j.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Resource;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.Naming;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class NamesTest extends Workbench {
+    @Test
+    void aKeyThatARecordRepeatsKeepsBothValues() {
+        run(items("{`a`:1,`a`:2}"));
+        run(items("{`a`:3,`a`:4}").filter(record -> true));
+
+        assertThat(rows("SELECT a, a_2 FROM items")).containsExactly("1|2", "3|4");
+    }
+
+    @Test
+    void spellingsThatSharedAColumnPartOnceTheyMeet() {
+        run(items("{`userId`:1}", "{`user_id`:2}"));
+        run(items("{`user_id`:3}", "{`user_id`:4,`userId`:5}"));
+
+        assertThat(rows("SELECT user_id, user_id_2 FROM items")).containsExactly("1|null", "2|null", "null|3", "5|4");
+    }
+
+    @Test
+    void aSuffixNeverTakesTheNameOfARealKey() {
+        run(items("{`e`:1,`E`:2}", "{`e_2`:3}"));
+
+        assertThat(rows("SELECT e, e_2, e_3 FROM items")).containsExactly("1|null|2", "null|3|null");
+    }
+
+    @Test
+    void aVariantNeverTakesTheNameOfARealKey() {
+        run(items("{`v`:1,`v__v_text`:`real`}", "{`v`:`misfit`}"));
+
+        assertThat(rows("SELECT v, v__v_text, v__v_text_2 FROM items"))
+                .containsExactly("1|real|null", "null|null|misfit");
+    }
+
+    @Test
+    void listsWithOneNameButDifferentParentsGetTwoTables() {
+        run(items("{`a`:{`b`:[1]}}", "{`a`:[{`b`:[2]}]}"));
+
+        assertThat(rows("SELECT value FROM items__a__b JOIN items ON _dlt_parent_id = items._dlt_id"))
+                .containsExactly("1");
+        assertThat(rows("SELECT value FROM items__a__b_2 b JOIN items__a a ON b._dlt_parent_id = a._dlt_id"))
+                .containsExactly("2");
+    }
+
+    @Test
+    void keysThatDifferInCaseAloneArePartedEvenIfCaseIsKept() {
+        builder().naming(Naming.DUCK_CASE).build().run(items("{`e`:1,`E`:2,`reactions`:{`+1`:3}}"));
+
+        assertThat(columns("items")).containsExactly("e BIGINT", "E_2 BIGINT", "reactions__+1 BIGINT");
+    }
+
+    @Test
+    void aRecordKeepsItsOwnIdAndAnItemItsKeyNamedLikeOurs() {
+        run(items("{`_dlt_id`:`own`,`tags`:[{`_dlt_parent_id`:`theirs`}]}"));
+
+        assertThat(rows("SELECT _dlt_parent_id, _dlt_parent_id_2 FROM items__tags"))
+                .containsExactly("own|theirs");
+    }
+
+    @Test
+    void hintsFindColumnsByTheSourcesSpelling() {
+        run(items("{`orderId`:1,`meta`:{`zipCode`:1067},`lineItems`:[{`unitPrice`:34.7,`raw`:{`a`:1}}]}")
+                .merge("orderId")
+                .columns(ColumnHint.of("meta.zipCode", DataType.TEXT))
+                .nestedColumns(
+                        "lineItems",
+                        ColumnHint.of("unitPrice", DataType.decimal(7, 2)),
+                        ColumnHint.of("raw", DataType.JSON)));
+
+        assertThat(columns("items")).containsExactly("order_id BIGINT", "meta__zip_code VARCHAR");
+        assertThat(rows("SELECT unit_price, raw FROM items__line_items")).containsExactly("34.70|{\"a\":1}");
+    }
+
+    @Test
+    void aStoredJsonColumnStaysJsonWithoutItsHint() {
+        run(items("{`payload`:{`a`:1.10}}").columns(ColumnHint.of("payload", DataType.JSON)));
+        run(items("{`payload`:{`b`:[2]}}"));
+
+        assertThat(rows("SELECT payload FROM items")).containsExactly("{\"a\":1.10}", "{\"b\":[2]}");
+    }
+
+    @Test
+    void aTableThatNoPipelineMadeIsLeftAlone() {
+        run(Resource.of("other", List.of(1)));
+        query("CREATE TABLE items AS SELECT 7 AS mine");
+
+        refusal(DltException.Kind.INVALID_HINTS, () -> run(items("{`a`:1}").replace()));
+        assertThat(rows("FROM items")).containsExactly("7");
+    }
+
+    @Test
+    void theBookkeepingCannotBeLoadedInto() {
+        assertThat(refusal(
+                        DltException.Kind.INVALID_HINTS,
+                        () -> run(items("{`a`:1}").table("_dlt_loads").replace())))
+                .hasMessageContaining("_dlt_loads");
+    }
+}

@@ -1,0 +1,58 @@
+package io.dlt4j.internal.resource;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dlt4j.Limits;
+import io.dlt4j.internal.decode.JsonStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JsonFileTest {
+    @TempDir
+    Path folder;
+
+    /** Each record's number and place, as the parts of the file give them. */
+    private List<String> read(String text, int expectedParts) throws Exception {
+        Path file = Files.writeString(folder.resolve("f.json"), text);
+        List<Input> parts = JsonFile.split(file, 40);
+        assertThat(parts).hasSize(expectedParts);
+        List<String> records = new ArrayList<>();
+        for (Input part : parts) {
+            try (JsonStream stream =
+                    new JsonStream(((Input.JsonBytes) part).bytes().call(), part.origin(), Limits.DEFAULT)) {
+                while (stream.next()) {
+                    records.add(stream.tree().get("n") + " "
+                            + part.origin().describe(stream.place()).replace(" of " + file, ""));
+                }
+            }
+        }
+        return records;
+    }
+
+    @Test
+    void partsHoldEveryRecordOnceAndKnowItsLine() throws Exception {
+        String text = IntStream.rangeClosed(1, 20)
+                .mapToObj(line -> "{\"n\":" + line + ",\"s\":\"}\\n{\\\"\"}\r\n")
+                .collect(joining());
+
+        assertThat(read(text, 10))
+                .isEqualTo(IntStream.rangeClosed(1, 20)
+                        .mapToObj(line -> line + " line " + line)
+                        .toList());
+    }
+
+    @Test
+    void anArrayIsNotSplit() throws Exception {
+        String text = IntStream.rangeClosed(1, 20)
+                .mapToObj(line -> "{\"n\":" + line + "}")
+                .collect(joining(",\n", "[", "]"));
+
+        assertThat(read(text, 1)).hasSize(20);
+    }
+}
