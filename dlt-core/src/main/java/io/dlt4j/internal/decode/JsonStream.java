@@ -52,16 +52,21 @@ public final class JsonStream implements Closeable {
     private long records;
     private boolean inArray;
 
-    public JsonStream(InputStream bytes, Origin origin, Limits limits) throws IOException {
+    public JsonStream(InputStream bytes, Origin origin, Limits limits) {
         this.origin = origin;
         this.guard = new Guard(limits, () -> origin.describe(place));
-        this.parser = FACTORY.createParser(new ProxyInputStream(bytes) {
-            @Override
-            protected void afterRead(int count) {
-                bytesRead += Math.max(0, count);
-                guard.checkRecordBytes(bytesRead - readBeforeRecord - READ_AHEAD);
-            }
-        });
+        try {
+            // This reads the first bytes, for their encoding.
+            this.parser = FACTORY.createParser(new ProxyInputStream(bytes) {
+                @Override
+                protected void afterRead(int count) {
+                    bytesRead += Math.max(0, count);
+                    guard.checkRecordBytes(bytesRead - readBeforeRecord - READ_AHEAD);
+                }
+            });
+        } catch (IOException e) {
+            throw malformed(e);
+        }
     }
 
     /** Moves to the next record, which must then be read by {@link #decode} or {@link #tree}. */
