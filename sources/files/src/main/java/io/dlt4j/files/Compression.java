@@ -1,6 +1,8 @@
 package io.dlt4j.files;
 
+import io.dlt4j.DltException;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -20,7 +22,7 @@ final class Compression {
     }
 
     /** Takes ownership of {@code raw}. */
-    static InputStream unpack(InputStream raw) throws IOException {
+    static InputStream unpack(InputStream raw, String label) {
         InputStream bytes = new BufferedInputStream(raw, BUFFER_BYTES);
         try {
             bytes.mark(SIGNATURE_BYTES);
@@ -35,7 +37,12 @@ final class Compression {
                     : bytes;
         } catch (IOException e) {
             IOUtils.closeQuietly(bytes, e::addSuppressed);
-            throw e;
+            String reason = e instanceof EOFException ? "it is cut short" : e.getMessage();
+            throw new DltException(
+                    DltException.Kind.SOURCE_FAILED,
+                    "Cannot read " + label + ": " + reason + ".",
+                    "See that it is whole and readable.",
+                    e);
         }
     }
 }

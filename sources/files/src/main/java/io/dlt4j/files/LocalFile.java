@@ -16,7 +16,7 @@ record LocalFile(Path path) implements DataFile {
 
     @Override
     public InputStream open() throws IOException {
-        return Compression.unpack(InterruptibleInput.of(new FileInputStream(path.toFile())));
+        return Compression.unpack(InterruptibleInput.of(new FileInputStream(path.toFile())), label());
     }
 
     @Override

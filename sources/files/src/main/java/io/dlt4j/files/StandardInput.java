@@ -2,7 +2,6 @@ package io.dlt4j.files;
 
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,8 +25,8 @@ record StandardInput() implements Location, DataFile {
     }
 
     @Override
-    public InputStream open() throws IOException {
-        return Compression.unpack(InterruptibleInput.of(new FileInputStream(FileDescriptor.in)));
+    public InputStream open() {
+        return Compression.unpack(InterruptibleInput.of(new FileInputStream(FileDescriptor.in)), label());
     }
 
     @Override
