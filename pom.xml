@@ -26,6 +26,9 @@
     <module>sources/files</module>
     <module>destinations/testkit</module>
     <module>destinations/postgres</module>
+    <module>cli</module>
+    <module>benchmarks</module>
+    <module>samples</module>
   </modules>
 
   <properties>

@@ -1,0 +1,73 @@
+package io.dlt4j.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+
+/**
+ * What workloads work with.
+ *
+ * @param scripts the folder {@code benchmarks}
+ * @param scratch where generated data and the runs' files go
+ * @param orders the size of the input
+ * @param launcher the command that starts dlt4j
+ */
+record Bench(Path scripts, Path scratch, int orders, List<String> launcher) {
+    private static final String HEAP = "-Xmx256m";
+
+    /** Writes a file. */
+    interface Generator {
+        void write(Path file) throws Exception;
+    }
+
+    /** An input, which is generated once and kept. Its name must say all that its content depends on. */
+    Path input(String name, Generator generator) throws Exception {
+        Path file = Files.createDirectories(scratch.resolve("data")).resolve(name);
+        if (!Files.exists(file)) {
+            Path partial = file.resolveSibling(name + ".partial");
+            generator.write(partial);
+            Files.move(partial, file);
+        }
+        return file;
+    }
+
+    Path emptyFolder(String name) throws IOException {
+        Path folder = scratch.resolve(name);
+        FileUtils.deleteDirectory(folder.toFile());
+        return Files.createDirectories(folder);
+    }
+
+    /** Times the command line, in a small heap. */
+    Measurement dlt4j(Path folder, Object... arguments) throws IOException, InterruptedException {
+        ProcessBuilder command = command(folder, launcher, arguments);
+        command.environment().put("JAVA_OPTS", HEAP);
+        return Measurement.of(command);
+    }
+
+    /** Times a class of this module, with the heap, the collector and the DuckDB library that the command line has. */
+    Measurement java(Path folder, Class<?> main, Object... arguments) throws IOException, InterruptedException {
+        return Measurement.of(command(folder, javaCommand(main), arguments));
+    }
+
+    static List<String> javaCommand(Class<?> main) {
+        return List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                HEAP,
+                "-XX:+UseSerialGC",
+                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName());
+    }
+
+    private static ProcessBuilder command(Path folder, List<String> start, Object... arguments) {
+        return new ProcessBuilder(
+                        Stream.concat(start.stream(), Stream.of(arguments).map(Object::toString))
+                                .toList())
+                .directory(folder.toFile());
+    }
+}

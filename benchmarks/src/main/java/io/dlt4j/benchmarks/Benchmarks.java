@@ -1,0 +1,67 @@
+package io.dlt4j.benchmarks;
+
+import io.dlt4j.internal.Spelling;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code benchmarks/run} starts. Prints a Markdown table, and fails if a workload's two sides store other rows. */
+@Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
+public final class Benchmarks implements Callable<Integer> {
+    static final SortedMap<String, Workload.Factory> WORKLOADS = new TreeMap<>(Map.ofEntries(
+            Map.entry("orders", OrdersWorkload::new),
+            Map.entry("merge", MergeWorkload::new),
+            Map.entry("postgres", PostgresWorkload::new)));
+
+    @Parameters(index = "0", hidden = true)
+    private Path folder = Path.of("benchmarks");
+
+    @Parameters(index = "1..*", paramLabel = "NAME", description = "The workloads. By default all.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--rounds", description = "Timed runs of each side. By default ${DEFAULT-VALUE}.")
+    private int rounds = 5;
+
+    @Option(names = "--orders", description = "The size of the input. By default ${DEFAULT-VALUE}.")
+    private int orders = 500_000;
+
+    private Benchmarks() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmarks()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        for (String name : names) {
+            if (!WORKLOADS.containsKey(name)) {
+                System.err.println(
+                        "There is no workload \"" + name + "\". " + Spelling.suggest(name, WORKLOADS.keySet()));
+                return CommandLine.ExitCode.USAGE;
+            }
+        }
+        Bench bench = new Bench(
+                folder,
+                folder.resolve("target/bench"),
+                orders,
+                List.of(folder.resolveSibling("dlt4j").toString()));
+        System.out.println(Comparison.HEADER);
+        for (Map.Entry<String, Workload.Factory> each : WORKLOADS.entrySet()) {
+            if (names.isEmpty() || names.contains(each.getKey())) {
+                try (Workload workload = each.getValue().prepare(bench)) {
+                    System.out.println(
+                            Comparison.of(workload, bench, Math.max(1, rounds)).row(each.getKey()));
+                }
+            }
+        }
+        return CommandLine.ExitCode.OK;
+    }
+}

@@ -1,0 +1,76 @@
+package io.dlt4j.benchmarks;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.internal.Json;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Merges a changed tenth of the orders into all of them, against a first load of the orders as they end up. */
+final class MergeWorkload implements Workload {
+    private static final int CHANGED_ONE_IN = 10;
+
+    private final Bench bench;
+    private final Path changes;
+    private final Path allChanged;
+    private final Path loaded;
+
+    MergeWorkload(Bench bench) throws Exception {
+        Path orders = Orders.file(bench);
+        this.bench = bench;
+        this.changes = bench.input("changes-" + bench.orders() + ".jsonl", file -> change(orders, file, false));
+        this.allChanged = bench.input("changed-" + bench.orders() + ".jsonl", file -> change(orders, file, true));
+        this.loaded = bench.emptyFolder("loaded");
+        merge(loaded, orders);
+    }
+
+    @Override
+    public Run ours(Path folder) throws Exception {
+        Files.copy(loaded.resolve("dlt4j.duckdb"), folder.resolve("dlt4j.duckdb"));
+        return merge(folder, changes);
+    }
+
+    @Override
+    public Run baseline(Path folder) throws Exception {
+        return merge(folder, allChanged);
+    }
+
+    @Override
+    public double target() {
+        return 1.0;
+    }
+
+    private Run merge(Path folder, Path orders) throws Exception {
+        return new Run(
+                bench.dlt4j(
+                        folder,
+                        "load",
+                        orders,
+                        "--table",
+                        "orders",
+                        "--write-disposition",
+                        "merge",
+                        "--primary-key",
+                        "id"),
+                () -> Orders.loadedIn(folder));
+    }
+
+    private static void change(Path orders, Path changed, boolean withTheRest) throws IOException {
+        try (BufferedReader in = Files.newBufferedReader(orders);
+                Writer out = Files.newBufferedWriter(changed)) {
+            int number = 0;
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+                if (number++ % CHANGED_ONE_IN == 0) {
+                    ObjectNode order = ((ObjectNode) Json.parse(line)).put("status", "amended");
+                    order.withArrayProperty("items").remove(0);
+                    order.withArrayProperty("tags").add("amended");
+                    out.write(order + "\n");
+                } else if (withTheRest) {
+                    out.write(line + "\n");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.dlt4j.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dlt4j.cli.Main;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class BenchmarksTest {
+    private Bench bench;
+
+    @BeforeEach
+    void startWithFewOrders(@TempDir Path scratch) throws Exception {
+        bench = new Bench(Path.of("").toAbsolutePath(), scratch, 30, Bench.javaCommand(Main.class));
+        // What orders.py writes, so that the tests need no Python.
+        bench.input("orders-30.jsonl", file -> Files.copy(Path.of("src/test/resources/orders-30.jsonl"), file));
+    }
+
+    static Set<String> workloads() {
+        return Benchmarks.WORKLOADS.keySet();
+    }
+
+    @ParameterizedTest
+    @MethodSource("workloads")
+    void bothSidesStoreTheSameRows(String name) throws Exception {
+        try (Workload workload = Benchmarks.WORKLOADS.get(name).prepare(bench)) {
+            List<Rows> ours = workload.ours(bench.emptyFolder("ours")).rows().call();
+            assertThat(ours)
+                    .isEqualTo(workload.baseline(bench.emptyFolder("baseline"))
+                            .rows()
+                            .call());
+            assertThat(ours).isNotEmpty().allMatch(rows -> rows.count() > 0);
+        }
+    }
+
+    @Test
+    void oneOtherValueFailsTheComparison() {
+        Workload differing = new Workload() {
+            @Override
+            public Run ours(Path folder) {
+                return giving("values (1, 'a'), (2, 'b')");
+            }
+
+            @Override
+            public Run baseline(Path folder) {
+                return giving("values (1, 'a'), (2, 'c')");
+            }
+
+            @Override
+            public double target() {
+                return 1;
+            }
+
+            private Run giving(String query) {
+                return new Run(new Measurement(Duration.ZERO, 0), () -> Rows.of("jdbc:duckdb:", List.of(query)));
+            }
+        };
+        assertThatThrownBy(() -> Comparison.of(differing, bench, 1)).hasMessageContaining("and the baseline");
+    }
+
+    @Test
+    void reportsMediansTheirRatioAndTheHighestPeak() {
+        assertThat(new Comparison(runs(9, 3, 1), runs(1, 1, 3, 7), 1.25).row("orders"))
+                .isEqualTo("| orders | 3.00 s | 2.00 s | 1.50 | 1.25, missed | 9 MB | 7 MB |");
+    }
+
+    private static List<Measurement> runs(long... seconds) {
+        return LongStream.of(seconds)
+                .mapToObj(each -> new Measurement(Duration.ofSeconds(each), each << 20))
+                .toList();
+    }
+}

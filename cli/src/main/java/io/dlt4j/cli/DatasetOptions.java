@@ -1,0 +1,40 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.destination.Destination;
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Option;
+
+/** The flags that say which dataset a command works on. */
+final class DatasetOptions {
+    static final String DEFAULT_DESTINATION = "duckdb:dlt4j.duckdb";
+    static final String DEFAULT_DATASET = "data";
+
+    @Option(
+            names = "--destination",
+            paramLabel = "URL",
+            description = "duckdb:FILE or postgresql://USER:PASSWORD@HOST/DATABASE. By default the pipeline file's, or "
+                    + DEFAULT_DESTINATION + ".")
+    Optional<String> url = Optional.empty();
+
+    @Option(
+            names = "--dataset",
+            paramLabel = "NAME",
+            description =
+                    "The schema that holds the tables. By default the pipeline file's, or " + DEFAULT_DATASET + ".")
+    Optional<String> name = Optional.empty();
+
+    Destination destination(Path folder) {
+        return Destination.of(url.orElse(DEFAULT_DESTINATION), folder);
+    }
+
+    /** Opens the dataset so that nothing can change it, and other readers are not locked out. */
+    Dataset read(Path folder) {
+        return Dataset.readOnly(destination(folder), dataset());
+    }
+
+    String dataset() {
+        return name.orElse(DEFAULT_DATASET);
+    }
+}

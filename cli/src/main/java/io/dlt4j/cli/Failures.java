@@ -1,0 +1,85 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Spelling;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Says what went wrong on standard error, and chooses the exit status. */
+record Failures(Shell shell, BooleanSupplier debug) {
+    static final int FAILED = 1;
+    static final int MISUSED = 2;
+
+    private static final Pattern AFTER_SCHEME = Pattern.compile("(?s)(?<=://).*");
+
+    int misused(ParameterException misuse) {
+        CommandLine command = misuse.getCommandLine();
+        String message = misuse instanceof UnmatchedArgumentException unmatched
+                ? unknown(unmatched.getUnmatched().get(0), command)
+                : String.valueOf(misuse.getMessage());
+        // A URL in the wrong place may hold a password.
+        shell.warn("dlt4j: " + AFTER_SCHEME.matcher(message).replaceFirst("…"));
+        shell.warn("See " + command.getCommandSpec().qualifiedName() + " --help.");
+        return MISUSED;
+    }
+
+    int failed(Throwable thrown) {
+        Throwable failure =
+                thrown instanceof UncheckedIOException wrapped ? Objects.requireNonNull(wrapped.getCause()) : thrown;
+        // A reader that has had enough, as head does, is nothing to complain of.
+        if (!(failure instanceof IOException && "Broken pipe".equals(failure.getMessage()))) {
+            shell.warn("dlt4j: " + message(failure));
+        }
+        if (debug.getAsBoolean()) {
+            failure.printStackTrace(shell.err());
+            shell.err().flush();
+        }
+        return isMisuse(failure) ? MISUSED : FAILED;
+    }
+
+    private static String unknown(String argument, CommandLine command) {
+        if (argument.startsWith("-")) {
+            String option = argument.split("=", -1)[0];
+            return unknown(
+                    "option", option, command.getCommandSpec().optionsMap().keySet());
+        }
+        return command.getSubcommands().isEmpty()
+                ? "Too many arguments. Put one that has spaces in quotes."
+                : unknown("command", argument, command.getSubcommands().keySet());
+    }
+
+    private static String unknown(String kind, String name, Collection<String> known) {
+        return "There is no " + kind + " \"" + name + "\". " + Spelling.suggest(name, known);
+    }
+
+    private static String message(Throwable failure) {
+        if (failure instanceof DltException || failure instanceof IllegalArgumentException) {
+            return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        }
+        if (failure instanceof IOException) {
+            return "Cannot write to standard output: " + failure.getMessage() + ".";
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return "Out of memory: " + failure.getMessage() + ". Give Java more, as in JAVA_OPTS=-Xmx4g.";
+        }
+        return "Unexpected failure: " + failure + ". Run again with --debug to see where.";
+    }
+
+    private static boolean isMisuse(Throwable failure) {
+        if (failure instanceof DltException explained) {
+            return switch (explained.kind()) {
+                case INVALID_CONFIGURATION, INVALID_HINTS, INVALID_QUERY -> true;
+                default -> false;
+            };
+        }
+        // This is how the API refuses a setting, such as a blank name or a limit of 0.
+        return failure instanceof IllegalArgumentException;
+    }
+}

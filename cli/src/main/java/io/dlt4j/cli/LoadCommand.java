@@ -1,0 +1,98 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.Limits;
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.files.FileSet;
+import io.dlt4j.schema.MergeStrategy;
+import io.dlt4j.schema.Naming;
+import io.dlt4j.schema.WriteDisposition;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "load", description = "Loads JSON or JSON Lines files into a table and its nested tables.")
+final class LoadCommand implements Callable<Integer> {
+    /** State is kept by pipeline and resource. With one pipeline, and resources named for tables, a table has one cursor. */
+    private static final String PIPELINE = "dlt4j_load";
+
+    private final Shell shell;
+
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = "A file, a glob, or - for standard input.")
+    private List<String> sources = new ArrayList<>();
+
+    @Option(names = "--table", paramLabel = "T", description = "By default named after the source.")
+    private Optional<String> table = Optional.empty();
+
+    @Option(
+            names = "--write-disposition",
+            paramLabel = "D",
+            description = "${COMPLETION-CANDIDATES}. By default append.")
+    private Optional<WriteDisposition> disposition = Optional.empty();
+
+    @Option(names = "--merge-strategy", paramLabel = "S", description = "${COMPLETION-CANDIDATES}. Implies merge.")
+    private Optional<MergeStrategy> strategy = Optional.empty();
+
+    @Option(names = "--primary-key", paramLabel = "COLUMN", split = ",", description = "What tells records apart.")
+    private List<String> primaryKey = new ArrayList<>();
+
+    @Option(
+            names = "--cursor",
+            paramLabel = "PATH",
+            description = "Skip records that are behind earlier loads in this value.")
+    private Optional<String> cursor = Optional.empty();
+
+    @Mixin
+    private DatasetOptions target = new DatasetOptions();
+
+    @Mixin
+    private PipelineOptions options = new PipelineOptions();
+
+    LoadCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Resource<?> resource = hinted(resource());
+        Pipeline.Builder pipeline = Pipeline.builder(PIPELINE)
+                .destination(target.destination(shell.folder()))
+                .dataset(target.dataset());
+        LoadInfo info = options.build(pipeline, shell.folder(), Limits.DEFAULT).run(resource);
+        return Report.show(
+                shell,
+                info
+                        + NextQuery.after(info, target.url)
+                                .map(query -> "\n\nTry:\n  " + query)
+                                .orElse(""));
+    }
+
+    private Resource<?> resource() {
+        FileSet files = sources.stream()
+                .map(source -> source.equals("-") ? FileSet.standardInput() : FileSet.at(source, shell.folder()))
+                .reduce(FileSet::and)
+                .orElseThrow();
+        String name = table.or(files::name)
+                .filter(given -> !given.isBlank())
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "The files do not give the table one name. Name it with --table, or put the glob in quotes."));
+        return files.resource(options.naming(Naming.SNAKE_CASE).name(name));
+    }
+
+    private Resource<?> hinted(Resource<?> resource) {
+        if (strategy.isPresent() && disposition.orElse(WriteDisposition.MERGE) != WriteDisposition.MERGE) {
+            throw new IllegalArgumentException("--merge-strategy needs --write-disposition merge.");
+        }
+        resource = resource.primaryKey(primaryKey.stream().map(String::strip).toArray(String[]::new));
+        resource = disposition.isPresent() ? resource.writeDisposition(disposition.get()) : resource;
+        resource = strategy.isPresent() ? resource.mergeStrategy(strategy.get()) : resource;
+        return cursor.isPresent() ? resource.incremental(cursor.get()) : resource;
+    }
+}

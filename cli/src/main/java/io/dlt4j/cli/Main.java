@@ -1,0 +1,25 @@
+package io.dlt4j.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+
+/** The process: its streams, its signals and its exit status. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        // Unlike System.out, this stream tells of a full disk or a closed pipe.
+        BufferedWriter out =
+                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
+        Shell shell = new Shell(Path.of(""), out, new PrintWriter(System.err, true, UTF_8));
+        System.exit(Signals.interrupting(() -> Dlt4j.execute(shell, arguments)));
+    }
+}

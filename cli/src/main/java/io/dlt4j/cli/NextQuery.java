@@ -1,0 +1,42 @@
+package io.dlt4j.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.dlt4j.LoadInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A command that shows some of what a load stored, ready to be pasted into a shell. */
+final class NextQuery {
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./:@=+-]+");
+    private static final Pattern SECRET_PARAMETER =
+            Pattern.compile("(?i)([?&;][^=&]*(?:pass|pwd|secret|token|key)[^=&]*=)[^&]*");
+    private static final Pattern USER_PASSWORD = Pattern.compile("(?s)(://[^:/]*:).*@");
+
+    private NextQuery() {}
+
+    static Optional<String> after(LoadInfo info, Optional<String> destination) {
+        return info.tables().stream().findFirst().map(table -> {
+            List<String> words = new ArrayList<>(List.of(System.getProperty("dlt4j.command", "dlt4j"), "query"));
+            destination.ifPresent(url -> words.addAll(List.of("--destination", withoutPassword(url))));
+            if (!info.dataset().equals(DatasetOptions.DEFAULT_DATASET)) {
+                words.addAll(List.of("--dataset", info.dataset()));
+            }
+            // Always quoted, as a table may be called "order" or "user".
+            words.add("select * from \"" + table.name().replace("\"", "\"\"") + "\" limit 5");
+            return words.stream().map(NextQuery::quoted).collect(joining(" "));
+        });
+    }
+
+    private static String withoutPassword(String url) {
+        return USER_PASSWORD
+                .matcher(SECRET_PARAMETER.matcher(url).replaceAll("$1PASSWORD"))
+                .replaceFirst("$1PASSWORD@");
+    }
+
+    private static String quoted(String word) {
+        return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

@@ -1,0 +1,88 @@
+package io.dlt4j.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategies;
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.dataset.Row;
+import io.dlt4j.expression.Column;
+import io.dlt4j.schema.DataType;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The forms in which a query's rows are written. None holds the result in memory. */
+enum ResultFormat {
+    TABLE,
+    CSV,
+    JSONL;
+
+    void write(Relation result, Writer out) throws IOException {
+        if (this == TABLE) {
+            result.print(out);
+            return;
+        }
+        try (Stream<Row> rows = result.stream()) {
+            if (this == CSV) {
+                csv(result.columns(), rows.iterator(), out);
+            } else {
+                jsonLines(result.columns(), rows.iterator(), out);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    private static void csv(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
+        // Empty text is quoted, which tells it from NULL.
+        CsvWriter csv = CsvWriter.builder()
+                .lineDelimiter(LineDelimiter.LF)
+                .quoteStrategy(QuoteStrategies.EMPTY)
+                .build(out);
+        csv.writeRecord(columns.stream().map(Column::name).toList());
+        while (rows.hasNext()) {
+            csv.writeRecord(rows.next().values().stream()
+                    .map(value -> value == null ? null : ExactText.of(value))
+                    .toArray(String[]::new));
+        }
+        csv.flush();
+    }
+
+    private static void jsonLines(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
+        JsonGenerator json = new JsonFactory().setRootValueSeparator("").createGenerator(out);
+        while (rows.hasNext()) {
+            Row row = rows.next();
+            json.writeStartObject();
+            for (int position = 0; position < columns.size(); position++) {
+                json.writeFieldName(columns.get(position).name());
+                writeValue(row.get(position), columns.get(position).type(), json);
+            }
+            json.writeEndObject();
+            json.writeRaw('\n');
+        }
+        json.flush();
+    }
+
+    private static void writeValue(@Nullable Object value, DataType type, JsonGenerator json) throws IOException {
+        if (value == null) {
+            json.writeNull();
+        } else if (type.kind() == DataType.Kind.JSON) {
+            // JSON has line breaks only between its tokens.
+            json.writeRawValue(value.toString().replace('\n', ' ').replace('\r', ' '));
+        } else if (value instanceof Boolean
+                || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
+            json.writeRawValue(ExactText.of(value));
+        } else {
+            json.writeString(ExactText.of(value));
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.dlt4j.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+
+/**
+ * What a command gets from its caller.
+ *
+ * @param folder where relative paths start
+ * @param out takes results, and nothing else
+ * @param err takes errors and progress
+ */
+record Shell(Path folder, Writer out, PrintWriter err) {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+
+    /** Writes a result that is for a person to read. */
+    void show(String lines) throws IOException {
+        out.write(printable(lines) + "\n");
+    }
+
+    void warn(String lines) {
+        err.println(printable(lines));
+    }
+
+    /** Reports and messages quote the data, which must not steer a terminal. */
+    private static String printable(String lines) {
+        return CONTROL.matcher(lines)
+                .replaceAll(control ->
+                        "\\\\u" + HexFormat.of().toHexDigits(control.group().charAt(0)));
+    }
+}

@@ -1,0 +1,30 @@
+package io.dlt4j.cli;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
+
+/** Turns SIGTERM and Ctrl-C into an interrupt, and keeps the JVM alive until the command has cleaned up. */
+final class Signals {
+    private Signals() {}
+
+    /**
+     * Runs a command on this thread and gives its exit status. After a signal the process ends with that status too, not
+     * the signal's: a scheduler would take a load that did commit for a failure, and append it again.
+     */
+    static int interrupting(IntSupplier command) {
+        Thread running = Thread.currentThread();
+        CompletableFuture<Integer> status = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (!status.isDone()) {
+                running.interrupt();
+                Runtime.getRuntime().halt(status.join());
+            }
+        }));
+        try {
+            status.complete(command.getAsInt());
+        } finally {
+            status.complete(Failures.FAILED);
+        }
+        return status.join();
+    }
+}

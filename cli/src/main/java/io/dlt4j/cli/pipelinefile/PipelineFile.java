@@ -1,0 +1,72 @@
+package io.dlt4j.cli.pipelinefile;
+
+import io.dlt4j.Limits;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.schema.Naming;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A pipeline described in YAML. Each method refuses a mistake in its part with the file, the line and the remedy. */
+public final class PipelineFile {
+    private final Section root;
+    private final Path folder;
+
+    private PipelineFile(Section root, Path folder) {
+        this.root = root;
+        this.folder = folder;
+    }
+
+    public static PipelineFile read(Path file) {
+        Section root = Value.read(file)
+                .section("pipeline", "destination", "dataset", "resources", "naming", "dev_mode", "limits");
+        return new PipelineFile(root, file.resolveSibling(""));
+    }
+
+    /** Where the file's relative paths start. */
+    public Path folder() {
+        return folder;
+    }
+
+    /** The pipeline, but for its destination and limits. */
+    public Pipeline.Builder pipeline() {
+        return root.change(Pipeline.builder(root.required("pipeline").text()))
+                .on("dataset", (pipeline, value) -> pipeline.dataset(value.text()))
+                .on("naming", (pipeline, value) -> pipeline.naming(value.word(Naming.class)))
+                .on("dev_mode", (pipeline, value) -> pipeline.devMode(value.bool()))
+                .result();
+    }
+
+    public Optional<Destination> destination() {
+        return root.optional("destination").map(value -> value.opened(url -> Destination.of(url, folder)));
+    }
+
+    public Limits limits() {
+        return root.optional("limits").map(PipelineFile::limits).orElse(Limits.DEFAULT);
+    }
+
+    public List<Resource<?>> resources() {
+        Map<String, Resource<?>> resources = new LinkedHashMap<>();
+        for (Value item : root.required("resources").items()) {
+            Resource<?> resource = ResourceSection.read(item, folder);
+            if (resources.put(resource.name(), resource) != null) {
+                throw item.error("Two resources are called \"" + resource.name() + "\". Give one of them a \"name\".");
+            }
+        }
+        return List.copyOf(resources.values());
+    }
+
+    private static Limits limits(Value section) {
+        return section.section("max_depth", "max_record_bytes", "max_columns", "max_tables")
+                .change(Limits.DEFAULT)
+                .on("max_depth", (limits, value) -> limits.withMaxDepth(value.integer()))
+                .on("max_record_bytes", (limits, value) -> limits.withMaxRecordBytes(value.integer()))
+                .on("max_columns", (limits, value) -> limits.withMaxColumns(value.integer()))
+                .on("max_tables", (limits, value) -> limits.withMaxTables(value.integer()))
+                .result();
+    }
+}

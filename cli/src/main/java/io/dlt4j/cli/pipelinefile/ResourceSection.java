@@ -1,0 +1,113 @@
+package io.dlt4j.cli.pipelinefile;
+
+import io.dlt4j.Incremental;
+import io.dlt4j.Resource;
+import io.dlt4j.files.FileSet;
+import io.dlt4j.schema.Contract;
+import io.dlt4j.schema.MergeStrategy;
+import io.dlt4j.schema.SortOrder;
+import io.dlt4j.schema.WriteDisposition;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Reads an item of {@code resources}: a source and its hints. */
+final class ResourceSection {
+    private ResourceSection() {}
+
+    static Resource<?> read(Value item, Path folder) {
+        Section section = item.section(
+                "table",
+                "files",
+                "name",
+                "write_disposition",
+                "merge_strategy",
+                "primary_key",
+                "merge_key",
+                "incremental",
+                "columns",
+                "nested_hints",
+                "max_table_nesting",
+                "schema_contract",
+                "limit");
+        Value table = section.required("table");
+        String name = section.optional("name").orElse(table).text();
+        return section.<Resource<?>>change(source(section, name, folder).table(table.text()))
+                .on(
+                        "write_disposition",
+                        (resource, value) -> resource.writeDisposition(value.word(WriteDisposition.class)))
+                .on("merge_strategy", (resource, value) -> resource.mergeStrategy(strategy(value, section)))
+                .on("primary_key", (resource, value) -> resource.primaryKey(value.texts()))
+                .on("merge_key", (resource, value) -> resource.mergeKey(value.texts()))
+                .on("incremental", (resource, value) -> resource.incremental(incremental(value)))
+                .on("columns", (resource, value) -> resource.columns(ColumnSection.readAll(value)))
+                .on("nested_hints", ResourceSection::withNestedHints)
+                .on("max_table_nesting", (resource, value) -> resource.maxTableNesting(value.integer()))
+                .on("schema_contract", (resource, value) -> resource.contract(contract(value)))
+                .on("limit", (resource, value) -> resource.limit(value.integer()))
+                .result();
+    }
+
+    private static Resource<?> source(Section section, String name, Path folder) {
+        return section.required("files").items().stream()
+                .map(value -> value.opened(location -> FileSet.at(location, folder)))
+                .reduce(FileSet::and)
+                .orElseThrow()
+                .resource(name);
+    }
+
+    private static MergeStrategy strategy(Value strategy, Section resource) {
+        if (resource.optional("write_disposition")
+                .filter(value -> value.word(WriteDisposition.class) != WriteDisposition.MERGE)
+                .isPresent()) {
+            throw strategy.error("merge_strategy needs \"write_disposition: merge\".");
+        }
+        return strategy.word(MergeStrategy.class);
+    }
+
+    private static Incremental incremental(Value incremental) {
+        Section section = incremental.section(
+                "cursor_path",
+                "initial_value",
+                "end_value",
+                "lag",
+                "last_value_func",
+                "on_cursor_value_missing",
+                "row_order");
+        return section.change(Incremental.on(section.required("cursor_path").text()))
+                .on("initial_value", (cursor, value) -> cursor.withInitialValue(value.text()))
+                .on("end_value", (cursor, value) -> cursor.withEndValue(value.text()))
+                .on("lag", (cursor, value) -> cursor.withLag(value.number()))
+                .on("last_value_func", (cursor, value) -> cursor.withLastValue(value.word(Incremental.LastValue.class)))
+                .on(
+                        "on_cursor_value_missing",
+                        (cursor, value) -> cursor.withOnMissing(value.word(Incremental.OnMissing.class)))
+                .on("row_order", (cursor, value) -> withRowOrder(cursor, value.word(SortOrder.class)))
+                .result();
+    }
+
+    /** Rows that come against the cursor's direction promise nothing about those that were not read. */
+    private static Incremental withRowOrder(Incremental cursor, SortOrder order) {
+        boolean rises = cursor.lastValue() == Incremental.LastValue.MAX;
+        return rises == (order == SortOrder.ASC) ? cursor.withOrdered() : cursor;
+    }
+
+    private static Resource<?> withNestedHints(Resource<?> resource, Value tables) {
+        for (Map.Entry<String, Value> table : tables.entries().entrySet()) {
+            Value columns = table.getValue().section("columns").required("columns");
+            resource = resource.nestedColumns(table.getKey(), ColumnSection.readAll(columns));
+        }
+        return resource;
+    }
+
+    private static Contract contract(Value modes) {
+        if (!modes.isMapping()) {
+            return Contract.of(modes.word(Contract.Mode.class));
+        }
+        return modes.section("tables", "columns", "data_type")
+                .change(Contract.EVOLVE)
+                .on("tables", (contract, value) -> contract.withTables(value.word(Contract.Mode.class)))
+                .on("columns", (contract, value) -> contract.withColumns(value.word(Contract.Mode.class)))
+                .on("data_type", (contract, value) -> contract.withDataType(value.word(Contract.Mode.class)))
+                .result();
+    }
+}

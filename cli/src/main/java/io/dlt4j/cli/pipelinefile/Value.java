@@ -1,0 +1,188 @@
+package io.dlt4j.cli.pipelinefile;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Spelling;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+
+/**
+ * A value in a YAML file. It is text until the reader of its key asks for a type, so {@code no}, {@code 007} and
+ * timestamps arrive as they were written. Every error names the file and the line.
+ *
+ * @param name what messages call the value
+ * @param start where its key is, or else itself
+ */
+record Value(Path file, String name, Optional<Mark> start, Node node) {
+    private static final Set<String> NOTHING = Set.of("", "~", "null");
+
+    static Value read(Path file) {
+        try (InputStream bytes = Files.newInputStream(file)) {
+            Node root = new Compose(LoadSettings.builder().build())
+                    .composeInputStream(bytes)
+                    .orElseThrow(() -> invalid(file + " is empty.", ""));
+            return new Value(file, "A pipeline file", root.getStartMark(), root);
+        } catch (MarkedYamlEngineException e) {
+            // Its own message quotes the line, which may hold a password.
+            throw invalid(
+                    place(file, e.getProblemMark()) + "This is not valid YAML: " + e.getProblem() + ".",
+                    "Indent with spaces, and put a value that starts with * or holds \": \" in quotes.");
+        } catch (NoSuchFileException e) {
+            throw invalid("There is no pipeline file " + file.toAbsolutePath() + ".", "Check the path.");
+        } catch (IOException | YamlEngineException e) {
+            throw e.getCause() instanceof CharacterCodingException
+                    ? invalid(file + " is not in UTF-8.", "Save it in that encoding.")
+                    : invalid("Cannot read " + file + ": " + e + ".", "");
+        }
+    }
+
+    String text() {
+        if (!(node instanceof ScalarNode scalar)) {
+            throw error(name + " must be a single value.");
+        }
+        if (scalar.getValue().isBlank() || (scalar.isPlain() && NOTHING.contains(scalar.getValue()))) {
+            throw error(name + " has no value. Give it one, or leave it out.");
+        }
+        // As in "!important", where YAML would take the first word for a tag and drop it.
+        if (!scalar.getTag().getValue().startsWith(Tag.PREFIX)
+                && !scalar.getTag().equals(Tag.ENV_TAG)) {
+            throw error(name + " starts with a YAML tag. Put the value in quotes.");
+        }
+        return scalar.getValue();
+    }
+
+    boolean bool() {
+        return switch (text()) {
+            case "true", "True", "TRUE" -> true;
+            case "false", "False", "FALSE" -> false;
+            default -> throw error(name + " must be true or false, not \"" + text() + "\".");
+        };
+    }
+
+    int integer() {
+        return parsed("a whole number", Integer::valueOf);
+    }
+
+    BigDecimal number() {
+        return parsed("a number", BigDecimal::new);
+    }
+
+    <E extends Enum<E>> E word(Class<E> type) {
+        String word = text();
+        return checking(() -> Words.parse(type, word));
+    }
+
+    /** The items of a list, or else this value alone. */
+    List<Value> items() {
+        if (!(node instanceof SequenceNode list)) {
+            return List.of(this);
+        }
+        if (list.getValue().isEmpty()) {
+            throw error(name + " is an empty list.");
+        }
+        return list.getValue().stream()
+                .map(item -> new Value(file, "An item of " + name, item.getStartMark(), item))
+                .toList();
+    }
+
+    String[] texts() {
+        return items().stream().map(Value::text).toArray(String[]::new);
+    }
+
+    boolean isMapping() {
+        return node instanceof MappingNode;
+    }
+
+    /** A mapping whose keys the user chooses, in the file's order. */
+    Map<String, Value> entries() {
+        if (!(node instanceof MappingNode mapping)) {
+            throw error(name + " must be a mapping, as in {key: value}.");
+        }
+        Map<String, Value> entries = new LinkedHashMap<>();
+        for (NodeTuple entry : mapping.getValue()) {
+            Optional<Mark> at = entry.getKeyNode().getStartMark();
+            if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+                throw invalid(place(file, at) + "A key must be a single value.", "");
+            }
+            Value value = new Value(file, key.getValue(), at, entry.getValueNode());
+            if (entries.put(key.getValue(), value) != null) {
+                throw value.error("The key \"" + key.getValue() + "\" is given twice. Keep one.");
+            }
+        }
+        return entries;
+    }
+
+    /** A mapping that may have only these keys. */
+    Section section(String... known) {
+        Map<String, Value> entries = entries();
+        entries.forEach((key, value) -> {
+            if (!List.of(known).contains(key)) {
+                // Without a space after its colon, a key runs on into its value, which may be a secret.
+                String shown = key.replaceFirst("(?s)([:=]).*", "$1…");
+                throw value.error("Unknown key \"" + shown + "\". " + Spelling.suggest(shown, List.of(known)));
+            }
+        });
+        return new Section(this, entries);
+    }
+
+    /** Calls the API with this value, and puts the value's place before a refusal. */
+    <T> T checking(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (IllegalArgumentException e) {
+            throw error(name + ": " + e.getMessage());
+        }
+    }
+
+    /** Opens what this text names, and puts its place before a refusal. */
+    <T> T opened(Function<String, T> open) {
+        String text = text();
+        try {
+            return open.apply(text);
+        } catch (DltException | IllegalArgumentException e) {
+            throw error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    DltException error(String message) {
+        return invalid(place(file, start) + message, "");
+    }
+
+    private <N> N parsed(String expected, Function<String, N> parser) {
+        try {
+            return parser.apply(text());
+        } catch (NumberFormatException e) {
+            throw error(name + " must be " + expected + ", not \"" + text() + "\".");
+        }
+    }
+
+    private static String place(Path file, Optional<Mark> mark) {
+        return file + mark.map(at -> ", line " + (at.getLine() + 1)).orElse("") + ": ";
+    }
+
+    private static DltException invalid(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_CONFIGURATION, problem, remedy);
+    }
+}

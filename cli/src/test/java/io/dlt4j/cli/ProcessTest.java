@@ -1,0 +1,137 @@
+package io.dlt4j.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** What only a real process shows: exit statuses, signals, pipes, locks and JVM flags. */
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ProcessTest extends CommandTest {
+    private static final String OPENS = "--add-opens=java.base/java.nio=ALL-UNNAMED";
+    private static final String ENDLESS = "select range as n, repeat('x', 100) as padding from range(1000000000000)";
+
+    private final List<Process> started = new ArrayList<>();
+
+    @AfterEach
+    void leaveNoProcess() {
+        started.forEach(Process::destroyForcibly);
+    }
+
+    @Test
+    void loadsGzipFromStandardInputAndAnswersInUtf8InAnAsciiLocale() throws Exception {
+        Process load = start(OPENS, "load", "-");
+        try (OutputStream in = new GZIPOutputStream(load.getOutputStream())) {
+            in.write("{\"city\":\"京都\"}".getBytes(UTF_8));
+        }
+        finish(load).succeeded();
+
+        assertThat(finish(start(OPENS, "query", "--format", "jsonl", "select city from stdin"))
+                        .succeeded())
+                .isEqualTo("{\"city\":\"京都\"}\n");
+    }
+
+    @Test
+    void aJvmThatHidesNioIsToldTheFlag() throws Exception {
+        records("t.jsonl", "{'id':1}");
+        assertThat(finish(start("-Xshare:auto", "load", "t.jsonl")).failed(2)).contains(OPENS, "Maven", "Gradle");
+    }
+
+    @Test
+    void aDatabaseThatAnotherProcessHoldsIsLeftAlone() throws Exception {
+        records("t.jsonl", "{'id':1}");
+        dlt4j("load", "t.jsonl").succeeded();
+        try (Connection holder = DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("dlt4j.duckdb"))) {
+            Result load = finish(start(OPENS, "load", "t.jsonl"));
+            assertThat(load.status()).isEqualTo(1);
+            assertThat(load.err()).contains("dlt4j.duckdb", "process").doesNotContain("\tat ");
+            assertThat(holder.isClosed()).isFalse();
+        }
+        assertThat(stored("select id from data.t")).containsExactly("1");
+    }
+
+    @Test
+    void sigtermCancelsALoadThatWaitsForInputAndLeavesNothing() throws Exception {
+        records("t.jsonl", "{'id':1}");
+        dlt4j("load", "t.jsonl").succeeded();
+
+        Process load = start(OPENS, "load", "-", "--table", "t");
+        // More than a pipe holds, so the load is under way once this returns.
+        load.getOutputStream().write("{\"id\":2}\n".repeat(200_000).getBytes(UTF_8));
+        load.getOutputStream().flush();
+        load.toHandle().destroy();
+
+        assertThat(finish(load).failed(1)).contains("cancelled");
+        assertThat(stored("select id from data.t")).containsExactly("1");
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files.filter(Files::isRegularFile)
+                            .map(file -> folder.relativize(file).toString()))
+                    .containsExactlyInAnyOrder("t.jsonl", "dlt4j.duckdb", "errors");
+        }
+    }
+
+    @Test
+    void aQueryStreamsInASmallHeapAndEndsQuietlyWhenItsReaderDoes() throws Exception {
+        Process query = startEndlessQuery();
+        query.getInputStream().skipNBytes(100L << 20);
+        query.getInputStream().close();
+
+        assertThat(query.waitFor()).isEqualTo(1);
+        assertThat(folder.resolve("errors")).isEmptyFile();
+    }
+
+    @Test
+    void sigtermCancelsAQuery() throws Exception {
+        Process query = startEndlessQuery();
+        query.getInputStream().skipNBytes(1);
+        query.toHandle().destroy();
+        query.getInputStream().transferTo(OutputStream.nullOutputStream());
+
+        assertThat(finish(query).failed(1)).contains("cancelled");
+    }
+
+    private Process startEndlessQuery() throws IOException {
+        records("t.jsonl", "{'id':1}");
+        dlt4j("load", "t.jsonl").succeeded();
+        return start(OPENS, "query", "--format", "csv", ENDLESS);
+    }
+
+    private Process start(String option, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                option,
+                "-Xmx64m",
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Dsun.misc.unsafe.memory.access=allow",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectError(folder.resolve("errors").toFile());
+        builder.environment().put("LC_ALL", "C");
+        builder.environment().remove("JAVA_TOOL_OPTIONS");
+        Process process = builder.start();
+        started.add(process);
+        return process;
+    }
+
+    private Result finish(Process process) throws IOException, InterruptedException {
+        String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Result(process.waitFor(), out, Files.readString(folder.resolve("errors")));
+    }
+}

@@ -1,0 +1,63 @@
+package io.dlt4j.samples;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The Java blocks of a Markdown page, as the statements of one method. Each keeps the line number that it has there. */
+record DocPage(String markdown) {
+    private static final Pattern OPENING = Pattern.compile("\\s*```java\\b(.*)");
+    private static final String COMPILE_ONLY = "compile-only";
+
+    private static final String IMPORTS = Stream.concat(
+                    Stream.of(
+                            "java.math",
+                            "java.nio.file",
+                            "java.time",
+                            "java.util",
+                            "java.util.stream",
+                            "com.fasterxml.jackson.databind",
+                            "com.fasterxml.jackson.databind.node",
+                            "org.apache.arrow.memory",
+                            "org.apache.arrow.vector",
+                            "org.apache.arrow.vector.ipc",
+                            "org.apache.arrow.vector.types.pojo"),
+                    SourceTree.packages().entrySet().stream()
+                            .filter(each -> !each.getKey().contains(".internal"))
+                            .filter(each ->
+                                    Stream.of("cli", "samples", "benchmarks").noneMatch(each.getValue()::contains))
+                            .map(each -> each.getKey()))
+            .map(name -> "import " + name + ".*;")
+            .collect(joining());
+
+    boolean hasJava() {
+        return markdown.lines().anyMatch(OPENING.asMatchPredicate());
+    }
+
+    /** A class whose main method has the blocks to run and, if asked, those that are only to be compiled. */
+    String source(String className, boolean withCompileOnly) {
+        StringBuilder imports = new StringBuilder(IMPORTS);
+        List<String> statements = new ArrayList<>();
+        boolean taken = false;
+        for (String line : markdown.lines().toList()) {
+            Matcher opening = OPENING.matcher(line);
+            String statement = "";
+            if (opening.matches()) {
+                taken = withCompileOnly || !opening.group(1).strip().equals(COMPILE_ONLY);
+            } else if (line.strip().equals("```")) {
+                taken = false;
+            } else if (taken && line.startsWith("import ")) {
+                imports.append(line, 0, line.indexOf(';') + 1);
+            } else if (taken) {
+                statement = line;
+            }
+            statements.add(statement);
+        }
+        return imports + "class " + className + " { public static void main(String[] commandLine) throws Throwable {"
+                + String.join("\n", statements) + "\n}}";
+    }
+}

@@ -1,0 +1,61 @@
+package io.dlt4j.samples;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The project's files, as the tests of the whole project see them. */
+final class SourceTree {
+    static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+
+    private static final Pattern MAIN_SOURCE = Pattern.compile("(.+)/src/main/java/(.+)/[^/]+\\.java");
+
+    private SourceTree() {}
+
+    /** Each package of main code, with the folders of the modules that have a class in it. */
+    static Map<String, Set<String>> packages() {
+        return files().stream()
+                .map(MAIN_SOURCE::matcher)
+                .filter(Matcher::matches)
+                .collect(groupingBy(
+                        source -> source.group(2).replace('/', '.'), mapping(source -> source.group(1), toSet())));
+    }
+
+    /** The paths from the root, without what is hidden or built. */
+    static List<String> files() {
+        List<String> files = new ArrayList<>();
+        try {
+            Files.walkFileTree(ROOT, new SimpleFileVisitor<>() {
+                @Override
+                public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+                    boolean skipped = !folder.equals(ROOT)
+                            && folder.getFileName().toString().matches("target|\\..*");
+                    return skipped ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+                }
+
+                @Override
+                public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                    files.add(ROOT.relativize(file).toString().replace('\\', '/'));
+                    return FileVisitResult.CONTINUE;
+                }
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return files.stream().sorted().toList();
+    }
+}
