@@ -23,6 +23,8 @@
     <module>adapters/duckdb</module>
     <module>destinations/sql</module>
     <module>destinations/duckdb</module>
+    <module>destinations/testkit-s3</module>
+    <module>adapters/storage</module>
     <module>sources/files</module>
     <module>destinations/testkit</module>
     <module>destinations/postgres</module>
@@ -59,6 +61,23 @@
         <version>19.0.0</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>2.59.7</version>
+        <!-- Only the blocking client is used. -->
+        <exclusions>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>netty-nio-client</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.squareup.okhttp3</groupId>
+        <artifactId>okhttp-jvm</artifactId>
+        <version>5.5.1</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

@@ -1,0 +1,93 @@
+package io.dlt4j.storage;
+
+import io.dlt4j.DltException;
+import io.dlt4j.config.Configuration;
+import io.dlt4j.config.Secret;
+import java.net.URI;
+import java.util.Optional;
+import java.util.function.Function;
+import okhttp3.HttpUrl;
+
+/**
+ * How to reach S3. Start from {@link #DEFAULT}, which takes the credentials, region and endpoint from the AWS
+ * environment variables and profile files. The instance metadata service is asked only with {@link #withInstanceRole}.
+ *
+ * @param endpoint of another service that speaks S3, such as MinIO
+ */
+public record S3Settings(
+        Optional<Credentials> credentials, Optional<String> region, Optional<URI> endpoint, Optional<String> profile) {
+    public static final S3Settings DEFAULT =
+            new S3Settings(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+
+    /** Who asks. */
+    public sealed interface Credentials {}
+
+    /** An access key, with a session token if it is temporary. */
+    public record AccessKey(String id, Secret secret, Optional<Secret> sessionToken) implements Credentials {}
+
+    /** The role of the EC2 instance. */
+    public record InstanceRole() implements Credentials {}
+
+    /** No one: for a public bucket. */
+    public record Anonymous() implements Credentials {}
+
+    /**
+     * Reads {@code aws_access_key_id}, {@code aws_secret_access_key}, {@code aws_session_token}, {@code region_name},
+     * {@code endpoint_url}, {@code profile_name}, {@code instance_role} and {@code anonymous}.
+     *
+     * @param section such as {@code sources.filesystem.credentials}
+     */
+    public static S3Settings from(Configuration configuration, String section) {
+        Function<String, Optional<String>> setting = key -> configuration.find(section + "." + key);
+        Optional<Credentials> credentials = setting.apply("aws_access_key_id")
+                .<Credentials>map(id -> new AccessKey(
+                        id,
+                        configuration.secret(section + ".aws_secret_access_key"),
+                        setting.apply("aws_session_token").map(Secret::of)))
+                .or(() -> setting.apply("instance_role")
+                        .filter(Boolean::parseBoolean)
+                        .map(on -> new InstanceRole()))
+                .or(() ->
+                        setting.apply("anonymous").filter(Boolean::parseBoolean).map(on -> new Anonymous()));
+        return new S3Settings(
+                credentials,
+                setting.apply("region_name"),
+                setting.apply("endpoint_url").map(S3Settings::endpoint),
+                setting.apply("profile_name"));
+    }
+
+    public S3Settings withAccessKey(String id, Secret secret) {
+        return withCredentials(new AccessKey(id, secret, Optional.empty()));
+    }
+
+    public S3Settings withInstanceRole() {
+        return withCredentials(new InstanceRole());
+    }
+
+    public S3Settings withCredentials(Credentials others) {
+        return new S3Settings(Optional.of(others), region, endpoint, profile);
+    }
+
+    public S3Settings withRegion(String name) {
+        return new S3Settings(credentials, Optional.of(name), endpoint, profile);
+    }
+
+    public S3Settings withEndpoint(String url) {
+        return new S3Settings(credentials, region, Optional.of(endpoint(url)), profile);
+    }
+
+    public S3Settings withProfile(String name) {
+        return new S3Settings(credentials, region, endpoint, Optional.of(name));
+    }
+
+    private static URI endpoint(String url) {
+        HttpUrl parsed = HttpUrl.parse(url);
+        if (parsed == null || !parsed.username().isEmpty() || parsed.query() != null) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "The S3 endpoint is not a plain HTTP URL.",
+                    "Write it as https://HOST or http://HOST:PORT.");
+        }
+        return parsed.uri();
+    }
+}

@@ -1,0 +1,232 @@
+package io.dlt4j.storage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
+import software.amazon.awssdk.core.ResponseBytes;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.Delete;
+import software.amazon.awssdk.services.s3.model.GetObjectRequest;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.NoSuchBucketException;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.S3Error;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/** A folder in a bucket. The SDK retries what may pass. */
+final class S3Storage implements Storage {
+    private static final int MOST_DELETED_AT_ONCE = 1_000;
+    private static final int FORBIDDEN = 403;
+    private static final int NOT_FOUND = 404;
+    private static final int CONFLICT = 409;
+    private static final int PRECONDITION_FAILED = 412;
+
+    private final S3Url folder;
+    private final S3Client client;
+
+    private S3Storage(S3Url folder, S3Client client) {
+        this.folder = folder;
+        this.client = client;
+    }
+
+    static Storage open(S3Url folder, S3Settings settings) {
+        return new S3Storage(folder, S3Clients.open(settings));
+    }
+
+    @Override
+    public String locate(String key) {
+        return new S3Url(folder.bucket(), object(key)).toString();
+    }
+
+    @Override
+    public List<StoredFile> list(String prefix) throws IOException {
+        int start = object("").length();
+        return call(
+                prefix,
+                () -> client
+                        .listObjectsV2Paginator(
+                                request -> request.bucket(folder.bucket()).prefix(object(prefix)))
+                        .contents()
+                        .stream()
+                        // Consoles and Hadoop mark folders with empty objects.
+                        .filter(object -> !object.key().endsWith("/"))
+                        .map(object ->
+                                new StoredFile(object.key().substring(start), object.size(), object.lastModified()))
+                        .sorted(Comparator.comparing(StoredFile::key))
+                        .toList());
+    }
+
+    @Override
+    public Optional<StoredFile> find(String key) throws IOException {
+        return ifPresent(key, () -> {
+            HeadObjectResponse head =
+                    client.headObject(request -> request.bucket(folder.bucket()).key(object(key)));
+            return new StoredFile(key, head.contentLength(), head.lastModified());
+        });
+    }
+
+    @Override
+    public InputStream open(String key) throws IOException {
+        return call(key, () -> abortable(client.getObject(get(key).build())));
+    }
+
+    @Override
+    public InputStream open(String key, long offset, long length) throws IOException {
+        if (length == 0) {
+            return InputStream.nullInputStream();
+        }
+        String range = "bytes=" + offset + "-" + (offset + Math.min(length, Long.MAX_VALUE - offset) - 1);
+        return call(key, () -> abortable(client.getObject(get(key).range(range).build())));
+    }
+
+    @Override
+    public Optional<Contents> read(String key) throws IOException {
+        return ifPresent(key, () -> {
+            ResponseBytes<GetObjectResponse> object = client.getObjectAsBytes(get(key).build());
+            return new Contents(object.asByteArray(), object.response().eTag());
+        });
+    }
+
+    @Override
+    public void put(String key, byte[] bytes) throws IOException {
+        call(key, () -> client.putObject(put(key).build(), RequestBody.fromBytes(bytes)));
+    }
+
+    @Override
+    public void put(String key, Path file) throws IOException {
+        call(key, () -> client.putObject(put(key).build(), RequestBody.fromFile(file)));
+    }
+
+    @Override
+    public boolean putIf(String key, byte[] bytes, Optional<String> version) throws IOException {
+        PutObjectRequest request = version.map(put(key)::ifMatch)
+                .orElseGet(() -> put(key).ifNoneMatch("*"))
+                .build();
+        return call(key, () -> {
+            try {
+                client.putObject(request, RequestBody.fromBytes(bytes));
+                return true;
+            } catch (S3Exception e) {
+                if (!(e instanceof NoSuchKeyException)
+                        && e.statusCode() != PRECONDITION_FAILED
+                        && e.statusCode() != CONFLICT) {
+                    throw e;
+                }
+                if (requireNonNullElse(e.numAttempts(), 1) == 1) {
+                    return false;
+                }
+                // The answer to an earlier attempt was lost, so the writer that came first may have been this one.
+                if (read(key)
+                        .filter(stored -> Arrays.equals(stored.bytes(), bytes))
+                        .isPresent()) {
+                    return true;
+                }
+                throw e;
+            }
+        });
+    }
+
+    @Override
+    public void delete(Collection<String> keys) throws IOException {
+        List<ObjectIdentifier> objects = keys.stream()
+                .map(key -> ObjectIdentifier.builder().key(object(key)).build())
+                .toList();
+        for (int start = 0; start < objects.size(); start += MOST_DELETED_AT_ONCE) {
+            Delete some = Delete.builder()
+                    .objects(objects.subList(start, Math.min(objects.size(), start + MOST_DELETED_AT_ONCE)))
+                    .quiet(true)
+                    .build();
+            List<S3Error> errors = call(
+                    "",
+                    () -> client.deleteObjects(
+                                    request -> request.bucket(folder.bucket()).delete(some))
+                            .errors());
+            if (!errors.isEmpty()) {
+                throw new IOException(new S3Url(folder.bucket(), errors.get(0).key()) + ": cannot delete it ("
+                        + errors.get(0).code() + ")");
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    private String object(String key) {
+        return folder.resolve(Keys.checked(key));
+    }
+
+    private GetObjectRequest.Builder get(String key) {
+        return GetObjectRequest.builder().bucket(folder.bucket()).key(object(key));
+    }
+
+    private PutObjectRequest.Builder put(String key) {
+        return PutObjectRequest.builder().bucket(folder.bucket()).key(object(key));
+    }
+
+    /** Closing the SDK's stream would download the rest, to keep the connection. At its end, an abort does nothing. */
+    private static InputStream abortable(ResponseInputStream<GetObjectResponse> bytes) {
+        return new FilterInputStream(bytes) {
+            @Override
+            public void close() {
+                bytes.abort();
+            }
+        };
+    }
+
+    private <T> Optional<T> ifPresent(String key, IOSupplier<T> request) throws IOException {
+        try {
+            return Optional.of(call(key, request));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The SDK's exception is left out, since a server's answer may repeat the request's session token. */
+    private <T> T call(String key, IOSupplier<T> request) throws IOException {
+        try {
+            return request.get();
+        } catch (NoSuchBucketException e) {
+            throw new AccessDeniedException(locate(key), null, "there is no bucket " + folder.bucket());
+        } catch (S3Exception e) {
+            String answer = "HTTP " + e.statusCode()
+                    + Optional.ofNullable(e.awsErrorDetails().errorCode())
+                            .map(code -> " " + code)
+                            .orElse("");
+            throw switch (e.statusCode()) {
+                case NOT_FOUND -> new NoSuchFileException(locate(key), null, "there is no such object");
+                case FORBIDDEN ->
+                    new AccessDeniedException(
+                            locate(key), null, "the credentials are wrong or lack the right (" + answer + ")");
+                default -> new IOException(locate(key) + ": the server answered " + answer);
+            };
+        } catch (SdkException e) {
+            if (String.valueOf(e.getMessage()).startsWith("Unable to load credentials")) {
+                throw new AccessDeniedException(
+                        locate(key),
+                        null,
+                        "no credentials were found; set aws_access_key_id and aws_secret_access_key, an AWS profile,"
+                                + " instance_role on EC2, or anonymous for a public bucket");
+            }
+            throw new IOException(locate(key) + ": " + e.getMessage());
+        }
+    }
+}

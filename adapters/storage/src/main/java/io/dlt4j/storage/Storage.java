@@ -1,0 +1,87 @@
+package io.dlt4j.storage;
+
+import io.dlt4j.DltException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A folder of files, on disk or in S3. A key is a file's path from that folder, with {@code /} between the names; one
+ * that would lead out of the folder is refused. Safe for many threads; the caller closes it.
+ *
+ * <p>A reader sees all of a file that is being put, or none of it. A failure is an {@link IOException} that names the
+ * file and holds no secret: a {@link NoSuchFileException} if there is no such file, and an {@link AccessDeniedException}
+ * if asking again will not help. A put that fails may still have happened.
+ */
+public interface Storage extends Closeable {
+    /** A folder on disk, which is made by the first put. */
+    static Storage onDisk(Path folder) {
+        return new DiskStorage(folder.toAbsolutePath().normalize());
+    }
+
+    /**
+     * The objects under {@code s3://BUCKET/FOLDER}.
+     *
+     * @throws DltException if the URL is not of that form, or the AWS SDK is missing
+     */
+    static Storage onS3(String url, S3Settings settings) {
+        S3Url folder = S3Url.parse(url);
+        try {
+            Class.forName("software.amazon.awssdk.services.s3.S3Client", false, Storage.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "Cannot use " + folder + " without the AWS SDK.",
+                    "Add the dependency software.amazon.awssdk:s3.");
+        }
+        return S3Storage.open(folder, settings);
+    }
+
+    /** A small file as it was at one time. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Contents(byte[] bytes, String version) {}
+
+    /** The file's whole path or URL. */
+    String locate(String key);
+
+    /** The files, at any depth, whose keys start with {@code prefix}, in the order of their keys. */
+    List<StoredFile> list(String prefix) throws IOException;
+
+    /** The file with this key, if there is one. In S3 this takes no right to list. */
+    Optional<StoredFile> find(String key) throws IOException;
+
+    /** The file's bytes, which the caller closes. */
+    InputStream open(String key) throws IOException;
+
+    /** At most {@code length} bytes from an {@code offset} within the file. The caller closes them. */
+    InputStream open(String key, long offset, long length) throws IOException;
+
+    /** A small file, if there is one, with the version that {@link #putIf} takes. */
+    Optional<Contents> read(String key) throws IOException;
+
+    /** Writes a file, over any that has its key. */
+    void put(String key, byte[] bytes) throws IOException;
+
+    /** The same from a local file, which stays the caller's. S3 takes up to 5 GB. */
+    void put(String key, Path file) throws IOException;
+
+    /**
+     * Writes a small file only if it is still of the version that was {@link #read} or, given none, only if it does not
+     * exist. Of several writers that expect the same, in any process, one succeeds. Equal bytes are of equal version.
+     *
+     * @return whether it was written
+     */
+    boolean putIf(String key, byte[] bytes, Optional<String> version) throws IOException;
+
+    /** Deletes those of the files that exist. */
+    void delete(Collection<String> keys) throws IOException;
+
+    @Override
+    void close();
+}
