@@ -156,6 +156,17 @@ public final class Resource<T> implements Loadable {
         return new Resource<R>(Flow.of(name, new Flow.Fed(flow, hints)), Hints.NONE).then(expanding(mapper));
     }
 
+    /**
+     * Like {@link #feed}, for records that are slow to come, such as those of a child endpoint: several of this one's
+     * records are served at a time, and the result is in their order. If the new resource has a cursor, it is fed all of
+     * this one's records in every run, since its cursor would otherwise pass what belongs to those that were skipped.
+     */
+    @SuppressWarnings("unchecked") // The fetcher is given this resource's records.
+    public <R> Resource<R> fetch(String name, Opener<? extends Fetcher<? super T, ? extends R>> fetcher) {
+        return new Resource<R>(Flow.of(name, new Flow.Fed(flow, hints)), Hints.NONE)
+                .then(new Step.Fetch(context -> (Fetcher<Object, ?>) fetcher.open(context)));
+    }
+
     /** Loads into this table. */
     public Resource<T> table(String table) {
         return with(hints.withTable(table));

@@ -25,4 +25,7 @@ public interface ResourceContext {
      * and a run that replaces starts with none.
      */
     Map<String, Object> state();
+
+    /** The pipeline's limits, for a source that parses its input itself. */
+    Limits limits();
 }

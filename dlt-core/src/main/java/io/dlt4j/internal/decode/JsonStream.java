@@ -29,7 +29,7 @@ public final class JsonStream implements Closeable {
             Pattern.compile("(?s) *(\\([^()]*\\[Source.*|\\n? at \\[Source.*|\\(JSON String.*|: enable `.*)");
 
     /** Jackson's own limits give way to ours. It takes what people and Python write beyond the standard. */
-    static final JsonFactory FACTORY = JsonFactory.builder()
+    public static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(
                     JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
                     JsonReadFeature.ALLOW_TRAILING_COMMA,

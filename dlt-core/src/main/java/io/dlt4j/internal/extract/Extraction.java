@@ -91,7 +91,7 @@ public final class Extraction {
                         "Refresh the resource, which loads it again from the start.");
             });
         }
-        Stage stage = Stage.find(roots, job.flow(), job.hints(), before, names);
+        Stage stage = Stage.find(roots, job.flow(), job.hints(), before, settings);
         stage.loadInto(new Stage.Sink(outcomes.size(), table, job.hints()));
         outcomes.add(() -> {
             ResourceState after = stage.after();

@@ -22,6 +22,7 @@ final class Intake {
     private final boolean limited;
     private final Optional<Outlet> outlet;
     private final List<Intake> fed;
+    private final Optional<Fetches> fetches;
 
     /** A cursor that must judge each record by itself, since a limit or another stage waits for the answer. */
     private final Optional<Cursor> earlyCursor;
@@ -52,6 +53,7 @@ final class Intake {
         this.fed = stage.fed.stream()
                 .map(next -> new Intake(worker, next, origin, partition))
                 .toList();
+        this.fetches = stage.flow.fetch().map(fetch -> new Fetches(fetch, stage, (record, at) -> take(1, record, at)));
         this.nesting = new Nesting(worker.extraction().names(), stage.hints);
     }
 
@@ -63,24 +65,46 @@ final class Intake {
     /** Runs {@code source}, which calls {@link #accept}, until it ends or no more records are wanted. */
     void drain(Callable<?> source) throws Exception {
         try {
-            source.call();
-        } catch (Enough satisfied) {
-            // The stage knows that it was cut short.
+            try {
+                source.call();
+            } catch (Enough satisfied) {
+                // The stage knows that it was cut short.
+            }
+            flush();
+        } finally {
+            close();
         }
-        flush();
     }
 
     void accept(@Nullable Object record, long at) {
+        if (record != null && fetches.isPresent()) {
+            fetches.get().start(record, at);
+        } else {
+            take(0, record, at);
+        }
+    }
+
+    private void take(int firstStep, @Nullable Object record, long at) {
         place = at;
-        step(0, record);
+        step(firstStep, record);
         if (limited && stage.isSatisfied()) {
             throw new Enough();
         }
     }
 
     private void flush() {
+        try {
+            fetches.filter(unused -> !limited || !stage.isSatisfied()).ifPresent(Fetches::finish);
+        } catch (Enough satisfied) {
+            // As above.
+        }
         outlet.ifPresent(Outlet::flush);
         fed.forEach(Intake::flush);
+    }
+
+    private void close() {
+        fetches.ifPresent(Fetches::close);
+        fed.forEach(Intake::close);
     }
 
     private void step(int index, @Nullable Object record) {

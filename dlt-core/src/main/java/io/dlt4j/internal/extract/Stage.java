@@ -2,11 +2,12 @@ package io.dlt4j.internal.extract;
 
 import io.dlt4j.DltException;
 import io.dlt4j.Incremental;
+import io.dlt4j.Limits;
 import io.dlt4j.ResourceContext;
 import io.dlt4j.internal.cursor.Cursor;
-import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.resource.Settings;
 import io.dlt4j.internal.resource.Step;
 import io.dlt4j.internal.state.ResourceState;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ final class Stage implements ResourceContext {
     private final Optional<Stage> feeder;
     private final ResourceState before;
     private final Map<String, Object> own;
+    private final Limits limits;
     private final long[] taken;
     private Optional<Sink> sink = Optional.empty();
     private @Nullable ResourceState after;
@@ -37,20 +39,22 @@ final class Stage implements ResourceContext {
     /** Where a stage's records are loaded. One that only feeds others has none. */
     record Sink(int resource, Optional<String> table, Hints hints) {}
 
-    private Stage(Flow flow, Hints hints, Optional<Stage> feeder, ResourceState before, Names names) {
+    private Stage(Flow flow, Hints hints, Optional<Stage> feeder, ResourceState before, Settings settings) {
         this.flow = flow;
         this.hints = hints;
         this.feeder = feeder;
         this.before = before;
         this.own = Collections.synchronizedMap(before.own());
-        this.cursor = flow.cursor().map(spec -> new Cursor(flow.name(), spec, hints, names, before));
+        this.cursor = flow.cursor().map(spec -> new Cursor(flow.name(), spec, hints, settings.names(), before));
+        this.limits = settings.limits();
         this.taken = new long[flow.steps().size()];
     }
 
     /** The stage for a flow. It is added, with those that feed it, unless one already gives the same records. */
-    static Stage find(List<Stage> roots, Flow flow, Hints hints, ResourceState state, Names names) {
+    static Stage find(List<Stage> roots, Flow flow, Hints hints, ResourceState state, Settings settings) {
+        ResourceState upstream = flow.rereadsUpstream() ? ResourceState.EMPTY : state.upstream();
         Optional<Stage> feeder = flow.upstream() instanceof Flow.Fed parent
-                ? Optional.of(find(roots, parent.flow(), parent.hints(), state.upstream(), names))
+                ? Optional.of(find(roots, parent.flow(), parent.hints(), upstream, settings))
                 : Optional.empty();
         List<Stage> siblings = feeder.map(stage -> stage.fed).orElse(roots);
         return siblings.stream()
@@ -59,7 +63,7 @@ final class Stage implements ResourceContext {
                         && (flow.cursor().isEmpty() || stage.hints.equals(hints)))
                 .findFirst()
                 .orElseGet(() -> {
-                    Stage added = new Stage(flow, hints, feeder, state, names);
+                    Stage added = new Stage(flow, hints, feeder, state, settings);
                     siblings.add(added);
                     return added;
                 });
@@ -75,8 +79,7 @@ final class Stage implements ResourceContext {
 
     /** Whether this stage or one that it feeds has a limit, which makes the order of reading matter. */
     boolean isLimited() {
-        return flow.steps().stream().anyMatch(Step.Limit.class::isInstance)
-                || fed.stream().anyMatch(Stage::isLimited);
+        return flow.hasLimit() || fed.stream().anyMatch(Stage::isLimited);
     }
 
     /** The same for the whole tree that it is in. */
@@ -119,7 +122,7 @@ final class Stage implements ResourceContext {
             ResourceState state = incomplete ? before : withOwnState();
             ResourceState moved =
                     cursor.map(moving -> moving.after(state, incomplete)).orElse(state);
-            after = feeder.filter(unused -> !cutShort)
+            after = feeder.filter(unused -> !cutShort && !flow.rereadsUpstream())
                     .map(parent -> moved.withUpstream(parent.after()))
                     .orElse(moved);
         }
@@ -144,6 +147,11 @@ final class Stage implements ResourceContext {
     @Override
     public Map<String, Object> state() {
         return own;
+    }
+
+    @Override
+    public Limits limits() {
+        return limits;
     }
 
     private boolean isFull() {

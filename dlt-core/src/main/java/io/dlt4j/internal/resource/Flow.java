@@ -33,6 +33,25 @@ public record Flow(String name, Upstream upstream, List<Step> steps, Optional<In
         return new Flow(name, upstream, steps, Optional.of(incremental));
     }
 
+    public Optional<Step.Fetch> fetch() {
+        return steps.stream().findFirst().filter(Step.Fetch.class::isInstance).map(Step.Fetch.class::cast);
+    }
+
+    /** Whether its own cursor decides alone, so that each run reads what feeds it from the start. */
+    public boolean rereadsUpstream() {
+        return fetch().isPresent() && cursor.isPresent();
+    }
+
+    /** This flow, and those that feed it. */
+    public Stream<Flow> chain() {
+        return Stream.concat(
+                Stream.of(this), upstream instanceof Fed parent ? parent.flow().chain() : Stream.empty());
+    }
+
+    public boolean hasLimit() {
+        return steps.stream().anyMatch(Step.Limit.class::isInstance);
+    }
+
     /** Whether each record chooses its table. */
     public boolean isRouted() {
         return steps.stream().anyMatch(Step.Route.class::isInstance);

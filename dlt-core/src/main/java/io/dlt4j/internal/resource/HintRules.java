@@ -25,6 +25,15 @@ public final class HintRules {
                         && hints.disposition() == WriteDisposition.APPEND,
                 "a lag reads rows again, and appending would store them twice.",
                 "Merge by a primary key, or leave out the lag.");
+        rules.refuse(
+                job.flow().rereadsUpstream()
+                        && job.flow().chain().anyMatch(Flow::hasLimit)
+                        && job.flow()
+                                .chain()
+                                .flatMap(flow -> flow.cursor().stream())
+                                .anyMatch(Incremental::ordered),
+                "its cursor spans all of its parents, so a limit with an ordered cursor would leave records behind.",
+                "Leave out the limit, the order, or its own cursor.");
         if (hints.merges()) {
             checkMerge(hints, cursor.isPresent(), destination, rules);
         }

@@ -1,5 +1,7 @@
 package io.dlt4j.internal.resource;
 
+import io.dlt4j.Fetcher;
+import io.dlt4j.Resource;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -8,6 +10,9 @@ import java.util.function.Function;
 public sealed interface Step {
     /** Turns a record into none, one or several. */
     record Expand(BiConsumer<Object, Consumer<Object>> expansion) implements Step {}
+
+    /** Fetches records for each of those that feed the resource. It is always the first step. */
+    record Fetch(Resource.Opener<Fetcher<Object, ?>> fetcher) implements Step {}
 
     /** Lets so many records through. */
     record Limit(long records) implements Step {}
