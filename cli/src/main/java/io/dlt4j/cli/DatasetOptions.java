@@ -1,5 +1,6 @@
 package io.dlt4j.cli;
 
+import io.dlt4j.config.Configuration;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.destination.Destination;
 import java.nio.file.Path;
@@ -25,13 +26,13 @@ final class DatasetOptions {
                     "The schema that holds the tables. By default the pipeline file's, or " + DEFAULT_DATASET + ".")
     Optional<String> name = Optional.empty();
 
-    Destination destination(Path folder) {
-        return Destination.of(url.orElse(DEFAULT_DESTINATION), folder);
+    Destination destination(Path folder, Configuration configuration) {
+        return Destination.of(url.orElse(DEFAULT_DESTINATION), folder, configuration);
     }
 
     /** Opens the dataset so that nothing can change it, and other readers are not locked out. */
-    Dataset read(Path folder) {
-        return Dataset.readOnly(destination(folder), dataset());
+    Dataset read(Shell shell) {
+        return Dataset.readOnly(destination(shell.folder(), shell.configuration()), dataset());
     }
 
     String dataset() {

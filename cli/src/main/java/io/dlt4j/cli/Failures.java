@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -38,8 +39,7 @@ record Failures(Shell shell, BooleanSupplier debug) {
             shell.warn("dlt4j: " + message(failure));
         }
         if (debug.getAsBoolean()) {
-            failure.printStackTrace(shell.err());
-            shell.err().flush();
+            shell.warn(ExceptionUtils.getStackTrace(failure).stripTrailing());
         }
         return isMisuse(failure) ? MISUSED : FAILED;
     }

@@ -63,7 +63,7 @@ final class LoadCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Resource<?> resource = hinted(resource());
         Pipeline.Builder pipeline = Pipeline.builder(PIPELINE)
-                .destination(target.destination(shell.folder()))
+                .destination(target.destination(shell.folder(), shell.configuration()))
                 .dataset(target.dataset());
         LoadInfo info = options.build(pipeline, shell.folder(), Limits.DEFAULT).run(resource);
         return Report.show(

@@ -27,7 +27,7 @@ final class QueryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Dataset dataset = target.read(shell.folder())) {
+        try (Dataset dataset = target.read(shell)) {
             format.write(dataset.query(sql), shell.out());
         }
         return 0;

@@ -27,7 +27,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        PipelineFile file = PipelineFile.read(shell.folder().resolve(path));
+        PipelineFile file = PipelineFile.read(shell.folder().resolve(path), shell.environment(), shell.placeholders());
         Pipeline.Builder pipeline = file.pipeline().destination(destination(file));
         target.name.ifPresent(pipeline::dataset);
         return Report.show(
@@ -39,7 +39,7 @@ final class RunCommand implements Callable<Integer> {
 
     private Destination destination(PipelineFile file) {
         return target.url.isPresent()
-                ? target.destination(shell.folder())
-                : file.destination().orElseGet(() -> target.destination(file.folder()));
+                ? target.destination(shell.folder(), file.configuration())
+                : file.destination().orElseGet(() -> target.destination(file.folder(), file.configuration()));
     }
 }

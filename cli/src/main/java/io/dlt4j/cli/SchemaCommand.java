@@ -26,7 +26,7 @@ final class SchemaCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Dataset dataset = target.read(shell.folder())) {
+        try (Dataset dataset = target.read(shell)) {
             List<TableSchema> tables = dataset.schema();
             if (tables.isEmpty()) {
                 throw new DltException(

@@ -13,7 +13,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,6 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class CommandTest {
     @TempDir
     Path folder;
+
+    final Map<String, String> environment = new HashMap<>();
 
     record Result(int status, String out, String err) {
         /** The output of a command that succeeded without a word on standard error. */
@@ -42,7 +46,7 @@ abstract class CommandTest {
     Result dlt4j(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = Dlt4j.execute(new Shell(folder, out, new PrintWriter(err)), arguments);
+        int status = Dlt4j.execute(new Shell(folder, environment, out, new PrintWriter(err)), arguments);
         return new Result(status, out.toString(), err.toString());
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -93,17 +93,17 @@ public final class Configuration {
 
     /** The text with each {@code ${NAME}} replaced by that key's value, which must be set. <code>$${</code> stands for <code>${</code>. */
     public String expand(String text) {
-        return expand(text, value -> {});
+        return expand(text, (placeholder, value) -> {});
     }
 
-    /** The same, telling of each value that was put in, so that it can be kept out of messages. */
-    public String expand(String text, Consumer<Secret> used) {
+    /** The same, telling of each placeholder and its value, so that the value can be kept out of messages. */
+    public String expand(String text, BiConsumer<String, Secret> used) {
         return PLACEHOLDER.matcher(text).replaceAll(match -> {
             if (match.group(1) != null) {
                 return Matcher.quoteReplacement(match.group().substring(1));
             }
             Secret value = secret(match.group(2));
-            used.accept(value);
+            used.accept(match.group(), value);
             return Matcher.quoteReplacement(value.reveal());
         });
     }

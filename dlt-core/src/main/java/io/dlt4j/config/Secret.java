@@ -28,13 +28,18 @@ public final class Secret {
 
     /** Someone else's message, without this secret as it is or as a URL spells it. */
     public String redact(String message) {
+        return redact(message, HIDDEN);
+    }
+
+    /** The same, with {@code standIn} in the secret's place. */
+    public String redact(String message, String standIn) {
         if (text.isEmpty()) {
             return message;
         }
         String encoded = URLEncoder.encode(text, UTF_8);
-        return message.replace(encoded.replace("+", "%20"), HIDDEN)
-                .replace(encoded, HIDDEN)
-                .replace(text, HIDDEN);
+        return message.replace(encoded.replace("+", "%20"), standIn)
+                .replace(encoded, standIn)
+                .replace(text, standIn);
     }
 
     @Override

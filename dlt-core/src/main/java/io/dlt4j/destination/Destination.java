@@ -1,6 +1,7 @@
 package io.dlt4j.destination;
 
 import io.dlt4j.DltException;
+import io.dlt4j.config.Configuration;
 import io.dlt4j.internal.Spelling;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -15,27 +16,35 @@ import java.util.TreeSet;
  * <p>Every failure is a {@link DltException}, whose outcome tells the pipeline whether to try again.
  */
 public interface Destination {
+    /** As {@link #of(String, Path, Configuration)}, with the environment and the {@code .dlt} files in {@code folder}. */
+    static Destination of(String urlOrName, Path folder) {
+        return of(urlOrName, folder, Configuration.of(System.getenv(), folder));
+    }
+
     /**
-     * Finds the destination for a URL such as {@code duckdb:shop.duckdb} among those on the class path.
+     * Finds a destination among those on the class path: by a URL such as {@code duckdb:shop.duckdb}, or by a name such
+     * as {@code postgres}, whose place and credentials the configuration has.
      *
-     * @param folder where a relative path in the URL starts
+     * @param folder where a relative path starts
      */
-    static Destination of(String url, Path folder) {
-        String scheme = url.substring(0, Math.max(0, url.indexOf(':'))).toLowerCase(Locale.ROOT);
+    static Destination of(String urlOrName, Path folder, Configuration configuration) {
+        String kind = urlOrName.split(":", 2)[0].toLowerCase(Locale.ROOT);
         Set<String> known = new TreeSet<>();
         for (DestinationProvider provider : ServiceLoader.load(DestinationProvider.class)) {
-            if (provider.schemes().contains(scheme)) {
-                return provider.destination(url, folder);
+            if (provider.schemes().contains(kind)) {
+                return urlOrName.contains(":")
+                        ? provider.destination(urlOrName, folder)
+                        : provider.configured(kind, configuration, folder);
             }
             known.addAll(provider.schemes());
         }
-        // The rest of the URL may hold a password.
+        // Anything but a plain word may hold a password.
         throw new DltException(
                 DltException.Kind.INVALID_CONFIGURATION,
-                scheme.isEmpty()
-                        ? "A destination starts with its kind, as in duckdb:shop.duckdb."
-                        : "There is no destination of the kind \"" + scheme + "\" on the class path.",
-                Spelling.suggest(scheme, known));
+                kind.matches("[a-z][a-z0-9]*")
+                        ? "There is no destination of the kind \"" + kind + "\" on the class path."
+                        : "A destination starts with its kind, as in duckdb:shop.duckdb.",
+                Spelling.suggest(kind, known));
     }
 
     Capabilities capabilities();

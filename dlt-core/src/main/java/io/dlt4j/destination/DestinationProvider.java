@@ -1,14 +1,20 @@
 package io.dlt4j.destination;
 
+import io.dlt4j.config.Configuration;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
 import java.util.Set;
 
 /** Makes a destination from a URL. Found by {@link ServiceLoader}. */
 public interface DestinationProvider {
-    /** What the URLs have before their first colon, in lower case. */
+    /** What the URLs have before their first colon, and any other name for the destination, in lower case. */
     Set<String> schemes();
 
     /** The destination at {@code url}, in which a relative path starts from {@code folder}. Connects to nothing. */
     Destination destination(String url, Path folder);
+
+    /** The destination that is given by its name alone. By default its URL is {@code destination.NAME.credentials}. */
+    default Destination configured(String name, Configuration configuration, Path folder) {
+        return destination(configuration.require("destination." + name + ".credentials"), folder);
+    }
 }

@@ -87,6 +87,20 @@ class ConfigurationTest {
     }
 
     @Test
+    void aDatabasesCredentialsAreAUrlOrItsParts() throws IOException {
+        write(
+                "secrets.toml",
+                "[destination.postgres.credentials]\nhost = 'db'\nport = 5433\nusername = 'me'\ndatabase = 'shop'");
+        Configuration parts = with(Map.of("DESTINATION__POSTGRES__CREDENTIALS__PASSWORD", "p@ss /+"));
+
+        assertThat(DatabaseCredentials.url(parts, KEY, "postgresql").reveal())
+                .isEqualTo("postgresql://me:p%40ss%20%2F%2B@db:5433/shop");
+        assertThat(DatabaseCredentials.url(parts.withArgument(KEY, "postgresql://other"), KEY, "postgresql")
+                        .reveal())
+                .isEqualTo("postgresql://other");
+    }
+
+    @Test
     void aSecretNeverPrints() {
         Secret secret = Secret.of("CANARY 1/2");
 

@@ -3,6 +3,7 @@ package io.dlt4j.cli.pipelinefile;
 import io.dlt4j.Limits;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
+import io.dlt4j.config.Configuration;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.schema.Naming;
 import java.nio.file.Path;
@@ -15,16 +16,31 @@ import java.util.Optional;
 public final class PipelineFile {
     private final Section root;
     private final Path folder;
+    private final Configuration configuration;
 
-    private PipelineFile(Section root, Path folder) {
+    private PipelineFile(Section root, Path folder, Configuration configuration) {
         this.root = root;
         this.folder = folder;
+        this.configuration = configuration;
     }
 
-    public static PipelineFile read(Path file) {
-        Section root = Value.read(file)
-                .section("pipeline", "destination", "dataset", "resources", "naming", "dev_mode", "limits");
-        return new PipelineFile(root, file.resolveSibling(""));
+    /** Reads a file, whose placeholders and credentials come from the environment and the {@code .dlt} folder beside it. */
+    public static PipelineFile read(Path file, Map<String, String> environment, Placeholders placeholders) {
+        Path folder = file.resolveSibling("");
+        Configuration shared = Configuration.of(environment, folder);
+        Value document = Value.read(file, text -> placeholders.fill(text, shared));
+        Configuration own =
+                shared.forPipeline(root(document).required("pipeline").text());
+        return new PipelineFile(root(document.filledBy(text -> placeholders.fill(text, own))), folder, own);
+    }
+
+    private static Section root(Value document) {
+        return document.section("pipeline", "destination", "dataset", "resources", "naming", "dev_mode", "limits");
+    }
+
+    /** The settings of this pipeline. */
+    public Configuration configuration() {
+        return configuration;
     }
 
     /** Where the file's relative paths start. */
@@ -42,7 +58,8 @@ public final class PipelineFile {
     }
 
     public Optional<Destination> destination() {
-        return root.optional("destination").map(value -> value.opened(url -> Destination.of(url, folder)));
+        return root.optional("destination")
+                .map(value -> value.opened(url -> Destination.of(url, folder, configuration)));
     }
 
     public Limits limits() {

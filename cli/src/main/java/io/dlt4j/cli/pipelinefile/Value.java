@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -32,18 +33,19 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * A value in a YAML file. It is text until the reader of its key asks for a type, so {@code no}, {@code 007} and
  * timestamps arrive as they were written. Every error names the file and the line.
  *
+ * @param fill replaces each placeholder in a text
  * @param name what messages call the value
  * @param start where its key is, or else itself
  */
-record Value(Path file, String name, Optional<Mark> start, Node node) {
+record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> start, Node node) {
     private static final Set<String> NOTHING = Set.of("", "~", "null");
 
-    static Value read(Path file) {
+    static Value read(Path file, UnaryOperator<String> fill) {
         try (InputStream bytes = Files.newInputStream(file)) {
             Node root = new Compose(LoadSettings.builder().build())
                     .composeInputStream(bytes)
                     .orElseThrow(() -> invalid(file + " is empty.", ""));
-            return new Value(file, "A pipeline file", root.getStartMark(), root);
+            return new Value(file, fill, "A pipeline file", root.getStartMark(), root);
         } catch (MarkedYamlEngineException e) {
             // Its own message quotes the line, which may hold a password.
             throw invalid(
@@ -70,7 +72,16 @@ record Value(Path file, String name, Optional<Mark> start, Node node) {
                 && !scalar.getTag().equals(Tag.ENV_TAG)) {
             throw error(name + " starts with a YAML tag. Put the value in quotes.");
         }
-        return scalar.getValue();
+        try {
+            return fill.apply(scalar.getValue());
+        } catch (DltException missing) {
+            throw error(String.valueOf(missing.getMessage()));
+        }
+    }
+
+    /** The same value, whose placeholders are filled in another way. */
+    Value filledBy(UnaryOperator<String> other) {
+        return new Value(file, other, name, start, node);
     }
 
     boolean bool() {
@@ -103,7 +114,7 @@ record Value(Path file, String name, Optional<Mark> start, Node node) {
             throw error(name + " is an empty list.");
         }
         return list.getValue().stream()
-                .map(item -> new Value(file, "An item of " + name, item.getStartMark(), item))
+                .map(item -> new Value(file, fill, "An item of " + name, item.getStartMark(), item))
                 .toList();
     }
 
@@ -126,7 +137,7 @@ record Value(Path file, String name, Optional<Mark> start, Node node) {
             if (!(entry.getKeyNode() instanceof ScalarNode key)) {
                 throw invalid(place(file, at) + "A key must be a single value.", "");
             }
-            Value value = new Value(file, key.getValue(), at, entry.getValueNode());
+            Value value = new Value(file, fill, key.getValue(), at, entry.getValueNode());
             if (entries.put(key.getValue(), value) != null) {
                 throw value.error("The key \"" + key.getValue() + "\" is given twice. Keep one.");
             }

@@ -1,6 +1,7 @@
 package io.dlt4j.duckdb;
 
 import io.dlt4j.DltException;
+import io.dlt4j.config.Configuration;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.DestinationProvider;
 import java.nio.file.Path;
@@ -11,6 +12,13 @@ public final class DuckDbProvider implements DestinationProvider {
     @Override
     public Set<String> schemes() {
         return Set.of("duckdb");
+    }
+
+    /** As in dlt, the credentials are the file's path. */
+    @Override
+    public Destination configured(String name, Configuration configuration, Path folder) {
+        String path = configuration.find("destination.duckdb.credentials").orElse("dlt4j.duckdb");
+        return destination(path.startsWith("duckdb:") ? path : "duckdb:" + path, folder);
     }
 
     @Override
