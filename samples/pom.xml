@@ -40,6 +40,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-storage</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-testkit-s3</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>

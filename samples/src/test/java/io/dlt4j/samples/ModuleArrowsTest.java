@@ -37,6 +37,7 @@ class ModuleArrowsTest {
             entry("destinations/snowflake", DESTINATION),
             entry("destinations/filesystem", DESTINATION + "|destinations/duckdb"),
             entry("destinations/testkit", CORE + "|dataset"),
+            entry("destinations/testkit-s3", ""),
             entry("transforms", SOURCE + "|dataset|destinations/duckdb"),
             entry("cli", LIBRARY),
             entry("spark", LIBRARY),
