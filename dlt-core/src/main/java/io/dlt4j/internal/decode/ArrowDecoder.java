@@ -112,7 +112,7 @@ public final class ArrowDecoder {
             columns.add(new Column(
                     path,
                     node.type(),
-                    true,
+                    node.declared(),
                     isRange(rows) ? arena.slice(vector, rows[0], rows.length) : Vectors.take(vector, rows, arena)));
         } else {
             convert(

@@ -30,7 +30,12 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
  */
 sealed interface ArrowNode {
     /** Single values. */
-    record Scalars(FieldVector vector, ValueType type) implements ArrowNode {}
+    record Scalars(FieldVector vector, ValueType type) implements ArrowNode {
+        /** Whether the source states this type, rather than happens to have values of it. */
+        boolean declared() {
+            return !ArrowMarks.holdsMisfits(vector.getField());
+        }
+    }
 
     /** Objects. */
     record Structs(IntPredicate isNull, Map<String, ArrowNode> members) implements ArrowNode {}
@@ -53,12 +58,22 @@ sealed interface ArrowNode {
         Map<String, ArrowNode> members = new LinkedHashMap<>();
         for (FieldVector vector : vectors) {
             String key = requireNonNullElse(vector.getName(), "");
+            if (ArrowMarks.holdsMisfits(vector.getField())) {
+                if (vector.getNullCount() < vector.getValueCount()) {
+                    members.merge(key, of(vector, dictionaries), ArrowNode::either);
+                }
+                continue;
+            }
             while (members.containsKey(key)) {
                 key = Level.repeated(key);
             }
             members.put(key, of(vector, dictionaries));
         }
         return members;
+    }
+
+    private static Choice either(ArrowNode usual, ArrowNode misfits) {
+        return new Choice(List.of(new Branch(row -> row, usual), new Branch(row -> row, misfits)));
     }
 
     private static ArrowNode of(FieldVector field, DictionaryProvider dictionaries) {

@@ -71,7 +71,7 @@ public final class ArrowRecords {
 
     private Shape describe(ArrowNode node) {
         if (node instanceof ArrowNode.Scalars scalars) {
-            return new Shape.Scalar(scalars.type());
+            return scalars.declared() ? new Shape.Scalar(scalars.type()) : Shape.UNKNOWN;
         } else if (node instanceof ArrowNode.Structs structs) {
             Map<String, Shape> members = new LinkedHashMap<>();
             structs.members().forEach((key, member) -> members.put(key, shape(member)));
@@ -79,7 +79,14 @@ public final class ArrowRecords {
         } else if (node instanceof ArrowNode.Lists lists) {
             return new Shape.ListOf(shape(lists.items()));
         }
-        List<ArrowNode.Branch> branches = ((ArrowNode.Choice) node).branches();
-        return branches.size() == 1 ? shape(branches.get(0).values()) : Shape.UNKNOWN;
+        List<Shape> known = ((ArrowNode.Choice) node)
+                .branches().stream()
+                        .map(branch -> shape(branch.values()))
+                        .filter(shape -> !shape.equals(Shape.UNKNOWN))
+                        .toList();
+        // As in bulk, the first of several types is the column's.
+        return known.size() == 1 || (known.size() > 1 && known.get(0) instanceof Shape.Scalar)
+                ? known.get(0)
+                : Shape.UNKNOWN;
     }
 }

@@ -23,6 +23,7 @@ import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float2Vector;
 import org.apache.arrow.vector.PeriodDuration;
+import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -39,6 +40,8 @@ final class ArrowScalars {
         ArrowType type = storage(field.getType());
         if (type instanceof ArrowType.Null) {
             return Optional.empty();
+        } else if (ArrowMarks.holdsDigits(field)) {
+            return Optional.of(ValueType.openDecimal(DataType.DECIMAL));
         } else if (type instanceof ArrowType.Decimal decimal) {
             boolean fits = decimal.getPrecision() <= DataType.MAX_DECIMAL_DIGITS
                     && decimal.getScale() >= 0
@@ -105,6 +108,10 @@ final class ArrowScalars {
                         unit(((ArrowType.Time) vector.getField().getType()).getUnit())));
             case JSON -> new Spelled.Document(vector.getObject(row).toString());
             case TEXT -> text(vector.getObject(row));
+            case DECIMAL ->
+                vector instanceof VarCharVector digits
+                        ? new BigDecimal(digits.getObject(row).toString())
+                        : vector.getObject(row);
             default -> vector.getObject(row);
         };
     }

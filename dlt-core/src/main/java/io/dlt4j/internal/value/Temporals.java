@@ -46,7 +46,8 @@ public final class Temporals {
         return parsed(text, DATE, LocalDate::parse);
     }
 
-    static Optional<LocalTime> time(String text) {
+    /** The time that text such as {@code 23:59:01.5} spells. */
+    public static Optional<LocalTime> time(String text) {
         return parsed(text, TIME, LocalTime::parse);
     }
 
