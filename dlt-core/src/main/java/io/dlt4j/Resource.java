@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -100,15 +101,26 @@ public final class Resource<T> implements Loadable {
     public static Resource<Map<String, Object>> arrow(
             String name, List<VectorSchemaRoot> batches, DictionaryProvider dictionaries) {
         Input input = new Input.ArrowInMemory(name, List.copyOf(batches), dictionaries);
-        return new Resource<>(Flow.of(name, new Flow.Partitions(context -> List.of(input))), Hints.NONE);
+        return new Resource<>(Flow.of(name, new Flow.Partitions(context -> List.of(input), List::of)), Hints.NONE);
     }
 
     /** Partitions that are read in parallel. The result is that of reading them in turn. */
     public static <T> Resource<T> partitioned(
             String name, Opener<? extends List<? extends Partition<? extends T>>> partitions) {
+        return partitioned(name, partitions, List::of);
+    }
+
+    /**
+     * The same for a source that knows its primary key. Each run asks for it, unless the resource is given another.
+     * After {@link #map} or {@link #flatMap}, which may drop its columns, only a merge asks.
+     */
+    public static <T> Resource<T> partitioned(
+            String name,
+            Opener<? extends List<? extends Partition<? extends T>>> partitions,
+            Supplier<List<String>> primaryKey) {
         Opener<List<Input>> inputs = context ->
                 partitions.open(context).stream().map(Partition::input).toList();
-        return new Resource<>(Flow.of(name, new Flow.Partitions(inputs)), Hints.NONE);
+        return new Resource<>(Flow.of(name, new Flow.Partitions(inputs, primaryKey)), Hints.NONE);
     }
 
     /** What the resource's cursor and state are stored under, and what its table is called by default. */
@@ -126,11 +138,7 @@ public final class Resource<T> implements Loadable {
     }
 
     public Resource<T> filter(Predicate<? super T> predicate) {
-        return then(new Step.Expand((record, next) -> {
-            if (predicate.test(typed(record))) {
-                next.accept(record);
-            }
-        }));
+        return then(new Step.Filter(record -> predicate.test(typed(record))));
     }
 
     public <R> Resource<R> flatMap(Function<? super T, ? extends Iterable<? extends R>> mapper) {

@@ -2,6 +2,7 @@ package io.dlt4j;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** What a run tells a resource before it is read. Safe to use from every partition's thread. */
 public interface ResourceContext {
@@ -28,4 +29,16 @@ public interface ResourceContext {
 
     /** The pipeline's limits, for a source that parses its input itself. */
     Limits limits();
+
+    /**
+     * Whether {@link Resource#map} or its kin stand between the source and the cursor. If so, a column of the source
+     * need not hold the cursor's values, whatever its name.
+     */
+    boolean altersRecords();
+
+    /**
+     * What all resources of this run share under a key, such as a database's connections. It is created when first asked
+     * for, which should not block, and closed when the run has finished reading or has failed.
+     */
+    <T extends AutoCloseable> T shared(Object key, Class<T> type, Supplier<T> create);
 }

@@ -45,6 +45,7 @@ public final class Extraction {
     private final Profile profile;
     private final Drop drop;
     private final Collection<TableSchema> stored;
+    private final Shared shared = new Shared();
     private final List<Stage> roots = new ArrayList<>();
     private final List<Supplier<Manifest.Extracted>> outcomes = new ArrayList<>();
     private final Queue<Chunk> chunks = new ConcurrentLinkedQueue<>();
@@ -64,9 +65,11 @@ public final class Extraction {
     public Manifest into(LoadPackage loadPackage) throws InterruptedException {
         Function<BooleanSupplier, Worker> workers = stopped -> new Worker(this, loadPackage, stopped);
         List<Consumer<Worker>> tasks = new ArrayList<>();
-        // Listing a resource's partitions may block too, so it is done where it can be abandoned.
-        Crew.run(List.of(worker -> roots.forEach(root -> tasks.addAll(tasks(root)))), 1, workers);
-        Crew.run(tasks, settings.threads(), workers);
+        try (shared) {
+            // Listing a resource's partitions may block too, so it is done where it can be abandoned.
+            Crew.run(List.of(worker -> roots.forEach(root -> tasks.addAll(tasks(root)))), 1, workers);
+            Crew.run(tasks, settings.threads(), workers);
+        }
         return new Manifest(
                 settings.dataset(),
                 settings.naming(),
@@ -91,7 +94,7 @@ public final class Extraction {
                         "Refresh the resource, which loads it again from the start.");
             });
         }
-        Stage stage = Stage.find(roots, job.flow(), job.hints(), before, settings);
+        Stage stage = Stage.find(roots, job.flow(), job.hints(), before, settings, shared);
         stage.loadInto(new Stage.Sink(outcomes.size(), table, job.hints()));
         outcomes.add(() -> {
             ResourceState after = stage.after();

@@ -118,6 +118,10 @@ final class Intake {
             emit(record, index);
         } else if (steps.get(index) instanceof Step.Expand expand) {
             expand.expansion().accept(record, next -> step(index + 1, next));
+        } else if (steps.get(index) instanceof Step.Filter filter) {
+            if (filter.keeps().test(record)) {
+                step(index + 1, record);
+            }
         } else if (steps.get(index) instanceof Step.Route route) {
             table = route.table().apply(record);
             if (table == null || table.isBlank()) {

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,7 @@ final class Stage implements ResourceContext {
 
     private final Optional<Stage> feeder;
     private final ResourceState before;
+    private final Shared shared;
     private final Map<String, Object> own;
     private final Limits limits;
     private final long[] taken;
@@ -39,11 +41,13 @@ final class Stage implements ResourceContext {
     /** Where a stage's records are loaded. One that only feeds others has none. */
     record Sink(int resource, Optional<String> table, Hints hints) {}
 
-    private Stage(Flow flow, Hints hints, Optional<Stage> feeder, ResourceState before, Settings settings) {
+    private Stage(
+            Flow flow, Hints hints, Optional<Stage> feeder, ResourceState before, Settings settings, Shared shared) {
         this.flow = flow;
         this.hints = hints;
         this.feeder = feeder;
         this.before = before;
+        this.shared = shared;
         this.own = Collections.synchronizedMap(before.own());
         this.cursor = flow.cursor().map(spec -> new Cursor(flow.name(), spec, hints, settings.names(), before));
         this.limits = settings.limits();
@@ -51,10 +55,11 @@ final class Stage implements ResourceContext {
     }
 
     /** The stage for a flow. It is added, with those that feed it, unless one already gives the same records. */
-    static Stage find(List<Stage> roots, Flow flow, Hints hints, ResourceState state, Settings settings) {
+    static Stage find(
+            List<Stage> roots, Flow flow, Hints hints, ResourceState state, Settings settings, Shared shared) {
         ResourceState upstream = flow.rereadsUpstream() ? ResourceState.EMPTY : state.upstream();
         Optional<Stage> feeder = flow.upstream() instanceof Flow.Fed parent
-                ? Optional.of(find(roots, parent.flow(), parent.hints(), upstream, settings))
+                ? Optional.of(find(roots, parent.flow(), parent.hints(), upstream, settings, shared))
                 : Optional.empty();
         List<Stage> siblings = feeder.map(stage -> stage.fed).orElse(roots);
         return siblings.stream()
@@ -63,7 +68,7 @@ final class Stage implements ResourceContext {
                         && (flow.cursor().isEmpty() || stage.hints.equals(hints)))
                 .findFirst()
                 .orElseGet(() -> {
-                    Stage added = new Stage(flow, hints, feeder, state, settings);
+                    Stage added = new Stage(flow, hints, feeder, state, settings, shared);
                     siblings.add(added);
                     return added;
                 });
@@ -152,6 +157,16 @@ final class Stage implements ResourceContext {
     @Override
     public Limits limits() {
         return limits;
+    }
+
+    @Override
+    public boolean altersRecords() {
+        return flow.altersRecords();
+    }
+
+    @Override
+    public <T extends AutoCloseable> T shared(Object key, Class<T> type, Supplier<T> create) {
+        return shared.get(key, type, create);
     }
 
     private boolean isFull() {

@@ -4,6 +4,7 @@ import io.dlt4j.Incremental;
 import io.dlt4j.Resource;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Where a resource's records come from, and what is done to them on the way. */
@@ -11,8 +12,9 @@ public record Flow(String name, Upstream upstream, List<Step> steps, Optional<In
     /** Where the records start. */
     public sealed interface Upstream {}
 
-    /** At a source. */
-    public record Partitions(Resource.Opener<List<Input>> inputs) implements Upstream {}
+    /** At a source, which may know its primary key. */
+    public record Partitions(Resource.Opener<List<Input>> inputs, Supplier<List<String>> primaryKey)
+            implements Upstream {}
 
     /** At the end of another resource, whose hints tell its cursor what a repeated record is. */
     public record Fed(Flow flow, Hints hints) implements Upstream {}
@@ -50,6 +52,17 @@ public record Flow(String name, Upstream upstream, List<Step> steps, Optional<In
 
     public boolean hasLimit() {
         return steps.stream().anyMatch(Step.Limit.class::isInstance);
+    }
+
+    Flow withUpstream(Upstream other) {
+        return new Flow(name, other, steps, cursor);
+    }
+
+    /** Whether the records at its end may differ from those at its start. */
+    public boolean altersRecords() {
+        return !steps.stream()
+                .allMatch(step ->
+                        step instanceof Step.Filter || step instanceof Step.Limit || step instanceof Step.Route);
     }
 
     /** Whether each record chooses its table. */

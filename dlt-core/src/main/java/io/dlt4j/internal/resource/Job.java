@@ -5,4 +5,17 @@ public record Job(Flow flow, Hints hints) {
     public String name() {
         return flow.name();
     }
+
+    /** With the primary key that its source knows, where it has none of its own; and likewise for what feeds it. */
+    public Job withSourceKey() {
+        if (flow.upstream() instanceof Flow.Fed fed) {
+            Job feeder = new Job(fed.flow(), fed.hints()).withSourceKey();
+            return new Job(flow.withUpstream(new Flow.Fed(feeder.flow, feeder.hints)), hints);
+        }
+        return flow.upstream() instanceof Flow.Partitions source
+                        && hints.primaryKey().isEmpty()
+                        && (hints.merges() || !flow.altersRecords())
+                ? new Job(flow, hints.withPrimaryKey(source.primaryKey().get()))
+                : this;
+    }
 }

@@ -5,6 +5,7 @@ import io.dlt4j.Resource;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** An operation on single records. */
 public sealed interface Step {
@@ -13,6 +14,9 @@ public sealed interface Step {
 
     /** Fetches records for each of those that feed the resource. It is always the first step. */
     record Fetch(Resource.Opener<Fetcher<Object, ?>> fetcher) implements Step {}
+
+    /** Lets some records through, as they are. */
+    record Filter(Predicate<Object> keeps) implements Step {}
 
     /** Lets so many records through. */
     record Limit(long records) implements Step {}

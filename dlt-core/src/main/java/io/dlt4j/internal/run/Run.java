@@ -58,8 +58,9 @@ public final class Run {
                 List.of(settings.pipeline(), settings.destination().toString(), names.of(settings.givenDataset())));
     }
 
-    public LoadInfo load(List<Job> jobs, Drop drop) {
-        return explained(jobs.isEmpty() ? "Nothing was changed." : "Nothing was loaded.", () -> {
+    public LoadInfo load(List<Job> given, Drop drop) {
+        return explained(given.isEmpty() ? "Nothing was changed." : "Nothing was loaded.", () -> {
+            List<Job> jobs = given.stream().map(Job::withSourceKey).toList();
             check(jobs);
             Snapshot snapshot = Retries.call(settings, this::start);
             drop.resources().stream()
