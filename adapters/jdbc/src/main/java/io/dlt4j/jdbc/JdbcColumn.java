@@ -13,8 +13,13 @@ import java.util.Locale;
  *
  * @param type any type that the column's values can be fetched as; {@link #of} gives one that loses nothing
  */
-public record JdbcColumn(String name, DataType type) {
+public record JdbcColumn(String name, DataType type, Fetch fetch) {
     private static final int MICROSECOND_DIGITS = 6;
+
+    /** A column all of whose values must fit its type. */
+    public JdbcColumn(String name, DataType type) {
+        this(name, type, Fetch.STRICT);
+    }
 
     /** The columns of a result. A type that dlt4j lacks is text, as the driver spells it, or for an array JSON. */
     public static List<JdbcColumn> of(ResultSetMetaData result) throws SQLException {
@@ -34,7 +39,8 @@ public record JdbcColumn(String name, DataType type) {
                 && (precision < 1 || precision > DataType.MAX_DECIMAL_DIGITS || scale < 0 || scale > precision);
     }
 
-    static DataType type(ResultSetMetaData result, int column) throws SQLException {
+    /** The type that {@link #of} gives a column, counted from 1. */
+    public static DataType type(ResultSetMetaData result, int column) throws SQLException {
         // Drivers give these the code of a type that would lose part of the value.
         return switch (result.getColumnTypeName(column).toLowerCase(Locale.ROOT)) {
             case "json", "jsonb" -> DataType.JSON;

@@ -1,5 +1,7 @@
 package io.dlt4j.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.VectorBuilder;
 import io.dlt4j.internal.batch.Vectors;
@@ -19,6 +21,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
@@ -29,20 +32,38 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A JDBC result as Arrow batches, one in memory at a time. The driver must be set up to stream, too. No value passes
- * through the JVM's time zone, and one that its type cannot hold exactly is an error. An infinite date or timestamp is
+ * through the JVM's time zone, and one that its type cannot hold exactly is an error, unless its {@link Fetch} allows it. An infinite date or timestamp is
  * the greatest value of its Arrow type, or that negated, as in DuckDB. For one thread.
  *
  * <p>Closing it closes the result and its statement. An {@code IOException} has the {@code SQLException} as its cause.
  */
 public final class JdbcReader extends ArrowReader {
     private static final int FIRST_CAPACITY = 1_024;
+    private static final int BATCH_ROWS = 8_192;
+    private static final int BATCH_CELLS = 1 << 20;
+    private static final int BATCH_BYTES = 8 << 20;
+    private static final int FETCH_BYTES = 2 << 20;
+    private static final int FETCH_GROWTH = 4;
+
+    /** What a driver holds for each value of a fetched row, besides its bytes. */
+    private static final int CELL_BYTES = 32;
 
     private final Statement statement;
     private final ResultSet result;
     private final List<JdbcColumn> columns;
-    private final List<Copier> copiers = new ArrayList<>();
+    private final List<Transfer> transfers = new ArrayList<>();
     private final int batchRows;
+    private final boolean bounded;
     private boolean ended;
+    private long widestRow = 1;
+    private int fetchSize = 1;
+    private int untilResize = 1;
+
+    /** Copies one column's value from the result's current row to one of the column's vectors. */
+    @FunctionalInterface
+    private interface Transfer {
+        void copy(VectorBuilder[] vectors, int row) throws SQLException;
+    }
 
     /** Copies one column's value from the result's current row, unless it is NULL. */
     @FunctionalInterface
@@ -53,22 +74,41 @@ public final class JdbcReader extends ArrowReader {
     /** @param batchRows the rows of each batch but the last */
     public JdbcReader(ResultSet result, List<JdbcColumn> columns, int batchRows, BufferAllocator allocator)
             throws SQLException {
+        this(result, columns, batchRows, false, allocator);
+    }
+
+    /**
+     * A reader that bounds bytes too: batches end early, and the driver's fetch size follows the widest row so far. Give
+     * the statement a small fetch size to start with.
+     */
+    public static JdbcReader bounded(ResultSet result, List<JdbcColumn> columns, BufferAllocator allocator)
+            throws SQLException {
+        return new JdbcReader(
+                result, columns, Math.min(BATCH_ROWS, BATCH_CELLS / Math.max(1, columns.size())), true, allocator);
+    }
+
+    private JdbcReader(
+            ResultSet result, List<JdbcColumn> columns, int batchRows, boolean bounded, BufferAllocator allocator)
+            throws SQLException {
         super(allocator);
+        this.bounded = bounded;
         this.statement = result.getStatement();
         this.result = result;
         this.columns = List.copyOf(columns);
         this.batchRows = batchRows;
         for (JdbcColumn column : columns) {
-            copiers.add(copier(copiers.size() + 1, column.type()));
+            transfers.add(transfer(transfers.size() + 1, column));
         }
     }
 
     @Override
     public boolean loadNextBatch() throws IOException {
         prepareLoadNextBatch();
-        List<VectorBuilder> values = columns.stream()
-                .map(column -> new VectorBuilder(column.type(), Math.min(batchRows, FIRST_CAPACITY)))
-                .toList();
+        VectorBuilder[][] values = columns.stream()
+                .map(column -> LooseValues.storage(column).stream()
+                        .map(type -> new VectorBuilder(type, Math.min(batchRows, FIRST_CAPACITY)))
+                        .toArray(VectorBuilder[]::new))
+                .toArray(VectorBuilder[][]::new);
         int rows = fill(values);
         if (rows == 0) {
             return false;
@@ -76,7 +116,10 @@ public final class JdbcReader extends ArrowReader {
         try (Arena arena = new Arena(allocator)) {
             loadRecordBatch(Vectors.batch(
                     rows,
-                    values.stream().map(column -> column.build(rows, arena)).toList()));
+                    Arrays.stream(values)
+                            .flatMap(Arrays::stream)
+                            .map(vector -> vector.build(rows, arena))
+                            .toList()));
         }
         return true;
     }
@@ -88,9 +131,7 @@ public final class JdbcReader extends ArrowReader {
 
     @Override
     protected Schema readSchema() {
-        return new Schema(columns.stream()
-                .map(column -> column.type().arrowField(column.name()))
-                .toList());
+        return new Schema(columns.stream().flatMap(LooseValues::fields).toList());
     }
 
     @Override
@@ -102,13 +143,18 @@ public final class JdbcReader extends ArrowReader {
         }
     }
 
-    private int fill(List<VectorBuilder> values) throws IOException {
+    private int fill(VectorBuilder[][] values) throws IOException {
         int rows = 0;
+        long bytes = 0;
         try {
-            while (rows < batchRows && !ended) {
+            while (rows < batchRows && !ended && !(bounded && bytes > BATCH_BYTES)) {
                 ended = !result.next();
                 if (!ended) {
-                    copyRow(values, rows++);
+                    long before = bytes;
+                    bytes = copyRow(values, rows++);
+                    if (bounded) {
+                        resizeFetch(bytes - before + (long) CELL_BYTES * values.length);
+                    }
                 }
             }
             return rows;
@@ -117,10 +163,21 @@ public final class JdbcReader extends ArrowReader {
         }
     }
 
-    private void copyRow(List<VectorBuilder> values, int row) throws SQLException {
-        for (int column = 0; column < values.size(); column++) {
+    private void resizeFetch(long rowBytes) throws SQLException {
+        widestRow = Math.max(widestRow, rowBytes);
+        if (--untilResize == 0 || fetchSize * widestRow > 2L * FETCH_BYTES) {
+            fetchSize = (int) Math.max(1, Math.min(FETCH_BYTES / widestRow, (long) FETCH_GROWTH * fetchSize));
+            untilResize = fetchSize;
+            result.setFetchSize(fetchSize);
+        }
+    }
+
+    /** Returns the bytes of text and binary values that the batch now holds. */
+    private long copyRow(VectorBuilder[][] values, int row) throws SQLException {
+        long bytes = 0;
+        for (int column = 0; column < values.length; column++) {
             try {
-                copiers.get(column).copy(values.get(column), row);
+                transfers.get(column).copy(values[column], row);
             } catch (SQLException | ArithmeticException | DateTimeException e) {
                 JdbcColumn failed = columns.get(column);
                 throw new SQLException(
@@ -128,7 +185,36 @@ public final class JdbcReader extends ArrowReader {
                                 + ". Cast the column to text in the query.",
                         e);
             }
+            for (VectorBuilder vector : values[column]) {
+                bytes += vector.dataLength();
+            }
         }
+        return bytes;
+    }
+
+    private Transfer transfer(int index, JdbcColumn column) throws SQLException {
+        LooseValues loose = new LooseValues(column);
+        Copier typed = copier(index, column.type());
+        return switch (column.fetch()) {
+            case STRICT -> (vectors, row) -> typed.copy(vectors[0], row);
+            case UTF8 ->
+                (vectors, row) -> {
+                    byte[] text = result.getBytes(index);
+                    if (text != null) {
+                        vectors[0].setBytes(row, text, 0, text.length);
+                    }
+                };
+            case TYPED ->
+                (vectors, row) -> {
+                    try {
+                        typed.copy(vectors[0], row);
+                    } catch (SQLException | ArithmeticException | DateTimeException | NumberFormatException misfit) {
+                        vectors[1].set(row, requireNonNull(result.getString(index)));
+                    }
+                };
+            case PARSED, DIGITS -> (vectors, row) -> loose.set(vectors, row, result.getString(index));
+            case LOOSE, UNTYPED -> (vectors, row) -> loose.set(vectors, row, result.getObject(index));
+        };
     }
 
     private Copier copier(int column, DataType type) throws SQLException {
@@ -191,10 +277,16 @@ public final class JdbcReader extends ArrowReader {
     }
 
     private <T> Copier counts(int column, Class<T> type, ToLongFunction<T> count) {
+        boolean finite = columns.get(column - 1).fetch() == Fetch.TYPED;
+        long infinity = type == LocalDate.class ? Integer.MAX_VALUE : Long.MAX_VALUE;
         return (values, row) -> {
             T value = result.getObject(column, type);
             if (value != null) {
-                values.setLong(row, count.applyAsLong(value));
+                long counted = count.applyAsLong(value);
+                if (finite && (counted == infinity || counted == -infinity)) {
+                    throw new DateTimeException("It is infinite.");
+                }
+                values.setLong(row, counted);
             }
         };
     }
