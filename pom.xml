@@ -26,6 +26,7 @@
     <module>destinations/testkit-s3</module>
     <module>adapters/storage</module>
     <module>sources/files</module>
+    <module>sources/sql</module>
     <module>destinations/testkit</module>
     <module>destinations/postgres</module>
     <module>cli</module>
@@ -93,6 +94,16 @@
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>

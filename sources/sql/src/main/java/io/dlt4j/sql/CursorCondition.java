@@ -1,0 +1,144 @@
+package io.dlt4j.sql;
+
+import io.dlt4j.Incremental;
+import io.dlt4j.ResourceContext;
+import io.dlt4j.internal.value.IsoTimestamp;
+import io.dlt4j.internal.value.Numbers;
+import io.dlt4j.internal.value.Temporals;
+import io.dlt4j.schema.DataType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A cursor as a condition with bound values. The pipeline applies the cursor again, so the condition may let too many rows
+ * through but never too few: bounds are inclusive and rounded outwards, and one that the engine might compare otherwise
+ * than the pipeline does is left out.
+ */
+record CursorCondition(Dialect dialect, SourceColumn column, ResourceContext context) {
+    static final Pattern NUMBER = Pattern.compile("-?\\d{1,38}(\\.\\d{1,38})?([eE][+-]?\\d{1,2})?");
+
+    /** Against such text, every other sorts alike in UTF-8 and in UTF-16, with trailing spaces or without. */
+    private static final Pattern PLAIN_TEXT = Pattern.compile("(?!-?[\\d.]+$)[!-~]+");
+
+    private static final Instant EARLIEST = Instant.parse("1000-01-01T00:00:00Z");
+    private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
+
+    /** The date in a timestamp's text is less than so many days from its instant, whatever its offset. */
+    private static final int DAYS_OF_SLACK = 2;
+
+    /** Which end of the wanted values a bound is. */
+    private enum Side {
+        LOWER(" >= ?", -1),
+        UPPER(" <= ?", 1);
+
+        private final String comparison;
+        private final int outwards;
+
+        Side(String comparison, int outwards) {
+            this.comparison = comparison;
+            this.outwards = outwards;
+        }
+    }
+
+    Optional<Sql> sql() {
+        Incremental cursor = context.incremental().orElseThrow();
+        boolean rises = cursor.lastValue() == Incremental.LastValue.MAX;
+        List<Sql> bounds = Stream.of(
+                        context.start(String.class).flatMap(start -> bound(start, rises ? Side.LOWER : Side.UPPER)),
+                        context.end(String.class).flatMap(end -> bound(end, rises ? Side.UPPER : Side.LOWER)))
+                .flatMap(Optional::stream)
+                .toList();
+        if (bounds.isEmpty()) {
+            return Optional.empty();
+        }
+        Sql within = Sql.join(" AND ", bounds);
+        // To raise an error for a row without a value, the pipeline must see it.
+        return Optional.of(
+                cursor.onMissing() == Incremental.OnMissing.EXCLUDE ? within : within.orNull(column.reference()));
+    }
+
+    private Optional<Sql> bound(String value, Side side) {
+        DataType type = column.type();
+        Optional<Instant> instant = instant(value);
+        if (NUMBER.matcher(value).matches()) {
+            return type.isNumber() || (dialect.looselyTyped() && !type.equals(DataType.TEXT))
+                    ? Optional.of(byNumber(new BigDecimal(value), side))
+                    : Optional.empty();
+        } else if (type.equals(DataType.TEXT) || (dialect.looselyTyped() && instant.isPresent())) {
+            return byText(value, instant, side);
+        }
+        return instant.filter(unused -> type.kind() == DataType.Kind.DATE || type.kind() == DataType.Kind.TIMESTAMP)
+                .map(time -> time.truncatedTo(ChronoUnit.SECONDS).plusSeconds(side == Side.UPPER ? 1 : 0))
+                .map(time -> comparing(time(time, type), side));
+    }
+
+    private Sql byNumber(BigDecimal number, Side side) {
+        if (dialect.looselyTyped()) {
+            return comparing(outwards(number.doubleValue(), side), side)
+                    .then(side == Side.UPPER ? "OR " + column.reference() + " >= ''" : "")
+                    .enclosed();
+        } else if (column.type().kind() == DataType.Kind.DOUBLE) {
+            boolean narrow = column.type().equals(DataType.FLOAT);
+            return comparing(
+                    narrow
+                            ? (double) Math.nextAfter(number.floatValue(), side.outwards * Double.MAX_VALUE)
+                            : number.doubleValue(),
+                    side);
+        }
+        RoundingMode outwards = side == Side.LOWER ? RoundingMode.FLOOR : RoundingMode.CEILING;
+        return comparing(number(number.setScale(column.type().scale(), outwards)), side);
+    }
+
+    /** The pipeline reads ISO 8601 text as instants, which the engine can narrow down only by their dates. */
+    private Optional<Sql> byText(String value, Optional<Instant> instant, Side side) {
+        boolean plain = PLAIN_TEXT.matcher(value).matches()
+                && IsoTimestamp.of(value).isEmpty()
+                && Temporals.date(value).isEmpty();
+        return instant.map(time -> LocalDate.ofInstant(time, ZoneOffset.UTC)
+                        .plusDays((long) side.outwards * DAYS_OF_SLACK)
+                        .toString())
+                .or(() -> Optional.of(value).filter(unused -> plain))
+                .flatMap(bound ->
+                        dialect.byCodePoints(column.reference()).map(text -> Sql.of(text + side.comparison, bound)));
+    }
+
+    private Sql comparing(Object bound, Side side) {
+        return Sql.of(column.reference() + side.comparison, dialect.bindable(bound));
+    }
+
+    /** Past 2^53, the nearest double may be on the wrong side of an integer. */
+    private static double outwards(double number, Side side) {
+        return Math.nextAfter(number, side.outwards * Double.MAX_VALUE);
+    }
+
+    /** The instant that a date or a timestamp spells, if it is in the years that every engine has. */
+    static Optional<Instant> instant(String text) {
+        return IsoTimestamp.of(text)
+                .map(IsoTimestamp::instant)
+                .or(() -> Temporals.date(text).map(day -> day.atStartOfDay().toInstant(ZoneOffset.UTC)))
+                .filter(time -> time.isAfter(EARLIEST) && time.isBefore(LATEST));
+    }
+
+    /** A long where it is one, since an index of integers does not serve a comparison with a decimal. */
+    static Object number(BigDecimal number) {
+        return Objects.requireNonNullElse(Numbers.exactly(number, DataType.BIGINT), number);
+    }
+
+    /** As a value of a date or timestamp column. */
+    static Object time(Instant instant, DataType type) {
+        if (type.kind() == DataType.Kind.DATE) {
+            return LocalDate.ofInstant(instant, ZoneOffset.UTC);
+        }
+        return type.zoned() ? instant : LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+    }
+}

@@ -1,0 +1,175 @@
+package io.dlt4j.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.dlt4j.DltException;
+import io.dlt4j.config.Configuration;
+import io.dlt4j.config.Secret;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A database's URL, taken apart so that the driver gets the secrets as properties. No message here quotes the URL. Equal URLs share a run's connections. */
+record DatabaseUrl(String name, String jdbcUrl, Map<String, String> options) implements Connector.Opener {
+    /** What follows a "+" names a Python driver, in the URLs that dlt takes. */
+    private static final Pattern SCHEME =
+            Pattern.compile("(?is)(?<jdbc>jdbc:)?(?<engine>[a-z][a-z0-9-]*)(?:\\+\\w+)?:(?<rest>.*)");
+
+    /** An "@" after the host is refused: it would be the rest of a password that holds a "/" or a "?". */
+    private static final Pattern SERVER = Pattern.compile(
+            "(?s)//(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
+                    + "(?<hosts>(?:(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?,?+)++)(?:/(?<database>[^?@;&=]*))?(?:\\?(?<options>(?:\\w+=[^&]*+&?)*+))?");
+
+    /** The values of options, and a password before an "@", in the URL of a driver that is not known here. */
+    private static final Pattern VALUE = Pattern.compile("=\\{([^}]+)}|=([^;&]{4,})|[:/]([^:/@]+)@");
+
+    private static final Set<String> PUBLIC_OPTIONS =
+            Set.of("user", "sslmode", "sslMode", "sslrootcert", "currentSchema");
+    private static final Set<String> SERVERS = Set.of("postgresql", "postgres", "mariadb", "mysql");
+    private static final Set<String> FILES = Set.of("sqlite", "duckdb");
+
+    static boolean isOne(String text) {
+        Matcher url = SCHEME.matcher(text.strip());
+        return url.matches()
+                && (url.group("jdbc") != null || SERVERS.contains(engine(url)) || FILES.contains(engine(url)));
+    }
+
+    static DatabaseUrl parse(String text, Path folder) {
+        Matcher url = SCHEME.matcher(text.strip());
+        if (!url.matches() || !isOne(text)) {
+            throw invalid(
+                    "This is not the URL of a database.",
+                    "Start it with postgresql://, mariadb://, mysql://, sqlite:, duckdb: or, for another engine, jdbc:.");
+        }
+        String engine = engine(url);
+        String rest = url.group("rest");
+        boolean jdbc = url.group("jdbc") != null;
+        if (SERVERS.contains(engine) && (!jdbc || rest.startsWith("//"))) {
+            return server(engine, rest);
+        } else if (FILES.contains(engine) && !(jdbc && rest.matches("(?s)|(\\w{2,})?:.*|.*[?;].*"))) {
+            // SQLAlchemy writes three slashes before a relative path, and four before an absolute one.
+            return file(engine, folder.resolve(jdbc ? rest : rest.replaceFirst("^///", "")));
+        }
+        return new DatabaseUrl("the " + engine + " database", "jdbc:" + url.group("engine") + ":" + rest, Map.of());
+    }
+
+    /** From dlt's separate keys below {@code key}. */
+    static DatabaseUrl configured(Configuration configuration, String key, Path folder) {
+        String engine = configuration.require(key + ".drivername");
+        if (FILES.contains(engine)) {
+            return file(engine, folder.resolve(configuration.require(key + ".database")));
+        }
+        String port =
+                configuration.find(key + ".port").map(number -> ":" + number).orElse("");
+        return parse(
+                        engine + "://" + configuration.require(key + ".host") + port + "/"
+                                + encode(configuration.require(key + ".database")),
+                        folder)
+                .withOption("user", configuration.find(key + ".username"))
+                .withOption("password", configuration.find(key + ".password"));
+    }
+
+    DatabaseUrl withOption(String option, Optional<String> value) {
+        Map<String, String> all = new HashMap<>(options);
+        value.ifPresent(text -> all.put(option, text));
+        return new DatabaseUrl(name, jdbcUrl, all);
+    }
+
+    Connector connector(int connections) {
+        Stream<String> inUrl = VALUE.matcher(jdbcUrl)
+                .results()
+                .map(value -> requireNonNullElse(
+                        value.group(1), requireNonNullElse(value.group(2), String.valueOf(value.group(3)))));
+        // Any option may be a password under a misspelt name.
+        Stream<String> inOptions = options.entrySet().stream()
+                .filter(option -> option.getKey().equals("password")
+                        || !(PUBLIC_OPTIONS.contains(option.getKey())
+                                || option.getValue().matches("true|false|\\d{0,3}")))
+                .map(Map.Entry::getValue);
+        List<Secret> secrets = Stream.of(Stream.of(jdbcUrl), inUrl, inOptions)
+                .flatMap(texts -> texts)
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .map(Secret::of)
+                .toList();
+        return new Connector(name, this, secrets, connections);
+    }
+
+    @Override
+    public Connection open() throws SQLException {
+        return Drivers.connect(jdbcUrl, options);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private static DatabaseUrl server(String given, String rest) {
+        Matcher parts = SERVER.matcher(rest);
+        if (!parts.matches()) {
+            throw malformed();
+        }
+        Map<String, String> options = new HashMap<>();
+        Stream.of("user", "password")
+                .filter(login -> parts.group(login) != null)
+                .forEach(login -> options.put(login, decode(parts.group(login))));
+        Pattern.compile("(\\w+)=([^&]*)")
+                .matcher(requireNonNullElse(parts.group("options"), ""))
+                .results()
+                .forEach(option -> options.put(option.group(1), decode(option.group(2))));
+        String engine = given.equals("postgres") ? "postgresql" : given;
+        String database = decode(requireNonNullElse(parts.group("database"), ""));
+        String address = engine + "://" + parts.group("hosts") + "/";
+        return new DatabaseUrl(
+                address + database,
+                "jdbc:" + address + (engine.equals("postgresql") ? encode(database) : database),
+                options);
+    }
+
+    private static DatabaseUrl file(String engine, Path file) {
+        Path absolute = file.toAbsolutePath();
+        return new DatabaseUrl(
+                absolute.toString(),
+                "jdbc:" + engine + ":" + (engine.equals("sqlite") ? absolute.toUri() : absolute),
+                Map.of());
+    }
+
+    private static String engine(Matcher url) {
+        return url.group("engine").toLowerCase(Locale.ROOT);
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException quotesTheText) {
+            throw malformed();
+        }
+    }
+
+    private static DltException malformed() {
+        return invalid(
+                "The database's URL is not of the form ENGINE://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE.",
+                "In a user name or password, write \"/\" as %2F, \"?\" as %3F and \"%\" as %25.");
+    }
+
+    private static DltException invalid(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_CONFIGURATION, problem, remedy);
+    }
+}

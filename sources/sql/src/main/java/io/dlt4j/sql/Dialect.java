@@ -1,0 +1,76 @@
+package io.dlt4j.sql;
+
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** What is particular to reading one engine. The defaults are plain JDBC, for the engines that have no dialect. */
+interface Dialect {
+    static Dialect of(DatabaseMetaData database) throws SQLException {
+        return switch (database.getDatabaseProductName()) {
+            case "PostgreSQL" -> new PostgresDialect();
+            case "MariaDB", "MySQL" -> new MariaDbDialect();
+            case "SQLite" -> new SqliteDialect();
+            case "DuckDB" -> new DuckDbDialect();
+            default -> new Dialect() {};
+        };
+    }
+
+    /** The statements that set a new transaction up. */
+    default List<String> begin() {
+        return List.of();
+    }
+
+    /** The statements that undo what outlasts the transaction, since the connection may go back to a pool. */
+    default List<String> end() {
+        return List.of();
+    }
+
+    /** The statements with which another transaction comes to see just what this one sees. Empty if it cannot. */
+    default List<String> shareSnapshot(Session session) throws SQLException {
+        return List.of();
+    }
+
+    /** Whether closing a result early reads all the rest of it. */
+    default boolean drainsResults() {
+        return false;
+    }
+
+    /** The tables of a schema whose rows are also those of another table. */
+    default List<String> partitions(Session session, String schema) throws SQLException {
+        return List.of();
+    }
+
+    /** A user's query, made fit to select from. */
+    default Sql subquery(Sql query) {
+        return query.enclosed();
+    }
+
+    /**
+     * How to read a column without loss.
+     *
+     * @param plain as JDBC's metadata describes it
+     * @param typeName the engine's, in lower case
+     */
+    default SourceColumn column(SourceColumn plain, String typeName, ResultSetMetaData result, int index)
+            throws SQLException {
+        return plain;
+    }
+
+    /** A value for a parameter that is compared with a column. */
+    default Object bindable(Object value) {
+        return value;
+    }
+
+    /** A text expression that compares by code points rather than by a collation, if the engine has a way. */
+    default Optional<String> byCodePoints(String text) {
+        return Optional.empty();
+    }
+
+    /** Whether a column holds numbers or text whatever its type, with all numbers sorting before all text. */
+    default boolean looselyTyped() {
+        return false;
+    }
+}

@@ -1,0 +1,110 @@
+package io.dlt4j.sql;
+
+import io.dlt4j.config.Configuration;
+import io.dlt4j.config.Secret;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database to read from. Immutable and safe to share between threads. It holds no connection: a run opens what it needs,
+ * and closes it before it commits.
+ */
+public final class SqlDatabase {
+    private static final String CREDENTIALS = "sources.sql_database.credentials";
+    private static final int CONNECTIONS = 4;
+
+    private final Connector connector;
+
+    private SqlDatabase(Connector connector) {
+        this.connector = connector;
+    }
+
+    /**
+     * The database at a URL: {@code postgresql://}, {@code mariadb://} or {@code mysql://} with {@code
+     * USER:PASSWORD@HOST:PORT/DATABASE}; {@code sqlite:FILE}; {@code duckdb:FILE}; or any JDBC URL. Its driver must be on
+     * the class path.
+     */
+    public static SqlDatabase at(String url) {
+        return at(url, Path.of(""));
+    }
+
+    public static SqlDatabase at(Secret url) {
+        return at(url.reveal());
+    }
+
+    /** The same, with the folder where the relative path of a database file starts. */
+    public static SqlDatabase at(String url, Path folder) {
+        return new SqlDatabase(DatabaseUrl.parse(url, folder).connector(CONNECTIONS));
+    }
+
+    /** Whether {@link #at} takes this for a database's URL, rather than a file's name or another kind of URL. */
+    public static boolean isUrl(String text) {
+        return DatabaseUrl.isOne(text);
+    }
+
+    /**
+     * The database at {@code sources.sql_database.credentials}: a URL, or dlt's keys {@code drivername}, {@code host},
+     * {@code port}, {@code database}, {@code username} and {@code password} below it.
+     */
+    public static SqlDatabase configured(Configuration configuration) {
+        return configured(configuration, Path.of(""));
+    }
+
+    /** The same, with the folder where the relative path of a database file starts. */
+    public static SqlDatabase configured(Configuration configuration, Path folder) {
+        if (configuration.find(CREDENTIALS + ".drivername").isEmpty()
+                || configuration.find(CREDENTIALS).isPresent()) {
+            return new SqlDatabase(DatabaseUrl.parse(configuration.require(CREDENTIALS), folder)
+                    .withOption("password", configuration.find(CREDENTIALS + ".password"))
+                    .connector(CONNECTIONS));
+        }
+        return new SqlDatabase(
+                DatabaseUrl.configured(configuration, CREDENTIALS, folder).connector(CONNECTIONS));
+    }
+
+    /** The database of a data source. A run holds one of its connections, unless {@link #connections} allows more. */
+    public static SqlDatabase of(DataSource source) {
+        return new SqlDatabase(new Connector("the data source", source::getConnection, List.of(), 1));
+    }
+
+    /** The most connections that a run holds at once. By default 4 for a URL. */
+    public SqlDatabase connections(int most) {
+        if (most < 1) {
+            throw new IllegalArgumentException("A run needs at least one connection.");
+        }
+        return new SqlDatabase(new Connector(connector.name(), connector.opener(), connector.secrets(), most));
+    }
+
+    /** A table or view of the connection's own schema, or {@code schema.table}. Letter case counts only where it must. */
+    public SqlRows table(String name) {
+        return SqlRows.of(connector, new Relation.Named(Optional.empty(), name));
+    }
+
+    /** A table or view of a schema, which in MariaDB and MySQL is a database. */
+    public SqlRows table(String schema, String name) {
+        return SqlRows.of(connector, new Relation.Named(Optional.of(schema), name));
+    }
+
+    /** The rows of one SELECT in the engine's own SQL, with a value for each {@code ?}. It is run as a subquery. */
+    public SqlRows query(String sql, @Nullable Object... parameters) {
+        return SqlRows.of(connector, new Relation.Query(Sql.of(sql.replaceFirst("[;\\s]+$", ""), parameters)));
+    }
+
+    /** The tables of the connection's own schema. */
+    public SqlSchema schema() {
+        return new SqlSchema(connector, Optional.empty());
+    }
+
+    public SqlSchema schema(String name) {
+        return new SqlSchema(connector, Optional.of(name));
+    }
+
+    /** Where it is, without any secret. */
+    @Override
+    public String toString() {
+        return connector.name();
+    }
+}

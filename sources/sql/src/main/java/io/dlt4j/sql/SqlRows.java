@@ -1,0 +1,113 @@
+package io.dlt4j.sql;
+
+import io.dlt4j.Partition;
+import io.dlt4j.Resource;
+import io.dlt4j.ResourceContext;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a table or a query. Immutable and lazy: nothing is asked of the database before a pipeline runs. */
+public final class SqlRows {
+    private static final int MOST_RANGES = 10_000;
+
+    private final Connector connector;
+    private final Selection selection;
+
+    private SqlRows(Connector connector, Selection selection) {
+        this.connector = connector;
+        this.selection = selection;
+    }
+
+    static SqlRows of(Connector connector, Relation relation) {
+        return new SqlRows(connector, Selection.all(relation));
+    }
+
+    /** Reads only these columns, in this order. */
+    public SqlRows columns(String... names) {
+        if (names.length == 0) {
+            throw new IllegalArgumentException("Name at least one column.");
+        }
+        return new SqlRows(connector, selection.withIncluded(List.of(names)));
+    }
+
+    /** Never reads these columns. */
+    public SqlRows excludeColumns(String... names) {
+        return new SqlRows(connector, selection.withExcluded(List.of(names)));
+    }
+
+    /** Adds a condition in the engine's own SQL, with a value for each {@code ?}. */
+    public SqlRows where(String condition, @Nullable Object... parameters) {
+        return new SqlRows(
+                connector, selection.withCondition(Sql.of(condition, parameters).enclosed()));
+    }
+
+    /**
+     * Reads so many ranges of a number, date or timestamp column in parallel. By default a large PostgreSQL table is
+     * split by its integer primary key, and anything else is read by one statement.
+     */
+    public SqlRows ranges(String column, int count) {
+        if (count < 1 || count > MOST_RANGES) {
+            throw new IllegalArgumentException("There can be 1 to " + MOST_RANGES + " ranges, not " + count + ".");
+        }
+        return new SqlRows(connector, selection.withRanges(new Selection.Ranges(column, count)));
+    }
+
+    /**
+     * Promises that this column holds the cursor's values. Needed only after {@link Resource#map} and its kin: without
+     * it, the database cannot apply such a resource's cursor, and every run reads all rows.
+     */
+    public SqlRows cursorColumn(String column) {
+        return new SqlRows(connector, selection.withCursorColumn(column));
+    }
+
+    /** A resource named after the table, with the table's primary key. */
+    public Resource<Map<String, Object>> resource() {
+        if (selection.relation() instanceof Relation.Named table) {
+            return resource(table.name());
+        }
+        throw new IllegalArgumentException("A query has no name of its own. Give its resource one.");
+    }
+
+    public Resource<Map<String, Object>> resource(String name) {
+        return resource(name, this::primaryKey);
+    }
+
+    Resource<Map<String, Object>> resource(String name, Supplier<List<String>> primaryKey) {
+        return Resource.partitioned(name, this::partitions, primaryKey);
+    }
+
+    @Override
+    public String toString() {
+        return selection.relation() + " of " + connector.name();
+    }
+
+    private List<String> primaryKey() {
+        if (selection.relation() instanceof Relation.Query) {
+            return List.of();
+        }
+        try (Sessions sessions = new Sessions(connector)) {
+            return sessions.use(reading(), session -> new Scan(session, selection).primaryKey());
+        }
+    }
+
+    private List<Partition<Map<String, Object>>> partitions(ResourceContext context) {
+        Sessions sessions = context.shared(connector, Sessions.class, () -> new Sessions(connector));
+        return sessions.use(reading(), session -> {
+            Scan scan = new Scan(session, selection);
+            List<Sql> statements = scan.statements(context, sessions.shareSnapshot(), connector.connections());
+            return IntStream.range(0, statements.size())
+                    .mapToObj(index -> Partition.arrow(
+                            (statements.size() == 1 ? "" : "range " + (index + 1) + " of ") + selection.relation(),
+                            allocator -> new RowStream(
+                                    sessions, reading(), statements.get(index), scan.fetched(), allocator)))
+                    .toList();
+        });
+    }
+
+    private String reading() {
+        return "read " + selection.relation() + " from";
+    }
+}

@@ -1,0 +1,122 @@
+package io.dlt4j.sql;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Resource;
+import io.dlt4j.Source;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.schema.Naming;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOCase;
+
+/**
+ * The tables of a schema, chosen by patterns in which {@code *} is any text and {@code ?} any one character, whatever
+ * the letter case. Immutable.
+ */
+public final class SqlSchema {
+    private final Connector connector;
+    private final Optional<String> schema;
+    private final List<String> included;
+    private final List<String> excluded;
+    private final boolean views;
+
+    SqlSchema(Connector connector, Optional<String> schema) {
+        this(connector, schema, List.of(), List.of(), false);
+    }
+
+    private SqlSchema(
+            Connector connector, Optional<String> schema, List<String> included, List<String> excluded, boolean views) {
+        this.connector = connector;
+        this.schema = schema;
+        this.included = included;
+        this.excluded = excluded;
+        this.views = views;
+    }
+
+    /** Only the tables that match one of these patterns, each of which must match some table. By default all. */
+    public SqlSchema include(String... patterns) {
+        return new SqlSchema(connector, schema, List.of(patterns), excluded, views);
+    }
+
+    /** None of the tables that match one of these patterns. */
+    public SqlSchema exclude(String... patterns) {
+        return new SqlSchema(connector, schema, included, List.of(patterns), views);
+    }
+
+    /** Views too. Without this, a view is read only if it is included by its whole name. */
+    public SqlSchema includeViews() {
+        return new SqlSchema(connector, schema, included, excluded, true);
+    }
+
+    /** Connects and lists the tables now. Each is a resource of its own name, with its primary key. */
+    public Source source() {
+        try (Sessions sessions = new Sessions(connector)) {
+            return sessions.use("list the tables of", session -> {
+                List<Resource<?>> resources = new ArrayList<>();
+                for (Catalog.Table table : choose(session.catalog().tables(schema))) {
+                    List<String> key = session.catalog().primaryKey(table);
+                    resources.add(SqlRows.of(connector, new Relation.Named(schema, table.name()))
+                            .resource(table.name(), () -> key));
+                }
+                return Source.of(schema.orElse("sql_database"), resources);
+            });
+        }
+    }
+
+    private List<Catalog.Table> choose(List<Catalog.Table> all) {
+        // A partition's rows come with those of its parent.
+        List<Catalog.Table> offered = all.stream()
+                .filter(table -> table.kind() == Catalog.Kind.TABLE
+                        || (views && table.kind() == Catalog.Kind.VIEW)
+                        || included.stream().anyMatch(table.name()::equalsIgnoreCase))
+                .toList();
+        List<String> names = offered.stream().map(Catalog.Table::name).toList();
+        for (String pattern : included) {
+            if (names.stream().noneMatch(name -> matches(name, List.of(pattern)))) {
+                throw refusal(
+                        "No table of " + this + " matches \"" + pattern + "\".", Spelling.suggest(pattern, names));
+            }
+        }
+        List<Catalog.Table> chosen = offered.stream()
+                .filter(table ->
+                        (included.isEmpty() || matches(table.name(), included)) && !matches(table.name(), excluded))
+                .toList();
+        if (chosen.isEmpty()) {
+            throw refusal(
+                    "There is no table to read in " + this + ".",
+                    "Check the schema, the patterns, and what the user may see.");
+        }
+        requireDistinct(chosen);
+        return chosen;
+    }
+
+    private void requireDistinct(List<Catalog.Table> tables) {
+        Map<String, String> seen = new HashMap<>();
+        for (Catalog.Table table : tables) {
+            String other = seen.put(Naming.SNAKE_CASE.name(table.name()), table.name());
+            if (other != null) {
+                throw refusal(
+                        "The tables \"" + other + "\" and \"" + table.name() + "\" of " + this
+                                + " would be loaded into one.",
+                        "Exclude them, and load each by itself under a name of its own.");
+            }
+        }
+    }
+
+    private static boolean matches(String name, List<String> patterns) {
+        return patterns.stream().anyMatch(pattern -> FilenameUtils.wildcardMatch(name, pattern, IOCase.INSENSITIVE));
+    }
+
+    private static DltException refusal(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_CONFIGURATION, problem, remedy);
+    }
+
+    @Override
+    public String toString() {
+        return schema.map(name -> "the schema " + name + " of ").orElse("") + connector.name();
+    }
+}
