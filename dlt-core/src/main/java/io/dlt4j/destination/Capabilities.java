@@ -15,6 +15,7 @@ import java.util.Set;
  * @param firstDay the earliest date or timestamp
  * @param lastDay the latest date or timestamp
  * @param mergeStrategies those that it can carry out
+ * @param reservedColumns names that the engine keeps for itself; a key so named gets {@code _2}
  */
 public record Capabilities(
         int maxNameBytes,
@@ -23,7 +24,8 @@ public record Capabilities(
         boolean nulInText,
         LocalDate firstDay,
         LocalDate lastDay,
-        Set<MergeStrategy> mergeStrategies) {
+        Set<MergeStrategy> mergeStrategies,
+        Set<String> reservedColumns) {
 
     /** A destination that holds whatever Arrow does, and merges in every way. */
     public static final Capabilities UNLIMITED = new Capabilities(
@@ -33,10 +35,12 @@ public record Capabilities(
             true,
             LocalDate.MIN,
             LocalDate.MAX,
-            Set.of(MergeStrategy.values()));
+            Set.of(MergeStrategy.values()),
+            Set.of());
 
     public Capabilities {
         mergeStrategies = Set.copyOf(mergeStrategies);
+        reservedColumns = Set.copyOf(reservedColumns);
     }
 
     /** Whether the destination holds a date or timestamp on this day, counted from 1970. */
@@ -45,26 +49,37 @@ public record Capabilities(
     }
 
     public Capabilities withMaxNameBytes(int bytes) {
-        return new Capabilities(bytes, maxColumns, maxValueBytes, nulInText, firstDay, lastDay, mergeStrategies);
+        return new Capabilities(
+                bytes, maxColumns, maxValueBytes, nulInText, firstDay, lastDay, mergeStrategies, reservedColumns);
     }
 
     public Capabilities withMaxColumns(int columns) {
-        return new Capabilities(maxNameBytes, columns, maxValueBytes, nulInText, firstDay, lastDay, mergeStrategies);
+        return new Capabilities(
+                maxNameBytes, columns, maxValueBytes, nulInText, firstDay, lastDay, mergeStrategies, reservedColumns);
     }
 
     public Capabilities withMaxValueBytes(int bytes) {
-        return new Capabilities(maxNameBytes, maxColumns, bytes, nulInText, firstDay, lastDay, mergeStrategies);
+        return new Capabilities(
+                maxNameBytes, maxColumns, bytes, nulInText, firstDay, lastDay, mergeStrategies, reservedColumns);
     }
 
     public Capabilities withoutNulInText() {
-        return new Capabilities(maxNameBytes, maxColumns, maxValueBytes, false, firstDay, lastDay, mergeStrategies);
+        return new Capabilities(
+                maxNameBytes, maxColumns, maxValueBytes, false, firstDay, lastDay, mergeStrategies, reservedColumns);
     }
 
     public Capabilities withDays(LocalDate first, LocalDate last) {
-        return new Capabilities(maxNameBytes, maxColumns, maxValueBytes, nulInText, first, last, mergeStrategies);
+        return new Capabilities(
+                maxNameBytes, maxColumns, maxValueBytes, nulInText, first, last, mergeStrategies, reservedColumns);
     }
 
     public Capabilities withMergeStrategies(Set<MergeStrategy> strategies) {
-        return new Capabilities(maxNameBytes, maxColumns, maxValueBytes, nulInText, firstDay, lastDay, strategies);
+        return new Capabilities(
+                maxNameBytes, maxColumns, maxValueBytes, nulInText, firstDay, lastDay, strategies, reservedColumns);
+    }
+
+    public Capabilities withReservedColumns(Set<String> names) {
+        return new Capabilities(
+                maxNameBytes, maxColumns, maxValueBytes, nulInText, firstDay, lastDay, mergeStrategies, names);
     }
 }

@@ -10,6 +10,7 @@ import io.dlt4j.destination.sql.SqlTransaction;
 import io.dlt4j.query.QueryEngine;
 import io.dlt4j.query.Queryable;
 import java.time.LocalDate;
+import java.util.Set;
 
 /**
  * A PostgreSQL database, in which each dataset is a schema. A load is one transaction, sent by binary {@code COPY}.
@@ -20,6 +21,7 @@ public final class Postgres implements Queryable {
             .withMaxNameBytes(63)
             .withMaxColumns(1_600)
             .withMaxValueBytes(1_000_000_000)
+            .withReservedColumns(Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"))
             .withoutNulInText()
             .withDays(LocalDate.of(-4_712, 1, 1), LocalDate.of(294_246, 12, 31));
 

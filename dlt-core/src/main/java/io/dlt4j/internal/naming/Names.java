@@ -10,6 +10,7 @@ import java.nio.CharBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A naming convention within a destination's limit on length. Safe to share between threads. */
@@ -18,10 +19,16 @@ public final class Names {
 
     private final Naming naming;
     private final int maxBytes;
+    private final Set<String> reservedColumns;
     private final Map<KeyPath, String> full = new ConcurrentHashMap<>();
     private final Map<String, List<String>> meanings = new ConcurrentHashMap<>();
 
     public Names(Naming naming, int maxBytes) {
+        this(naming, maxBytes, Set.of());
+    }
+
+    public Names(Naming naming, int maxBytes, Set<String> reservedColumns) {
+        this.reservedColumns = reservedColumns;
         this.naming = naming;
         this.maxBytes = maxBytes;
     }
@@ -34,7 +41,13 @@ public final class Names {
     /** The name of a column that has no rival for it. */
     public String of(KeyPath path) {
         String name = full(path);
-        return shortened(name, path.keys().size() == 1 ? path.keys().get(0) : name);
+        return isReserved(name)
+                ? name + "_2"
+                : shortened(name, path.keys().size() == 1 ? path.keys().get(0) : name);
+    }
+
+    boolean isReserved(String name) {
+        return reservedColumns.contains(name);
     }
 
     /** The name before it is shortened. */

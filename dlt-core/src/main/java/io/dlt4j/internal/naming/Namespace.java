@@ -23,7 +23,7 @@ public final class Namespace {
     public String takeLike(String full) {
         for (int ordinal = 1; ; ordinal++) {
             String name = names.shortened(ordinal == 1 ? full : full + "_" + ordinal);
-            if (take(name)) {
+            if (!names.isReserved(name) && take(name)) {
                 return name;
             }
         }

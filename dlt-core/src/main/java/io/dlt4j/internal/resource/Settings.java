@@ -1,6 +1,7 @@
 package io.dlt4j.internal.resource;
 
 import io.dlt4j.Limits;
+import io.dlt4j.destination.Capabilities;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.schema.Naming;
@@ -32,7 +33,8 @@ public record Settings(
     }
 
     public Names names() {
-        return new Names(naming, destination.capabilities().maxNameBytes());
+        Capabilities capabilities = destination.capabilities();
+        return new Names(naming, capabilities.maxNameBytes(), capabilities.reservedColumns());
     }
 
     public Settings withSuffix(String other) {

@@ -5,10 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dlt4j.schema.KeyPath;
 import io.dlt4j.schema.Naming;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class NamesTest {
     private static final String LONG_KEY = "theQuickBrownFoxJumpsOverTheLazyDogAndKeepsRunningThroughTheForestOne";
+
+    @Test
+    void aColumnThatTheEngineReservesGetsASuffix() {
+        Names names = new Names(Naming.SNAKE_CASE, 63, Set.of("xmin"));
+
+        assertThat(names.of(KeyPath.of("XMIN"))).isEqualTo("xmin_2");
+        assertThat(names.of(KeyPath.of("box", "xmin"))).isEqualTo("box__xmin");
+        assertThat(new Namespace(names, Set.of("xmin_2")).takeLike("xmin")).isEqualTo("xmin_3");
+    }
 
     @Test
     void aLongNameIsShortenedAsDltDoes() {
