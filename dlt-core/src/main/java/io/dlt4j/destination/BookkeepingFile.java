@@ -1,0 +1,164 @@
+package io.dlt4j.destination;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.Packed;
+import io.dlt4j.internal.WriterTurn;
+import io.dlt4j.schema.ColumnSchema;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+
+/** One dataset's part of a JSON file of bookkeeping, which each commit replaces atomically. */
+final class BookkeepingFile implements Bookkeeping {
+    private static final int FORMAT = 1;
+
+    /** Only a retry or a resume asks for a load, so the older ones can go. */
+    private static final int LOADS_KEPT = 10_000;
+
+    record Content(int format, Map<String, Dataset> datasets) {}
+
+    record Dataset(
+            Map<String, StoredSchema> schemas,
+            Map<String, StoredState> states,
+            Map<String, Set<String>> tables,
+            List<String> loads) {}
+
+    private final Path file;
+    private final Content content;
+    private final Dataset entry;
+    private final Deque<Closeable> locks;
+
+    private BookkeepingFile(Path file, String dataset, Deque<Closeable> locks) throws IOException {
+        this.file = file;
+        this.locks = locks;
+        this.content = Files.exists(file) && Files.size(file) > 0 ? parse(file) : new Content(FORMAT, new TreeMap<>());
+        this.entry = content.datasets()
+                .computeIfAbsent(
+                        dataset,
+                        absent -> new Dataset(new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new ArrayList<>()));
+    }
+
+    static BookkeepingFile read(Path file, String dataset) {
+        try {
+            return new BookkeepingFile(file, dataset, new ArrayDeque<>());
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /** Reads it once no other thread or process is writing. The system frees the lock of a process that dies. */
+    static BookkeepingFile lock(Path file, String dataset) {
+        Deque<Closeable> held = new ArrayDeque<>();
+        try {
+            FileUtils.createParentDirectories(file.toFile());
+            Path lockFile = requireNonNull(file.getParent()).toRealPath().resolve(file.getFileName() + ".lock");
+            held.push(WriterTurn.await(lockFile.toString())::close);
+            FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            held.push(channel);
+            channel.lock();
+            return new BookkeepingFile(file, dataset, held);
+        } catch (IOException | DltException e) {
+            held.forEach(IOUtils::closeQuietly);
+            throw e instanceof DltException explained ? explained : failure(file, e);
+        }
+    }
+
+    @Override
+    public List<StoredSchema> schemas() {
+        return entry.schemas().values().stream()
+                .sorted(Comparator.comparing(StoredSchema::insertedAt))
+                .toList();
+    }
+
+    @Override
+    public Optional<StoredState> state(String pipeline) {
+        return Optional.ofNullable(entry.states().get(pipeline));
+    }
+
+    @Override
+    public boolean hasLoad(String loadId) {
+        return entry.loads().contains(loadId);
+    }
+
+    @Override
+    public Map<String, Set<String>> tables() {
+        return Map.copyOf(entry.tables());
+    }
+
+    void commit(Load load) {
+        load.schema().ifPresent(schema -> entry.schemas().put(schema.schemaName(), schema));
+        load.state().ifPresent(state -> entry.states().put(state.pipelineName(), state));
+        load.drops().forEach(entry.tables()::remove);
+        load.families().stream()
+                .flatMap(family -> family.tables().stream())
+                .forEach(table -> entry.tables()
+                        .put(
+                                table.name(),
+                                table.table().columns().stream()
+                                        .map(ColumnSchema::name)
+                                        .collect(toSet())));
+        entry.loads().add(load.receipt().loadId());
+        entry.loads().subList(0, Math.max(0, entry.loads().size() - LOADS_KEPT)).clear();
+        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        try {
+            Files.writeString(
+                    draft,
+                    Json.ascii(content),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.SYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        locks.forEach(IOUtils::closeQuietly);
+        locks.clear();
+    }
+
+    private static Content parse(Path file) throws IOException {
+        JsonNode json = Json.MAPPER.readTree(file.toFile());
+        Packed.requireKnownFormat("bookkeeping in " + file, json.path("format").asInt(), FORMAT);
+        if (!json.has("datasets")) {
+            throw new IOException("it holds something else");
+        }
+        return Json.MAPPER.treeToValue(json, Content.class);
+    }
+
+    private static DltException failure(Path file, Exception cause) {
+        if (Thread.currentThread().isInterrupted()) {
+            return new DltException(Kind.CANCELLED, "The run was cancelled.", "", cause);
+        }
+        return new DltException(
+                Kind.DESTINATION_FAILED,
+                "Cannot use " + file + " for bookkeeping: "
+                        + (cause instanceof JacksonException ? "it is damaged" : cause) + ".",
+                "Name a file of its own in a folder that can be written to, or restore it.",
+                cause);
+    }
+}
