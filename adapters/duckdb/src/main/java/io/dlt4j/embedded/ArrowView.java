@@ -14,8 +14,6 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Arrow batches as a temporary view of one connection. The view can be scanned once, so a self-join must copy it to a
@@ -25,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * <p>Close in this order: results, the view, the reader, the connection, the allocator.
  */
 public final class ArrowView implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(ArrowView.class);
+
     private static final AtomicLong VIEWS = new AtomicLong();
 
     private final DuckDBConnection connection;
@@ -54,18 +52,16 @@ public final class ArrowView implements AutoCloseable {
             throws SQLException, IOException {
         LentReader lent = new LentReader(reader, allocator);
         ArrowView view = new ArrowView(connection, lent, ArrowArrayStream.allocateNew(allocator));
-        boolean registered = false;
         try {
-            registered = view.scan(() -> {
-                Data.exportArrayStream(allocator, lent, view.stream);
-                connection.registerArrowStream(view.name, view.stream);
-                return true;
-            });
+            Data.exportArrayStream(allocator, lent, view.stream);
+            connection.registerArrowStream(view.name, view.stream);
             return view;
-        } finally {
-            if (!registered) {
-                view.close();
+        } catch (RuntimeException e) {
+            view.release();
+            if (e.getCause() instanceof SQLException refusal) {
+                throw refusal;
             }
+            throw e;
         }
     }
 
@@ -86,13 +82,17 @@ public final class ArrowView implements AutoCloseable {
 
     /** Drops the view. Once this returns, the engine never touches the reader again. */
     @Override
-    public void close() {
+    public void close() throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.execute("DROP VIEW IF EXISTS temp." + name);
-        } catch (SQLException e) {
-            LOG.debug("The view {} goes with its failed transaction or closed connection.", name, e);
+            statement.execute("DROP VIEW IF EXISTS temp.main." + name);
+        } finally {
+            release();
         }
+    }
+
+    private void release() {
         reader.close();
+        // The engine takes the stream over when it starts to scan.
         if (stream.snapshot().release != 0) {
             stream.release();
         }

@@ -14,10 +14,12 @@ import java.nio.file.StandardCopyOption;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,6 +36,9 @@ import org.duckdb.DuckDBDriver;
 public final class EmbeddedDuckDb {
     private static final String URL = "jdbc:duckdb:";
     private static final String STORAGE_VERSION = "v1.5.0";
+    private static final String STILL_ATTACHED = "Unique file handle conflict";
+    private static final Duration RELEASE_POLL = Duration.ofMillis(20);
+    private static final int RELEASE_ATTEMPTS = 250;
     private static final List<String> SET_UP = List.of(
             "SET GLOBAL autoinstall_known_extensions = false",
             "SET SESSION jdbc_stream_results = true",
@@ -167,7 +172,23 @@ public final class EmbeddedDuckDb {
         return requireStored(connection, file);
     }
 
+    /** While another thread closes the last connection to a file, DuckDB neither shares the file nor lets it be opened. */
     private static DuckDBConnection connect(String url, Properties properties, List<String> statements)
+            throws SQLException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return connectOnce(url, properties, statements);
+            } catch (SQLException e) {
+                if (attempt == RELEASE_ATTEMPTS
+                        || !String.valueOf(e.getMessage()).contains(STILL_ATTACHED)) {
+                    throw e;
+                }
+                LockSupport.parkNanos(RELEASE_POLL.toNanos());
+            }
+        }
+    }
+
+    private static DuckDBConnection connectOnce(String url, Properties properties, List<String> statements)
             throws SQLException {
         DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect(url, properties);
         try {
@@ -221,6 +242,14 @@ public final class EmbeddedDuckDb {
                     Outcome.RETRYABLE,
                     file + " is locked by another process" + (holder.find() ? ": " + holder.group(1) : "") + ".",
                     "DuckDB lets one process at a time open a file: close the other, or wait until it ends.",
+                    failure);
+        }
+        if (reason.contains(STILL_ATTACHED)) {
+            return new DltException(
+                    Kind.DESTINATION_FAILED,
+                    Outcome.RETRYABLE,
+                    file + " is attached to another DuckDB database in this JVM.",
+                    "Detach it there, or connect to the file directly.",
                     failure);
         }
         if (reason.contains("different configuration")) {

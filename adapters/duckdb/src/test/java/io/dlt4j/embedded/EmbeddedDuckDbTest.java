@@ -11,6 +11,11 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,6 +87,36 @@ class EmbeddedDuckDbTest {
             assertThat(value(ours, "FROM range(1_000_000_000_000)")).isEqualTo("0");
             assertThat(value(ours, "SELECT current_setting('autoinstall_known_extensions')"))
                     .isEqualTo("false");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain.duckdb", "a;b.duckdb"})
+    void aFileOpensWhileAnotherThreadIsClosingIt(String name) throws Exception {
+        Path file = folder.resolve(name);
+        try (Connection first = EmbeddedDuckDb.open(file)) {
+            value(first, "CREATE TABLE t (a integer); SELECT 1");
+        }
+        Callable<Void> visitor = () -> {
+            for (int visit = 0; visit < 25; visit++) {
+                try (Connection connection = EmbeddedDuckDb.open(file)) {
+                    value(connection, "INSERT INTO t VALUES (1); SELECT 1");
+                }
+                Thread.sleep(visit % 7);
+            }
+            return null;
+        };
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            for (Future<Void> visits : threads.invokeAll(List.of(visitor, visitor))) {
+                visits.get();
+            }
+        } finally {
+            threads.shutdown();
+        }
+
+        try (Connection last = EmbeddedDuckDb.open(file)) {
+            assertThat(value(last, "SELECT count(*) FROM t")).isEqualTo("50");
         }
     }
 

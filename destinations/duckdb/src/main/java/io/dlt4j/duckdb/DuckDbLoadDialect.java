@@ -15,6 +15,11 @@ record DuckDbLoadDialect(String catalog, String dataset) implements LoadDialect 
     }
 
     @Override
+    public String epochMicros(String timestamp) {
+        return "epoch_us(" + timestamp + ")";
+    }
+
+    @Override
     public String type(DataType type) {
         return DuckDbTypes.name(type);
     }

@@ -39,6 +39,11 @@ public interface LoadDialect {
         return "CAST('" + instant.truncatedTo(ChronoUnit.MICROS) + "' AS " + type(DataType.TIMESTAMP) + ")";
     }
 
+    /** The microseconds from 1970 to a timestamp. Drivers pass timestamps through the JVM's zone, and some shift them. */
+    default String epochMicros(String timestamp) {
+        return "CAST(extract(epoch FROM " + timestamp + ") * 1000000 AS " + type(DataType.BIGINT) + ")";
+    }
+
     default String define(ColumnSchema column) {
         return quote(column.name()) + " " + type(column.type()) + (column.nullable() ? "" : " NOT NULL");
     }

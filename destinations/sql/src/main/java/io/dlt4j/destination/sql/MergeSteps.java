@@ -1,7 +1,5 @@
 package io.dlt4j.destination.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import io.dlt4j.destination.TableFamily;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.destination.Write;
@@ -151,13 +149,9 @@ final class MergeSteps {
         return new LoadStep.Sql(
                 table.name(),
                 "INSERT INTO " + dialect.table(table.name()) + " (" + dialect.quoteAll(columns) + ") SELECT "
-                        + columns.stream().map(this::value).collect(joining(", ")) + " FROM " + staged
+                        + dialect.quoteAll(columns) + " FROM " + staged
                         + " WHERE " + among(List.of(Layout.POSITION.name()), winners)
                         + (table.rows() <= MOST_ROWS_ORDERED ? " ORDER BY " + order : ""));
-    }
-
-    private String value(String column) {
-        return scd2 && column.equals(Layout.VALID_FROM) ? dialect.timestamp(now) : dialect.quote(column);
     }
 
     private String isCurrent() {

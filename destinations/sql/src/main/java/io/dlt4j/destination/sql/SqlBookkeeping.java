@@ -1,19 +1,20 @@
 package io.dlt4j.destination.sql;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.dlt4j.DltException;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.StoredSchema;
 import io.dlt4j.destination.StoredState;
-import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.internal.batch.Times;
+import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.TableSchema;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -157,8 +158,11 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
     private <T> List<T> select(TableSchema table, String from, SqlSession.RowReader<T> reader, String... parameters) {
         List<T> rows = new ArrayList<>();
         if (types().containsKey(table.name())) {
-            String columns = dialect.quoteAll(
-                    table.columns().stream().map(ColumnSchema::name).toList());
+            String columns = table.columns().stream()
+                    .map(column -> column.type().equals(DataType.TIMESTAMP)
+                            ? dialect.epochMicros(dialect.quote(column.name()))
+                            : dialect.quote(column.name()))
+                    .collect(joining(", "));
             attempt(
                     READ,
                     () -> rows.addAll(
@@ -172,6 +176,6 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
     }
 
     private static Instant instant(ResultSet row, int column) throws SQLException {
-        return row.getObject(column, OffsetDateTime.class).toInstant();
+        return Times.ofMicros(row.getLong(column));
     }
 }
