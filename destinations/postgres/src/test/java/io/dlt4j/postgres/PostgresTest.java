@@ -1,0 +1,271 @@
+package io.dlt4j.postgres;
+
+import static io.dlt4j.testkit.TestDataset.json;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.StoredState;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.testkit.Engine;
+import io.dlt4j.testkit.Faults;
+import io.dlt4j.testkit.PostgresServer;
+import io.dlt4j.testkit.TestDataset;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.assertj.core.util.Throwables;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(120)
+class PostgresTest {
+    private static final PostgresServer.Database DATABASE = PostgresServer.newDatabase();
+    private static final Engine ENGINE = new PostgresUnderTest(DATABASE);
+    private static final String OUR_SESSIONS =
+            " FROM pg_stat_activity WHERE application_name = 'dlt4j' AND datname = current_database()";
+
+    private TestDataset dataset;
+
+    @BeforeEach
+    void start(@TempDir Path folder) {
+        dataset = new TestDataset(ENGINE, folder);
+    }
+
+    @Test
+    void aConnectionThatDropsAtAnyStepIsRetriedAndLoadsOnce() {
+        AtomicInteger drops = new AtomicInteger();
+        Runnable drop = () -> drops.addAndGet(dataset.query("SELECT pg_terminate_backend(pid, 10000)" + OUR_SESSIONS)
+                .size());
+        int step = 0;
+        do {
+            step++;
+            dataset.builder()
+                    .destination(Faults.atStep(ENGINE, step, drop))
+                    .retries(1, Duration.ofMillis(1))
+                    .build()
+                    .run(
+                            json("items", "{'id':" + step + ",'tags':['a']}").merge("id"),
+                            json("events", "{'id':" + step + "}"));
+        } while (drops.get() >= step);
+
+        assertThat(step).isGreaterThan(10);
+        assertThat(dataset.query("SELECT (SELECT count(*) FROM items__tags), count(*), count(DISTINCT id) FROM events"))
+                .containsExactly(step + " " + step + " " + step);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(60) | UNKNOWN
+            RAISE serialization_failure                                  | RETRYABLE
+            RAISE check_violation                                        | TERMINAL
+            """)
+    void aFailureOfTheCommitItselfSaysWhetherItMayHaveHappened(String atCommit, Outcome outcome) {
+        dataset.run(json("items", "{'id':1}"));
+        dataset.execute(
+                "CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN " + atCommit + "; END';"
+                        + " CREATE CONSTRAINT TRIGGER fail AFTER INSERT ON items INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION fail()");
+        List<Outcome> outcomes = new ArrayList<>();
+        Destination watched = Faults.committing(ENGINE.destination(), (transaction, load) -> {
+            try {
+                transaction.commit(load);
+            } catch (DltException e) {
+                outcomes.add(e.outcome());
+                throw e;
+            }
+        });
+
+        assertThatThrownBy(() -> dataset.builder().destination(watched).build().run(json("items", "{'id':2}")))
+                .isInstanceOf(DltException.class);
+
+        assertThat(outcomes).containsExactly(outcome);
+        assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCopyOrAStatementThatWaitsOnTheServerCanBeCancelled(boolean replace) throws Exception {
+        dataset.run(json("items", "{'id':1}"));
+        Resource<?> items = json("items", "{'id':2}");
+        FutureTask<LoadInfo> run = new FutureTask<>(() -> dataset.run(replace ? items.replace() : items));
+        try (Connection other = ENGINE.connect(dataset.name());
+                Statement statement = other.createStatement()) {
+            statement.execute("BEGIN; LOCK items IN SHARE MODE");
+            Thread thread = new Thread(run);
+            thread.start();
+            while (dataset.query("SELECT pid" + OUR_SESSIONS + " AND wait_event_type = 'Lock'")
+                    .isEmpty()) {
+                Thread.sleep(10);
+            }
+            thread.interrupt();
+
+            assertThatThrownBy(run::get).cause().hasFieldOrPropertyWithValue("kind", Kind.CANCELLED);
+        }
+        assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
+    }
+
+    @Test
+    void aReaderKeepsItsSnapshotThroughAReplace() throws SQLException {
+        dataset.run(json("items", "{'id':1}").replace());
+        try (Connection reader = ENGINE.connect(dataset.name());
+                Statement statement = reader.createStatement()) {
+            statement.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+            dataset.run(json("items", "{'id':2}").replace());
+
+            assertThat(statement.executeQuery("SELECT FROM items WHERE id = 1").next())
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void aKeyNamedLikeASystemColumnGetsASuffixThatHintsStillFind() {
+        dataset.run(json("items", "{'id':1}").columns(ColumnHint.of("xmin", DataType.DOUBLE)));
+        dataset.run(json("items", "{'id':2,'xmin':1,'XMIN':2}").merge("xmin"));
+        dataset.run(json("items", "{'id':3,'xmin':1,'XMIN':3}").merge("xmin"));
+
+        assertThat(dataset.query("SELECT id, xmin_2, xmin_3 FROM items ORDER BY id"))
+                .containsExactly("1 null null", "3 1 3");
+    }
+
+    @Test
+    void aTableWithTooManyColumnsIsRefusedWithTheRemedy() {
+        assertThatThrownBy(() -> dataset.run(wide(1_700)))
+                .hasFieldOrPropertyWithValue("kind", Kind.LIMIT_EXCEEDED)
+                .hasMessageContainingAll("items", "1,600", "nesting");
+    }
+
+    @Test
+    void aRowThatIsTooWideForAPageIsRefusedWithTheRemedy() {
+        assertThatThrownBy(() -> dataset.run(wide(1_200)))
+                .hasFieldOrPropertyWithValue("kind", Kind.LIMIT_EXCEEDED)
+                .hasMessageContainingAll("items", "row is too big", "json");
+        assertThat(dataset.columns()).isEmpty();
+    }
+
+    @Test
+    void aValueThatTheServerCannotStoreIsNamedByTableAndColumn() {
+        Resource<?> items =
+                json("items", "{'id':1,'payload':{'n':1e999999}}").columns(ColumnHint.of("payload", DataType.JSON));
+
+        assertThatThrownBy(() -> dataset.run(items))
+                .hasMessageContainingAll("table items, column payload", "declare the column");
+    }
+
+    @Test
+    void rowsThatATriggerSwallowsAreNotReportedAsLoaded() {
+        dataset.run(json("items", "{'id':1}"));
+        dataset.execute("CREATE FUNCTION skip() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';"
+                + " CREATE TRIGGER skip BEFORE INSERT ON items FOR EACH ROW EXECUTE FUNCTION skip()");
+
+        assertThatThrownBy(() -> dataset.run(json("items", "{'id':2}")))
+                .hasMessageContaining("took 0 of the load's 1 rows");
+    }
+
+    @Test
+    void owningTheSchemaIsEnough() {
+        String user = dataset.name();
+        DATABASE.execute("CREATE USER " + user);
+        Pipeline pipeline = dataset.builder()
+                .destination(Postgres.url(DATABASE.url().replace("postgres@", user + "@")))
+                .build();
+        assertThatThrownBy(() -> pipeline.run(json("items", "{'id':1}")))
+                .hasMessageContainingAll("permission denied", "Grant");
+
+        DATABASE.execute("CREATE SCHEMA AUTHORIZATION " + user);
+        pipeline.run(json("items", "{'id':1}").merge("id"));
+
+        assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
+    }
+
+    @Test
+    void aWrongPasswordIsTerminalAndTheRightOneNeedsNoEscaping() throws Exception {
+        String user = dataset.name();
+        DATABASE.execute("CREATE USER " + user + " PASSWORD 'CANARY/?%+@'");
+        Path rules = Path.of(dataset.query("SHOW hba_file").get(0));
+        Files.writeString(rules, "host all " + user + " all scram-sha-256\n" + Files.readString(rules));
+        String loaded = dataset.query("SELECT pg_conf_load_time() FROM pg_reload_conf()")
+                .get(0);
+        while (dataset.query("SELECT pg_conf_load_time()").contains(loaded)) {
+            Thread.sleep(10);
+        }
+        Postgres wrong = Postgres.url(DATABASE.url().replace("postgres@", user + ":CANARY@"));
+
+        assertFailsWithoutThePassword(wrong, Outcome.TERMINAL, "Check the user and the password.");
+        wrong.withPassword("CANARY/?%+@").read("any").close();
+        Postgres.url(DATABASE.url().replace("postgres@", user + ":CANARY%2F%3F%25+@@"))
+                .read("any")
+                .close();
+    }
+
+    @Test
+    void aMissingDatabaseIsTerminalAndAClosedPortIsRetryable() throws IOException {
+        assertFailsWithoutThePassword(
+                Postgres.url(DATABASE.url() + "_none").withPassword("CANARY"), Outcome.TERMINAL, "Create the database");
+        int port;
+        try (ServerSocket ours = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = ours.getLocalPort();
+        }
+        assertFailsWithoutThePassword(
+                Postgres.url("postgres://ann:CANARY@127.0.0.1:" + port + "/shop"),
+                Outcome.RETRYABLE,
+                "Check the host and the port");
+    }
+
+    @Test
+    void theStateOfALoadThatPythonDltDidNotCompleteDoesNotCount() {
+        DATABASE.execute("""
+                CREATE SCHEMA NAME; SET search_path = NAME;
+                CREATE TABLE _dlt_loads (load_id varchar(64), schema_name varchar, status bigint, inserted_at timestamptz, schema_version_hash varchar);
+                CREATE TABLE _dlt_pipeline_state (version bigint, engine_version bigint, pipeline_name varchar, state varchar,
+                    created_at timestamptz, version_hash varchar, _dlt_load_id varchar(64), _dlt_id varchar);
+                INSERT INTO _dlt_loads VALUES ('1.5', NULL, 0, now(), NULL);
+                INSERT INTO _dlt_pipeline_state VALUES (1, 4, 'shop', 'complete', now(), NULL, '1.5', 'a'), (2, 4, 'shop', 'partial', now(), NULL, '2.5', 'b')
+                """.replace("NAME", dataset.name()));
+
+        try (Bookkeeping stored = ENGINE.destination().read(dataset.name())) {
+            assertThat(stored.state("shop")).map(StoredState::state).contains("complete");
+            assertThat(stored.hasLoad("2.5")).isFalse();
+        }
+    }
+
+    private static void assertFailsWithoutThePassword(Postgres destination, Outcome outcome, String remedy) {
+        assertThatThrownBy(() -> destination.read("any"))
+                .hasFieldOrPropertyWithValue("outcome", outcome)
+                .hasMessageContainingAll(destination.toString(), remedy)
+                .satisfies(
+                        failure -> assertThat(Throwables.getStackTrace(failure)).doesNotContain("CANARY"));
+    }
+
+    private static Resource<?> wide(int columns) {
+        return json(
+                "items",
+                IntStream.range(0, columns)
+                        .mapToObj(column -> "'c" + column + "':1")
+                        .collect(joining(",", "{", "}")));
+    }
+}

@@ -1,0 +1,126 @@
+package io.dlt4j.testkit;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.Incremental;
+import io.dlt4j.Resource;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A cursor moves with the data, and only with it. */
+abstract class CursorTests extends Topic {
+    CursorTests(DestinationContract contract) {
+        super(contract);
+    }
+
+    @Test
+    void theCursorIsTheHighestValueAndNotTheLast() {
+        dataset.run(sequence(5, 9, 3));
+        dataset.run(sequence(8, 10));
+
+        assertThat(stored()).containsExactly("3", "5", "9", "10");
+    }
+
+    @Test
+    void aSourceThatFailsMidwayLeavesTheCursorWhereItWas() {
+        dataset.run(sequence(1));
+        Stream<Map<String, Integer>> failing = Stream.of(5, 9, 0).map(seq -> Map.of("seq", seq, "share", 1 / seq));
+        assertRefused(
+                Kind.SOURCE_FAILED,
+                () -> dataset.builder()
+                        .batchSize(1)
+                        .build()
+                        .run(Resource.of("items", failing).incremental("seq")));
+
+        dataset.run(sequence(5, 9, 3));
+        assertThat(stored()).containsExactly("1", "3", "5", "9");
+    }
+
+    @Test
+    void everyRowArrivesOnceTheValueThatWasRefusedIsAccepted() {
+        assumeTrue(engine.takesChangesByHand());
+        dataset.run(items("{'seq':1,'name':'a'}").incremental("seq"));
+        dataset.execute("ALTER TABLE items ALTER COLUMN name SET NOT NULL");
+        assertRefused(Kind.DESTINATION_FAILED, () -> dataset.run(sequence(2, 3)));
+
+        dataset.execute("ALTER TABLE items ALTER COLUMN name DROP NOT NULL");
+        dataset.run(sequence(2, 3));
+        assertThat(stored()).containsExactly("1", "2", "3");
+    }
+
+    @Test
+    void aCursorThatIsAheadOfADroppedTableIsReported() {
+        assumeTrue(engine.takesChangesByHand());
+        dataset.run(sequence(1));
+        dataset.execute("DROP TABLE items");
+
+        assertRefused(Kind.CURSOR_INVALID, () -> dataset.run(sequence(1, 2)))
+                .hasMessageContainingAll("items", "cursor");
+    }
+
+    @Test
+    void theCursorKeepsThePrecisionOfTheSource() {
+        for (int run = 1; run <= 3; run++) {
+            dataset.run(items("{'seen':'2024-08-17T10:00:00.1234567'}").incremental("seen"));
+        }
+
+        assertThat(dataset.query("SELECT count(*) FROM items")).containsExactly("1");
+    }
+
+    @Test
+    void aLagDoesNotMoveTheCursorBack() {
+        UnaryOperator<Resource<?>> lagging = resource ->
+                resource.merge("seq").incremental(Incremental.on("seq").withLag(2));
+        dataset.run(lagging.apply(sequence(10)));
+        dataset.run(lagging.apply(sequence()));
+        dataset.run(lagging.apply(sequence(8)));
+        dataset.run(lagging.apply(sequence(7, 9)));
+
+        assertThat(stored()).containsExactly("8", "9", "10");
+    }
+
+    @Test
+    void manyRowsAtOneCursorValueKeepTheStateSmallAndUnchanged() {
+        String json = IntStream.range(0, 200_000)
+                .mapToObj(id -> "{'id':" + id + ",'seq':1}")
+                .collect(joining("\n"));
+        for (int run = 1; run <= 3; run++) {
+            dataset.run(items(json).primaryKey("id").incremental("seq"));
+        }
+
+        assertThat(dataset.query("SELECT count(*) FROM items")).containsExactly("200000");
+        assertThat(dataset.query("SELECT length(state) FROM _dlt_pipeline_state"))
+                .map(Long::valueOf)
+                .singleElement()
+                .matches(bytes -> bytes < 200_000 * 16, "at most 16 bytes a row");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"orderId", "order_id"})
+    void aKeyAndACursorAreFoundByEitherSpelling(String name) {
+        dataset.run(items("{'orderId':2,'v':1}").merge(name).incremental(name));
+        dataset.run(
+                items("{'orderId':1,'v':2}", "{'orderId':2,'v':2}").merge(name).incremental(name));
+
+        assertThat(dataset.query("SELECT order_id, v FROM items")).containsExactly("2 2");
+    }
+
+    private static Resource<JsonNode> sequence(int... values) {
+        return items(IntStream.of(values).mapToObj(seq -> "{'seq':" + seq + "}").toArray(String[]::new))
+                .incremental("seq");
+    }
+
+    private List<String> stored() {
+        return dataset.query("SELECT seq FROM items ORDER BY seq");
+    }
+}

@@ -1,0 +1,143 @@
+package io.dlt4j.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Loadable;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.schema.Layout;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A new dataset to load into, and what the engine's own SQL finds in it. It holds no connection between calls. */
+public final class TestDataset {
+    private final Engine engine;
+    private final Path folder;
+    private final String name =
+            "test_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+
+    /** A dataset whose pipelines keep their work folder in {@code folder}. */
+    public TestDataset(Engine engine, Path folder) {
+        this.engine = engine;
+        this.folder = folder;
+    }
+
+    /** A resource of JSON records, in which {@code '} stands for {@code "}. */
+    public static Resource<JsonNode> json(String name, String... records) {
+        return Resource.json(name, String.join("\n", records).replace('\'', '"').getBytes(UTF_8));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Path workFolder() {
+        return folder.resolve("work");
+    }
+
+    /** The pipeline {@code shop} into this dataset, without retries. */
+    public Pipeline.Builder builder() {
+        return Pipeline.builder("shop")
+                .destination(engine.destination())
+                .dataset(name)
+                .workFolder(workFolder())
+                .retries(0, Duration.ofMillis(1));
+    }
+
+    public Pipeline pipeline() {
+        return builder().build();
+    }
+
+    public LoadInfo run(Loadable... resources) {
+        return pipeline().run(resources);
+    }
+
+    /** The rows of a query, each as its values' text with a space between. */
+    public List<String> query(String sql) {
+        return connected(connection -> {
+            try (Statement statement = connection.createStatement();
+                    ResultSet result = statement.executeQuery(sql)) {
+                List<String> rows = new ArrayList<>();
+                while (result.next()) {
+                    StringJoiner row = new StringJoiner(" ");
+                    for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                        row.add(result.getString(column));
+                    }
+                    rows.add(row.toString());
+                }
+                return rows;
+            }
+        });
+    }
+
+    public void execute(String sql) {
+        connected(connection -> {
+            try (Statement statement = connection.createStatement()) {
+                return statement.execute(sql);
+            }
+        });
+    }
+
+    /** The data tables with dlt's word for the type of each data column. */
+    public Map<String, Map<String, String>> columns() {
+        Map<String, Map<String, String>> tables = connected(connection -> engine.columns(connection, name));
+        tables.keySet().removeIf(table -> table.startsWith(Layout.PREFIX));
+        for (Map<String, String> columns : tables.values()) {
+            columns.keySet().removeIf(column -> column.startsWith(Layout.PREFIX));
+            columns.replaceAll((column, type) -> engine.kind(type).toString());
+        }
+        return tables;
+    }
+
+    /** A value that is equal for as long as no row, of data or bookkeeping, and no definition changes. */
+    public Object snapshot() {
+        Map<String, Object> snapshot = new TreeMap<>();
+        rows().forEach((table, rows) -> {
+            if (!rows.isEmpty()) {
+                snapshot.put(
+                        table, rows.stream().map(JsonNode::toString).sorted().toList());
+            }
+        });
+        if (engine.rollsBackDefinitions()) {
+            snapshot.put("", connected(connection -> engine.columns(connection, name)));
+        }
+        return snapshot;
+    }
+
+    /** Every row of every table, spelled as in the conformance cases. */
+    Map<String, List<ObjectNode>> rows() {
+        return connected(connection -> {
+            Map<String, List<ObjectNode>> tables = new TreeMap<>();
+            for (Map.Entry<String, Map<String, String>> table :
+                    engine.columns(connection, name).entrySet()) {
+                tables.put(table.getKey(), StoredRows.read(engine, connection, table.getKey(), table.getValue()));
+            }
+            return tables;
+        });
+    }
+
+    private interface Use<T> {
+        T of(Connection connection) throws SQLException;
+    }
+
+    private <T> T connected(Use<T> use) {
+        try (Connection connection = engine.connect(name)) {
+            return use.of(connection);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
