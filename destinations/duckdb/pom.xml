@@ -29,5 +29,10 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.dflib</groupId>
+      <artifactId>dflib</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

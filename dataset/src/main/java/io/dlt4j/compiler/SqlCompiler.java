@@ -68,10 +68,16 @@ public final class SqlCompiler {
                     .conjuncts(subquery.correlation().get()));
         }
         List<Node> value = List.of(subquery.value());
-        List<Column> column = List.of(new Column("value", subquery.type()));
+        String name = subquery.value() instanceof Node.Input input
+                ? select.items.get(input.position()).name()
+                : "value";
+        List<Column> column = List.of(new Column(name, subquery.type()));
         select = subquery.value().aggregates()
                 ? aggregate(select, List.of(), value, column)
                 : project(select, value, column);
+        if (subquery.value() instanceof Node.Literal constant) {
+            select.items = List.of(new Select.Item(Constants.sql(constant, dialect), name, true));
+        }
         return SqlText.nested(select.write(dialect, select.items, false));
     }
 

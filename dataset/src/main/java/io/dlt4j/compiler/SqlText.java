@@ -31,8 +31,9 @@ public final class SqlText {
                 Arrays.fill(code, at, end, ' ');
             } else if (next == '\'' || next == '"') {
                 boolean escapes = next == '\'' && at > 0 && (code[at - 1] | 0x20) == 'e' && !followsWord(sql, at - 1);
-                end = endOfQuote(sql, at, escapes);
-                Arrays.fill(code, at + 1, Math.max(at + 1, end - 1), '_');
+                int close = closingQuote(sql, at, escapes);
+                Arrays.fill(code, at + 1, close, '_');
+                end = close + 1;
             } else if (next == '$'
                     && !followsWord(sql, at)
                     && dollar.region(at, code.length).lookingAt()) {
@@ -143,14 +144,14 @@ public final class SqlText {
         return at;
     }
 
-    private static int endOfQuote(String sql, int start, boolean escapes) {
+    private static int closingQuote(String sql, int start, boolean escapes) {
         char quote = sql.charAt(start);
         int at = start + 1;
         while (at < sql.length()) {
             char next = sql.charAt(at);
             boolean doubled = next == quote && at + 1 < sql.length() && sql.charAt(at + 1) == quote;
             if (next == quote && !doubled) {
-                return at + 1;
+                return at;
             }
             at += doubled || (escapes && next == '\\') ? 2 : 1;
         }

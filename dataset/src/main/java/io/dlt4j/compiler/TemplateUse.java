@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 record TemplateUse(Dialect dialect, Node.Call call, List<String> sql, String filter, String window)
         implements Template.Use {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{(?:(\\d+)(\\.\\.)?|type|clauses)}");
-    private static final Pattern OPENS = Pattern.compile("(?:^|[(,\\[]|\\b(?:WHEN|THEN|ELSE))\\s*$");
+    private static final Pattern OPENS = Pattern.compile("(?:[(,\\[]|\\b(?:WHEN|THEN|ELSE))\\s*$");
     private static final Pattern CLOSES = Pattern.compile("\\s*(?:$|[),\\]]|(?:AS|WHEN|THEN|ELSE|END)\\b)");
     private static final int LOOK_BACK = 8;
 
@@ -93,16 +93,11 @@ record TemplateUse(Dialect dialect, Node.Call call, List<String> sql, String fil
         if (place.group(2) != null) {
             return String.join(", ", sql.subList(index, sql.size()));
         }
-        boolean enclosed = OPENS.matcher(code)
-                .region(Math.max(0, place.start() - LOOK_BACK), place.start())
-                .useAnchoringBounds(place.start() == 0)
-                .useTransparentBounds(true)
-                .find();
-        return enclosed
-                        && CLOSES.matcher(code)
-                                .region(place.end(), code.length())
-                                .lookingAt()
-                ? sql.get(index)
-                : SqlText.operand(sql.get(index));
+        boolean opened = place.start() == 0
+                || OPENS.matcher(code)
+                        .region(Math.max(0, place.start() - LOOK_BACK), place.start())
+                        .find();
+        boolean closed = CLOSES.matcher(code).region(place.end(), code.length()).lookingAt();
+        return opened && closed ? sql.get(index) : SqlText.operand(sql.get(index));
     }
 }

@@ -73,6 +73,7 @@ final class Scope {
         }
         Node bound = node.map(this::bind);
         requireUnnested(bound);
+        requireTwoSides(bound);
         return bound;
     }
 
@@ -118,6 +119,19 @@ final class Scope {
         return Invalid.query(
                 "This table has no column \"" + wanted + "\": it was dropped, or belongs to another table.",
                 Spelling.suggest(wanted.name(), names));
+    }
+
+    /** Two values that have come to stand for one column would turn a join into a cross join without a word. */
+    private void requireTwoSides(Node node) {
+        if (node instanceof Node.Call call
+                && (call.operation() == Operations.EQUAL || call.operation() == Operations.SAME)
+                && call.arguments().get(0) instanceof Node.Input input
+                && input.equals(call.arguments().get(1))) {
+            throw Invalid.query(
+                    "Both sides of " + call.operation() + " stand for the same column \""
+                            + attributes.get(input.position()) + "\" of one table.",
+                    "Take each side from its own table, as in left.text(name).eq(right.text(name)).");
+        }
     }
 
     private static void requireUnnested(Node node) {

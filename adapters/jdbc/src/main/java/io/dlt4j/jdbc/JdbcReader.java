@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Closing it closes the result and its statement. An {@code IOException} has the {@code SQLException} as its cause.
  */
 public final class JdbcReader extends ArrowReader {
+    /** The SQLSTATE of the failure for a value that its column's type cannot hold. */
+    public static final String UNFIT_VALUE = "22000";
+
     private static final int FIRST_CAPACITY = 1_024;
     private static final int BATCH_ROWS = 8_192;
     private static final int BATCH_CELLS = 1 << 20;
@@ -183,6 +186,7 @@ public final class JdbcReader extends ArrowReader {
                 throw new SQLException(
                         "A value of the column \"" + failed.name() + "\" is no " + failed.type()
                                 + ". Cast the column to text in the query.",
+                        UNFIT_VALUE,
                         e);
             }
             for (VectorBuilder vector : values[column]) {

@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
 import io.dlt4j.compiler.Dialect;
+import io.dlt4j.expression.Node;
 import io.dlt4j.expression.Operation;
 import io.dlt4j.expression.Operations;
 import io.dlt4j.expression.Template;
@@ -85,11 +86,10 @@ public final class DuckDbDialect implements Dialect {
 
     /** An interval can be multiplied only by 32 bits, which is too few for short units. */
     private static String shift(Template.Use use) {
-        return use.fill("{0} + to_" + use.constant(2) + "s("
-                + (Set.of("day", "week", "month", "year")
-                                .contains(use.constant(2).toString())
-                        ? "CAST({1} AS INTEGER))"
-                        : "{1})"));
+        String unit = use.constant(2).toString();
+        boolean narrow = Set.of("day", "week", "month", "year").contains(unit)
+                && !(use.arguments().get(1) instanceof Node.Literal);
+        return use.fill("{0} + to_" + unit + (narrow ? "s(CAST({1} AS INTEGER))" : "s({1})"));
     }
 
     /** A JSON pointer, since in a path the key "*" is a wildcard even in quotes. */

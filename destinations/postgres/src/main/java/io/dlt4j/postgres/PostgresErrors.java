@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.dlt4j.DltException;
 import io.dlt4j.DltException.Kind;
 import io.dlt4j.DltException.Outcome;
+import io.dlt4j.jdbc.JdbcReader;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
 import java.util.Map;
@@ -85,6 +86,9 @@ final class PostgresErrors {
         String reason = String.valueOf(server == null ? failure.getMessage() : server.getMessage());
         String state = String.valueOf(failure.getSQLState());
         String hint = server == null ? "" : requireNonNullElse(server.getHint(), "");
+        if (server == null && state.equals(JdbcReader.UNFIT_VALUE)) {
+            hint = "Or, if the rows have changed since the relation was made, make it again.";
+        }
         return new DltException(
                 state.startsWith("42") ? Kind.INVALID_QUERY : Kind.QUERY_FAILED,
                 advice(failure).outcome(),

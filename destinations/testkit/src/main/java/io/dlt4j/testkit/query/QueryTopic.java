@@ -1,0 +1,101 @@
+package io.dlt4j.testkit.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.DltException;
+import io.dlt4j.Loadable;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.expression.Table;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One part of the contract, whose tests share a dataset. Closing it fails on any Arrow memory that was leaked. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@SuppressWarnings("NullAway.Init") // JUnit calls open first.
+abstract class QueryTopic {
+    private static final MathContext DOUBLE_DIGITS = new MathContext(12);
+
+    final QueryContract contract;
+    Destination destination;
+    Pipeline pipeline;
+    Dataset dataset;
+    private Path folder;
+
+    QueryTopic(QueryContract contract) {
+        this.contract = contract;
+    }
+
+    abstract List<? extends Loadable> fixture();
+
+    @BeforeAll
+    final void open(@TempDir Path temporary) {
+        folder = temporary;
+        destination = contract.destination(temporary);
+        pipeline = builder("shop").build();
+        pipeline.run(fixture());
+        dataset = Dataset.of(pipeline);
+    }
+
+    @AfterAll
+    final void close() {
+        dataset.close();
+    }
+
+    /** A pipeline into a new dataset. */
+    final Pipeline.Builder builder(String name) {
+        return Pipeline.builder(name)
+                .destination(destination)
+                .dataset("query_" + Long.toHexString(ThreadLocalRandom.current().nextLong()))
+                .workFolder(folder.resolve("work"));
+    }
+
+    final Table table(String name) {
+        return dataset.table(name).expr();
+    }
+
+    /** Each row as its values' text with a space between. */
+    final List<String> rows(Table table) {
+        return rows(dataset.query(table));
+    }
+
+    static List<String> rows(Relation relation) {
+        return relation.fetch().stream()
+                .map(row -> row.values().stream().map(QueryTopic::text).collect(joining(" ")))
+                .toList();
+    }
+
+    /** A value spelled so that its type shows: 7, 7.0 and 7.00 differ. Doubles are cut to 12 digits. */
+    static String text(@Nullable Object value) {
+        if (value instanceof Double number && Double.isFinite(number)) {
+            return Double.toString(
+                    BigDecimal.valueOf(number).round(DOUBLE_DIGITS).doubleValue());
+        }
+        return value instanceof byte[] bytes ? "0x" + HexFormat.of().formatHex(bytes) : String.valueOf(value);
+    }
+
+    /** A resource of JSON records, in which {@code '} stands for {@code "}. */
+    static Resource<JsonNode> json(String name, String... records) {
+        return Resource.json(name, String.join("\n", records).replace('\'', '"').getBytes(UTF_8));
+    }
+
+    static void assertRefused(ThrowingCallable call, String... words) {
+        assertThatThrownBy(call).isInstanceOf(DltException.class).hasMessageContainingAll(words);
+    }
+}
