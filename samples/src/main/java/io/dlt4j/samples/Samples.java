@@ -13,8 +13,10 @@ import org.apache.commons.io.FileUtils;
 
 /** What {@code samples/run} starts, with the folder {@code samples} and the name of a sample. */
 public final class Samples {
-    private static final SortedMap<String, Sample> ALL =
-            new TreeMap<>(Map.ofEntries(Map.entry("first-load", new FirstLoad())));
+    private static final SortedMap<String, Sample> ALL = new TreeMap<>(Map.ofEntries(
+            Map.entry("first-load", new FirstLoad()),
+            Map.entry("custom-operation", new CustomOperation()),
+            Map.entry("github-reactions", new GithubReactions())));
 
     private Samples() {}
 
