@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-duckdb</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-postgres</artifactId>
       <version>${project.version}</version>
     </dependency>

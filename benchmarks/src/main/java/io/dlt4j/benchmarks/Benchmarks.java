@@ -19,6 +19,8 @@ public final class Benchmarks implements Callable<Integer> {
     static final SortedMap<String, Workload.Factory> WORKLOADS = new TreeMap<>(Map.ofEntries(
             Map.entry("orders", OrdersWorkload::new),
             Map.entry("merge", MergeWorkload::new),
+            Map.entry("tpch", TpchWorkload::new),
+            Map.entry("read", ReadWorkload::new),
             Map.entry("postgres", PostgresWorkload::new)));
 
     @Parameters(index = "0", hidden = true)
