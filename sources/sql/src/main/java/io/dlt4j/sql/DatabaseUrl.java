@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.dlt4j.DltException;
-import io.dlt4j.config.Configuration;
 import io.dlt4j.config.Secret;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -16,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,7 +37,7 @@ record DatabaseUrl(String name, String jdbcUrl, Map<String, String> options) imp
     private static final Set<String> PUBLIC_OPTIONS =
             Set.of("user", "sslmode", "sslMode", "sslrootcert", "currentSchema");
     private static final Set<String> SERVERS = Set.of("postgresql", "postgres", "mariadb", "mysql");
-    private static final Set<String> FILES = Set.of("sqlite", "duckdb");
+    static final Set<String> FILES = Set.of("sqlite", "duckdb");
 
     static boolean isOne(String text) {
         Matcher url = SCHEME.matcher(text.strip());
@@ -64,28 +62,6 @@ record DatabaseUrl(String name, String jdbcUrl, Map<String, String> options) imp
             return file(engine, folder.resolve(jdbc ? rest : rest.replaceFirst("^///", "")));
         }
         return new DatabaseUrl("the " + engine + " database", "jdbc:" + url.group("engine") + ":" + rest, Map.of());
-    }
-
-    /** From dlt's separate keys below {@code key}. */
-    static DatabaseUrl configured(Configuration configuration, String key, Path folder) {
-        String engine = configuration.require(key + ".drivername");
-        if (FILES.contains(engine)) {
-            return file(engine, folder.resolve(configuration.require(key + ".database")));
-        }
-        String port =
-                configuration.find(key + ".port").map(number -> ":" + number).orElse("");
-        return parse(
-                        engine + "://" + configuration.require(key + ".host") + port + "/"
-                                + encode(configuration.require(key + ".database")),
-                        folder)
-                .withOption("user", configuration.find(key + ".username"))
-                .withOption("password", configuration.find(key + ".password"));
-    }
-
-    DatabaseUrl withOption(String option, Optional<String> value) {
-        Map<String, String> all = new HashMap<>(options);
-        value.ifPresent(text -> all.put(option, text));
-        return new DatabaseUrl(name, jdbcUrl, all);
     }
 
     Connector connector(int connections) {

@@ -1,6 +1,7 @@
 package io.dlt4j.sql;
 
 import io.dlt4j.config.Configuration;
+import io.dlt4j.config.DatabaseCredentials;
 import io.dlt4j.config.Secret;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,14 +56,15 @@ public final class SqlDatabase {
 
     /** The same, with the folder where the relative path of a database file starts. */
     public static SqlDatabase configured(Configuration configuration, Path folder) {
-        if (configuration.find(CREDENTIALS + ".drivername").isEmpty()
-                || configuration.find(CREDENTIALS).isPresent()) {
-            return new SqlDatabase(DatabaseUrl.parse(configuration.require(CREDENTIALS), folder)
-                    .withOption("password", configuration.find(CREDENTIALS + ".password"))
-                    .connector(CONNECTIONS));
-        }
-        return new SqlDatabase(
-                DatabaseUrl.configured(configuration, CREDENTIALS, folder).connector(CONNECTIONS));
+        Optional<String> file = configuration
+                .find(CREDENTIALS + ".drivername")
+                .filter(engine -> DatabaseUrl.FILES.contains(engine)
+                        && configuration.find(CREDENTIALS).isEmpty())
+                .map(engine -> engine + ":" + configuration.require(CREDENTIALS + ".database"));
+        return at(
+                file.orElseGet(() -> DatabaseCredentials.url(configuration, CREDENTIALS, "postgresql")
+                        .reveal()),
+                folder);
     }
 
     /** The database of a data source. A run holds one of its connections, unless {@link #connections} allows more. */
