@@ -25,7 +25,10 @@ final class LoadCommand implements Callable<Integer> {
 
     private final Shell shell;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = "A file, a glob, or - for standard input.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "SOURCE",
+            description = "A file, a glob, a database's URL, or - for standard input.")
     private List<String> sources = new ArrayList<>();
 
     @Option(names = "--table", paramLabel = "T", description = "By default named after the source.")
@@ -50,6 +53,9 @@ final class LoadCommand implements Callable<Integer> {
     private Optional<String> cursor = Optional.empty();
 
     @Mixin
+    private SqlOptions sql = new SqlOptions();
+
+    @Mixin
     private DatasetOptions target = new DatasetOptions();
 
     @Mixin
@@ -61,11 +67,16 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Resource<?> resource = hinted(resource());
+        List<Resource<?>> resources = sql
+                .resources(sources, table, options.naming(Naming.SNAKE_CASE), shell.folder())
+                .orElseGet(() -> List.of(resource()))
+                .stream()
+                .<Resource<?>>map(this::hinted)
+                .toList();
         Pipeline.Builder pipeline = Pipeline.builder(PIPELINE)
                 .destination(target.destination(shell.folder(), shell.configuration()))
                 .dataset(target.dataset());
-        LoadInfo info = options.build(pipeline, shell.folder(), Limits.DEFAULT).run(resource);
+        LoadInfo info = options.build(pipeline, shell.folder(), Limits.DEFAULT).run(resources);
         return Report.show(
                 shell,
                 info

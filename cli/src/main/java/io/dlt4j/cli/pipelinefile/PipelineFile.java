@@ -69,9 +69,11 @@ public final class PipelineFile {
     public List<Resource<?>> resources() {
         Map<String, Resource<?>> resources = new LinkedHashMap<>();
         for (Value item : root.required("resources").items()) {
-            Resource<?> resource = ResourceSection.read(item, folder);
-            if (resources.put(resource.name(), resource) != null) {
-                throw item.error("Two resources are called \"" + resource.name() + "\". Give one of them a \"name\".");
+            for (Resource<?> resource : ResourceSection.read(item, folder, configuration)) {
+                if (resources.put(resource.name(), resource) != null) {
+                    throw item.error(
+                            "Two resources are called \"" + resource.name() + "\". Give one of them a \"name\".");
+                }
             }
         }
         return List.copyOf(resources.values());

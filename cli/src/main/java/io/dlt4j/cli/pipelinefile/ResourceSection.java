@@ -2,22 +2,26 @@ package io.dlt4j.cli.pipelinefile;
 
 import io.dlt4j.Incremental;
 import io.dlt4j.Resource;
+import io.dlt4j.config.Configuration;
 import io.dlt4j.files.FileSet;
 import io.dlt4j.schema.Contract;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.SortOrder;
 import io.dlt4j.schema.WriteDisposition;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads an item of {@code resources}: a source and its hints. */
 final class ResourceSection {
     private ResourceSection() {}
 
-    static Resource<?> read(Value item, Path folder) {
+    static List<Resource<?>> read(Value item, Path folder, Configuration configuration) {
         Section section = item.section(
                 "table",
                 "files",
+                "sql",
                 "name",
                 "write_disposition",
                 "merge_strategy",
@@ -29,9 +33,28 @@ final class ResourceSection {
                 "max_table_nesting",
                 "schema_contract",
                 "limit");
-        Value table = section.required("table");
-        String name = section.optional("name").orElse(table).text();
-        return section.<Resource<?>>change(source(section, name, folder).table(table.text()))
+        return sources(section, folder, configuration).stream()
+                .<Resource<?>>map(source -> hinted(source, section))
+                .toList();
+    }
+
+    private static List<Resource<?>> sources(Section section, Path folder, Configuration configuration) {
+        if (section.optional("sql").isPresent() && section.optional("files").isPresent()) {
+            throw section.whole().error("A resource has one source. Keep files or sql.");
+        }
+        Optional<SqlSection> sql = section.optional("sql").map(value -> new SqlSection(value, folder, configuration));
+        if (sql.isPresent()
+                && section.optional("table").isEmpty()
+                && section.optional("name").isEmpty()) {
+            return sql.get().tables();
+        }
+        String table = section.required("table").text();
+        String name = section.optional("name").map(Value::text).orElse(table);
+        return List.of((sql.isPresent() ? sql.get().rows(name, table) : source(section, name, folder)).table(table));
+    }
+
+    private static Resource<?> hinted(Resource<?> source, Section section) {
+        return section.<Resource<?>>change(source)
                 .on(
                         "write_disposition",
                         (resource, value) -> resource.writeDisposition(value.word(WriteDisposition.class)))
