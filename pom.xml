@@ -27,6 +27,7 @@
     <module>adapters/storage</module>
     <module>sources/files</module>
     <module>sources/sql</module>
+    <module>sources/rest</module>
     <module>destinations/testkit</module>
     <module>destinations/postgres</module>
     <module>cli</module>

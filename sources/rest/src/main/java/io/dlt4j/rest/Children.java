@@ -1,0 +1,72 @@
+package io.dlt4j.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.Fetcher;
+import io.dlt4j.ResourceContext;
+import io.dlt4j.internal.Json;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads a child endpoint for each parent record. The first pages of several parents are read at once. */
+final class Children implements Fetcher<Object, JsonNode> {
+    /** What a child reads before its turn, which bounds the pages that wait. */
+    private static final int PAGES_AHEAD = 4;
+
+    private final Endpoint endpoint;
+    private final String resource;
+    private final String parentName;
+    private final ResourceContext context;
+    private final Reading reading;
+
+    Children(Endpoint endpoint, String resource, String parentName, ResourceContext context) {
+        this.endpoint = endpoint;
+        this.resource = resource;
+        this.parentName = parentName;
+        this.context = context;
+        this.reading = new Reading(endpoint);
+    }
+
+    @Override
+    public int ahead() {
+        return endpoint.throttle.most();
+    }
+
+    @Override
+    public Stream<JsonNode> start(Object record) {
+        Placeholders.Parent parent = new Placeholders.Parent(
+                parentName, record instanceof JsonNode node ? node : Json.MAPPER.valueToTree(record));
+        ObjectNode carried = Json.MAPPER.createObjectNode();
+        endpoint.parentFields.forEach(path -> carried.set("_" + parentName + "_" + path, parent.field(path, resource)));
+        PageRequest first =
+                endpoint.request(resource, new Placeholders(resource, Optional.of(context), Optional.of(parent)));
+        Walk walk = new Walk(endpoint, resource, first, reading, context.limits());
+        return Stream.of(reading.start(() -> walk.readHere(PAGES_AHEAD)))
+                .flatMap(early -> Stream.concat(Reading.await(early).stream(), walk.rest()))
+                .flatMap(page -> page.records().map(child -> carrying(child, carried, page)));
+    }
+
+    @Override
+    public void close() {
+        reading.close();
+    }
+
+    private static JsonNode carrying(JsonNode child, ObjectNode carried, Page page) {
+        if (carried.isEmpty()) {
+            return child;
+        }
+        ObjectNode record = child instanceof ObjectNode object
+                ? object
+                : Json.MAPPER.createObjectNode().set("value", child);
+        carried.forEachEntry((key, value) -> {
+            if (record.hasNonNull(key) && !record.get(key).equals(value)) {
+                throw page.place()
+                        .failure(
+                                "a record has its own \"" + key + "\", which the parent's would replace.",
+                                "Give the parent resource another name.");
+            }
+            record.set(key, value.deepCopy());
+        });
+        return record;
+    }
+}

@@ -1,0 +1,54 @@
+package io.dlt4j.rest;
+
+import java.util.Optional;
+
+/**
+ * Pages by a cursor. It ends when there is none, at a has-more flag or a given total, or when an empty page hands back
+ * the cursor that it was asked for. An empty page with a new cursor is not the end. Immutable.
+ */
+public final class CursorPaginator implements Paginator {
+    private final Field inAnswer;
+    private final Field inRequest;
+    private final Ending ending;
+
+    CursorPaginator(Field inAnswer, Field inRequest, Ending ending) {
+        this.inAnswer = inAnswer;
+        this.inRequest = inRequest;
+        this.ending = ending;
+    }
+
+    public CursorPaginator hasMore(Field flag) {
+        return new CursorPaginator(inAnswer, inRequest, ending.withHasMore(flag));
+    }
+
+    /** Where the number of all records is. */
+    public CursorPaginator total(Field records) {
+        return new CursorPaginator(inAnswer, inRequest, ending.withTotal(records));
+    }
+
+    @Override
+    public Optional<PageRequest> next(Page page) {
+        Optional<Boolean> more = ending.more(page);
+        if (more.equals(Optional.of(false))) {
+            return Optional.empty();
+        }
+        Optional<PageRequest> next = page.value(inAnswer)
+                .filter(cursor -> !cursor.isBoolean() && !(cursor.isContainerNode() && cursor.isEmpty()))
+                .map(cursor -> page.request().with(inRequest, cursor))
+                .filter(request -> page.size() > 0 || more.isPresent() || !request.equals(page.request()));
+        if (next.isEmpty()) {
+            Optional<String> sign = more.map(unused -> page.signOfMore().orElse("its flag or total says so"))
+                    .or(() -> signOfMisspelling(page));
+            if (sign.isPresent()) {
+                throw page.cannotGoOn(sign.get(), "It has no cursor at " + inAnswer + ": check cursor_path.");
+            }
+        }
+        return next;
+    }
+
+    private Optional<String> signOfMisspelling(Page page) {
+        return page.number() > 1 || page.size() == 0 || page.has(inAnswer)
+                ? Optional.empty()
+                : page.signOfMore().or(page.envelope()::cursor);
+    }
+}

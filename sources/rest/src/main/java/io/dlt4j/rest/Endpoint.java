@@ -1,0 +1,116 @@
+package io.dlt4j.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.dlt4j.config.Secret;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import org.apache.commons.lang3.StringUtils;
+
+/** What a {@link RestApi} was told. It changes only between its copying and the making of the next {@code RestApi}. */
+final class Endpoint {
+    static final Field AUTHORIZATION = Field.header("Authorization");
+
+    final Site site;
+    final List<Credential> credentials = new ArrayList<>();
+    final Map<String, String> headers = new LinkedHashMap<>();
+    final Map<String, JsonNode> params = new LinkedHashMap<>();
+    final List<Predicate<Reply>> ignored = new ArrayList<>();
+    final List<Predicate<Reply>> retried = new ArrayList<>();
+    Optional<OAuth2> oauth2 = Optional.empty();
+    Optional<String> path = Optional.empty();
+    Optional<JsonNode> body = Optional.empty();
+    Optional<JsonPath> records = Optional.empty();
+    Paginator paginator = Paginator.automatic();
+    List<String> parentFields = List.of();
+    Throttle throttle = new Throttle(16, Duration.ZERO);
+    Duration timeout = Duration.ofSeconds(60);
+    int retries = 5;
+    Duration firstRetryDelay = Duration.ofMillis(500);
+
+    /**
+     * A value that only the API's own origin gets.
+     *
+     * @param secret what of it a server might repeat
+     */
+    record Credential(Field field, Secret value, List<Secret> secret) {}
+
+    Endpoint(Site site) {
+        this.site = site;
+    }
+
+    Endpoint copy() {
+        Endpoint copy = new Endpoint(site);
+        copy.credentials.addAll(credentials);
+        copy.headers.putAll(headers);
+        copy.params.putAll(params);
+        copy.ignored.addAll(ignored);
+        copy.retried.addAll(retried);
+        copy.oauth2 = oauth2;
+        copy.path = path;
+        copy.body = body;
+        copy.records = records;
+        copy.paginator = paginator;
+        copy.parentFields = parentFields;
+        copy.throttle = throttle;
+        copy.timeout = timeout;
+        copy.retries = retries;
+        copy.firstRetryDelay = firstRetryDelay;
+        return copy;
+    }
+
+    Stream<Secret> secrets() {
+        return credentials.stream().flatMap(credential -> credential.secret().stream());
+    }
+
+    /** What the API may call its list of records. */
+    Set<String> words(String resource) {
+        String last = StringUtils.substringAfterLast(
+                "/" + StringUtils.stripEnd(site.prefix() + "/" + bare(path.orElse("")), "/"), "/");
+        return Stream.of(resource, last.replaceFirst("\\.json$", ""))
+                .map(Entry::wordOf)
+                .collect(Collectors.toSet());
+    }
+
+    /** The request for the first page. */
+    PageRequest request(String resource, Placeholders placeholders) {
+        HttpUrl.Builder url = url(path.orElse(Placeholders.encoded(resource)), placeholders);
+        params.forEach((name, value) -> {
+            url.removeAllQueryParameters(name);
+            placeholders.fill(value).stream()
+                    .flatMap(filled -> filled.isArray() ? filled.valueStream() : Stream.of(filled))
+                    .forEach(item -> url.addQueryParameter(name, PageRequest.text(item)));
+        });
+        PageRequest request = new PageRequest(
+                url.build(), Headers.of(), body.flatMap(placeholders::fill).orElse(null));
+        for (Map.Entry<String, String> header : headers.entrySet()) {
+            Optional<JsonNode> value = placeholders.fill(TextNode.valueOf(header.getValue()));
+            request = value.isEmpty() ? request : request.with(Field.header(header.getKey()), value.get());
+        }
+        return paginator.first(request);
+    }
+
+    private HttpUrl.Builder url(String template, Placeholders placeholders) {
+        HttpUrl.Builder url = site.base().newBuilder();
+        if (!bare(template).isEmpty()) {
+            url.encodedPath(site.prefix() + "/" + placeholders.fillPath(StringUtils.stripStart(bare(template), "/")));
+        }
+        String query = placeholders.fillQuery(StringUtils.substringAfter(template, "?"));
+        String inherited = site.base().encodedQuery();
+        return query.isEmpty() ? url : url.encodedQuery(inherited == null ? query : inherited + "&" + query);
+    }
+
+    private static String bare(String path) {
+        return StringUtils.substringBefore(path, "?");
+    }
+}

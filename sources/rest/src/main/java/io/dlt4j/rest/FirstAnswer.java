@@ -1,0 +1,68 @@
+package io.dlt4j.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.Resource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+
+/**
+ * The answer to an endpoint's first request, for a caller who does not know whether a URL is an API or a file. Either
+ * way the server need not be asked again. The caller closes it, after the run that reads it.
+ */
+public final class FirstAnswer implements AutoCloseable {
+    private final Endpoint endpoint;
+    private final String name;
+    private final PageRequest request;
+    private final Reading reading;
+    private final Reply reply;
+    private final AtomicBoolean read = new AtomicBoolean();
+
+    FirstAnswer(Endpoint endpoint, String name) {
+        this.endpoint = endpoint;
+        this.name = name;
+        this.request = endpoint.request(name, new Placeholders(name, Optional.empty(), Optional.empty()));
+        this.reading = new Reading(endpoint);
+        try {
+            this.reply = Reading.await(reading.start(() -> reading.client().fetch(request, "page 1 of " + name)));
+        } catch (RuntimeException e) {
+            reading.close();
+            throw e;
+        }
+    }
+
+    /** Judged by how it starts, since servers call JSON text, and a compressed file JSON. */
+    public boolean isJson() {
+        String type = reply.header("Content-Type").orElse("").toLowerCase(Locale.ROOT);
+        return reply.body().startsLikeJson()
+                ? !type.contains("csv") && !type.contains("tab-separated")
+                : reply.status() == 204
+                        || (type.contains("json") && reply.body().start().matches("|null"));
+    }
+
+    /** The body as it came. The caller closes the stream. */
+    public InputStream body() throws IOException {
+        return reply.body().open();
+    }
+
+    /** The records of this page and of those after it, which only one run can read. */
+    public Resource<JsonNode> resource() {
+        return Resource.from(name, context -> {
+            if (read.getAndSet(true)) {
+                throw new IllegalStateException("An answer can be read only once. Ask again.");
+            }
+            Walk walk = new Walk(endpoint, name, request, reading, context.limits());
+            return Stream.concat(walk.startWith(reply).stream(), walk.rest())
+                    .flatMap(Page::records)
+                    .onClose(reading::close);
+        });
+    }
+
+    @Override
+    public void close() {
+        reading.close();
+    }
+}

@@ -1,0 +1,195 @@
+package io.dlt4j.rest;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.config.Secret;
+import io.dlt4j.internal.Json;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import okhttp3.Credentials;
+import okhttp3.FormBody;
+import okhttp3.HttpUrl;
+import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gets access tokens from an OAuth 2.0 server, and renews one shortly before it expires or when it is refused. Each
+ * setting returns a new object. Those who share an object share its token, from any thread.
+ */
+public final class OAuth2 {
+    private static final Logger LOG = LoggerFactory.getLogger(OAuth2.class);
+    private static final Duration EARLIEST_RENEWAL = Duration.ofSeconds(30);
+    private static final String REFRESH_TOKEN = "refresh_token";
+
+    private final HttpUrl url;
+    private final String clientId;
+    private final Secret clientSecret;
+    private final Map<String, Secret> form;
+    private final boolean basic;
+    private final Consumer<Secret> rotated;
+
+    private final Lock renewing = new ReentrantLock();
+    private final AtomicReference<@Nullable Grant> grant = new AtomicReference<>();
+    private volatile @Nullable Secret latestRefreshToken;
+
+    private record Grant(Secret token, Instant renewAt) {}
+
+    private OAuth2(
+            HttpUrl url,
+            String clientId,
+            Secret clientSecret,
+            Map<String, Secret> form,
+            boolean basic,
+            Consumer<Secret> rotated) {
+        this.url = url;
+        this.clientId = clientId;
+        this.clientSecret = clientSecret;
+        this.form = form;
+        this.basic = basic;
+        this.rotated = rotated;
+    }
+
+    public static OAuth2 clientCredentials(String tokenUrl, String clientId, Secret clientSecret) {
+        return new OAuth2(Site.parse(tokenUrl), clientId, clientSecret, Map.of(), false, OAuth2::warnOfRotation)
+                .param("grant_type", "client_credentials");
+    }
+
+    /** For a public client, the secret is empty. */
+    public static OAuth2 refreshToken(String tokenUrl, String clientId, Secret clientSecret, Secret refreshToken) {
+        return clientCredentials(tokenUrl, clientId, clientSecret)
+                .param("grant_type", REFRESH_TOKEN)
+                .param(REFRESH_TOKEN, refreshToken.reveal());
+    }
+
+    /** Adds to the token request, as in {@code param("scope", "read")}. */
+    public OAuth2 param(String name, String value) {
+        Map<String, Secret> longer = new LinkedHashMap<>(form);
+        longer.put(name, Secret.of(value));
+        return new OAuth2(url, clientId, clientSecret, longer, basic, rotated);
+    }
+
+    /** Sends the client's id and secret by basic authentication. By default they are in the form. */
+    public OAuth2 basicAuthentication() {
+        return new OAuth2(url, clientId, clientSecret, form, true, rotated);
+    }
+
+    /** Hears each refresh token that the server gives in place of the last, which a later process will need. */
+    public OAuth2 onNewRefreshToken(Consumer<Secret> keeper) {
+        return new OAuth2(url, clientId, clientSecret, form, basic, keeper);
+    }
+
+    Secret token(Transport transport) throws InterruptedException {
+        renewing.lockInterruptibly();
+        try {
+            Grant held = grant.get();
+            if (held == null || Instant.now().isAfter(held.renewAt())) {
+                held = ask(transport);
+                grant.set(held);
+            }
+            return held.token();
+        } finally {
+            renewing.unlock();
+        }
+    }
+
+    /** Many threads may report the same token, and only the first should cause a renewal. */
+    void expire(Secret refused) {
+        grant.updateAndGet(held -> held != null && held.token().equals(refused) ? null : held);
+    }
+
+    private Grant ask(Transport transport) {
+        Instant asked = Instant.now();
+        Request http = request();
+        PageRequest request = new PageRequest(url, http.headers(), null);
+        Place place = new Place("an access token (POST " + new Site(url) + ")", () -> secrets(request));
+        try (Reply reply = transport.send(http, request, place)) {
+            if (!reply.isSuccess()) {
+                String problem = "the server answered " + reply.status() + " with " + reply.gist() + ".";
+                throw reply.status() >= 500 || reply.isThrottled()
+                        ? place.passingFailure(problem, "Run again later.")
+                        : place.failure(
+                                problem, "Check the token URL, the client's id and secret, and any refresh token.");
+            }
+            JsonNode answer = parse(reply);
+            keep(answer.path(REFRESH_TOKEN).asText(""));
+            Duration life = Duration.ofMillis((long) (answer.path("expires_in").asDouble(Integer.MAX_VALUE) * 1000));
+            Duration margin = Collections.min(List.of(EARLIEST_RENEWAL, life.dividedBy(10)));
+            return new Grant(
+                    Secret.of(answer.path("access_token").asText()),
+                    asked.plus(life).minus(margin));
+        }
+    }
+
+    private Request request() {
+        Map<String, Secret> fields = new LinkedHashMap<>(form);
+        fields.computeIfPresent(REFRESH_TOKEN, (name, given) -> Objects.requireNonNullElse(latestRefreshToken, given));
+        Request.Builder request = new Request.Builder().url(url).header("Accept", "application/json");
+        if (basic) {
+            request.header("Authorization", Credentials.basic(clientId, clientSecret.reveal(), StandardCharsets.UTF_8));
+        } else {
+            fields.put("client_id", Secret.of(clientId));
+            fields.put("client_secret", clientSecret);
+        }
+        FormBody.Builder body = new FormBody.Builder();
+        fields.forEach((name, value) -> {
+            if (!value.reveal().isEmpty()) {
+                body.add(name, value.reveal());
+            }
+        });
+        return request.post(body.build()).build();
+    }
+
+    /** An answer that succeeded is never quoted, since it may hold a token under another name. */
+    private static JsonNode parse(Reply reply) {
+        String remedy = "Check the token URL, and the client's id and secret.";
+        try {
+            JsonNode answer = Json.MAPPER.readTree(reply.body().start());
+            if (answer.path("access_token").asText("").isBlank()) {
+                throw reply.place().failure("the answer has no \"access_token\".", remedy);
+            }
+            return answer;
+        } catch (JsonProcessingException e) {
+            throw reply.place().malformed("the answer is not JSON.", remedy);
+        }
+    }
+
+    private void keep(String refreshToken) {
+        Secret given = Secret.of(refreshToken);
+        Secret last = latestRefreshToken == null ? form.get(REFRESH_TOKEN) : latestRefreshToken;
+        if (last != null && !refreshToken.isEmpty() && !given.equals(last)) {
+            latestRefreshToken = given;
+            rotated.accept(given);
+        }
+    }
+
+    private static void warnOfRotation(Secret unused) {
+        LOG.warn("The OAuth2 server gave a new refresh token, which is kept only until this process ends.");
+    }
+
+    private Stream<Secret> secrets(PageRequest request) {
+        Stream<Secret> fields = form.entrySet().stream()
+                .filter(field -> !Set.of("grant_type", "scope").contains(field.getKey()))
+                .map(Map.Entry::getValue);
+        return Stream.of(Stream.of(clientSecret), Stream.ofNullable(latestRefreshToken), fields, request.possibleKeys())
+                .flatMap(secrets -> secrets);
+    }
+
+    @Override
+    public String toString() {
+        return "OAuth2 at " + new Site(url);
+    }
+}

@@ -1,0 +1,135 @@
+package io.dlt4j.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.dlt4j.DltException;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An answer, as a {@link Paginator} sees it. It is valid only during the call that it is given to. */
+public final class Page {
+    private final PageRequest request;
+    private final Document document;
+    private final Optional<JsonPath> recordPath;
+    private final Envelope envelope;
+    private final long number;
+    private final long size;
+    private final long recordsSoFar;
+    private final Optional<String> previousDigest;
+    private final String digest;
+
+    Page(PageRequest request, Document document, Optional<JsonPath> recordPath, Optional<Page> previous) {
+        this.request = request;
+        this.document = document;
+        this.recordPath = recordPath;
+        this.envelope = new Envelope(document, recordPath);
+        this.number = previous.map(Page::number).orElse(0L) + 1;
+        this.size = recordPath.map(document::count).orElse(0L);
+        this.recordsSoFar = previous.map(Page::recordsSoFar).orElse(0L) + size;
+        this.previousDigest = previous.map(page -> page.digest);
+        this.digest = recordPath.map(document::digest).orElse("");
+    }
+
+    /** What was asked for. */
+    public PageRequest request() {
+        return request;
+    }
+
+    /** Counts from 1, whatever the API calls its first page. */
+    public long number() {
+        return number;
+    }
+
+    /** How many records it has. */
+    public long size() {
+        return size;
+    }
+
+    /** How many records it and the pages before it have. */
+    public long recordsSoFar() {
+        return recordsSoFar;
+    }
+
+    /** A value in the body or a header, unless that is absent, null or empty text. */
+    public Optional<JsonNode> value(Field field) {
+        return lookUp(field)
+                .filter(value ->
+                        !value.isNull() && !(value.isTextual() && value.asText().isEmpty()));
+    }
+
+    /** The URL that a {@code Link} header gives for a relation such as {@code next}. */
+    public Optional<String> link(String relation) {
+        return Links.find(document.reply(), relation);
+    }
+
+    /** The request for a URL that this page gave, which may be relative to where redirects have led. */
+    public PageRequest follow(String url) {
+        return request.at(document.reply().request().url()).withUrl(url);
+    }
+
+    /** Whether the page has a field at all, if only as null. */
+    boolean has(Field field) {
+        return lookUp(field).isPresent();
+    }
+
+    /** Whether it is one object, to which a paginator that the endpoints share does not apply. */
+    boolean isSingleRecord() {
+        return recordPath.filter(JsonPath::isAllKeys).flatMap(document::locate).orElse(null) instanceof Outline.Members;
+    }
+
+    boolean isArray() {
+        return document.isArray();
+    }
+
+    boolean repeatsPrevious() {
+        return size > 0 && previousDigest.equals(Optional.of(digest));
+    }
+
+    /** What shows that records are still to come. */
+    Optional<String> signOfMore() {
+        return envelope.promise()
+                .or(() -> envelope.total()
+                        .filter(total -> total.value() > recordsSoFar)
+                        .map(this::shortOf))
+                .or(() -> envelope.totalPages()
+                        .filter(pages -> pages.value() > number)
+                        .map(pages -> pages.source() + " is " + pages.value()));
+    }
+
+    String shortOf(Envelope.Figure total) {
+        return total.source() + " is " + total.value() + ", and the records so far are " + recordsSoFar;
+    }
+
+    DltException cannotGoOn(String sign, String remedy) {
+        return place().failure("there seems to be more (" + sign + "), but no way to ask for it.", remedy);
+    }
+
+    Envelope envelope() {
+        return envelope;
+    }
+
+    Place place() {
+        return document.reply().place();
+    }
+
+    /** Closing the stream lets go of the body. */
+    Stream<JsonNode> records() {
+        return recordPath.map(document::records).orElseGet(Stream::empty).onClose(document.reply()::close);
+    }
+
+    private Optional<JsonNode> lookUp(Field field) {
+        return switch (field.part()) {
+            case BODY -> document.value(field.path());
+            case HEADER ->
+                Optional.ofNullable(document.reply().headers().get(field.name()))
+                        .map(TextNode::valueOf);
+            case QUERY ->
+                Optional.ofNullable(request.url().queryParameter(field.name())).map(TextNode::valueOf);
+        };
+    }
+
+    @Override
+    public String toString() {
+        return place().name();
+    }
+}

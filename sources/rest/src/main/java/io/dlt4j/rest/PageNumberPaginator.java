@@ -1,0 +1,63 @@
+package io.dlt4j.rest;
+
+import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Pages by number. It ends at a has-more flag, a total or an empty page. Immutable. */
+public final class PageNumberPaginator implements Paginator {
+    private final Field number;
+    private final int firstPage;
+    private final Ending ending;
+
+    PageNumberPaginator(Field number, int firstPage, Ending ending) {
+        this.number = number;
+        this.firstPage = firstPage;
+        this.ending = ending;
+    }
+
+    /** Where the number of all pages is. */
+    public PageNumberPaginator totalPages(Field pages) {
+        return new PageNumberPaginator(number, firstPage, ending.withTotalPages(pages));
+    }
+
+    /** Where the number of all records is. */
+    public PageNumberPaginator total(Field records) {
+        return new PageNumberPaginator(number, firstPage, ending.withTotal(records));
+    }
+
+    /** Takes no notice of totals, for an API that only estimates them. */
+    public PageNumberPaginator withoutTotal() {
+        return new PageNumberPaginator(number, firstPage, ending.withoutTotals());
+    }
+
+    public PageNumberPaginator hasMore(Field flag) {
+        return new PageNumberPaginator(number, firstPage, ending.withHasMore(flag));
+    }
+
+    @Override
+    public PageRequest first(PageRequest request) {
+        return request.with(number, firstPage);
+    }
+
+    @Override
+    public Optional<PageRequest> next(Page page) {
+        Ending.requireProgress(page, number);
+        boolean more = page.size() > 0
+                ? ending.more(page).orElse(!page.isSingleRecord())
+                : ending.flag(page)
+                        .or(() -> ending.totalPages(page).map(pages -> page.number() < pages.value()))
+                        .orElse(false);
+        if (!more && page.size() == 0) {
+            ending.requireAll(page, 0);
+        }
+        return Optional.of(page.request().with(number, firstPage + page.number()))
+                .filter(unused -> more);
+    }
+
+    @Override
+    public Stream<PageRequest> forecast(Page page, PageRequest next) {
+        long following = firstPage + page.number();
+        return LongStream.range(1, ending.pagesLeft(page)).mapToObj(ahead -> next.with(number, following + ahead));
+    }
+}

@@ -1,0 +1,162 @@
+package io.dlt4j.rest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.DltException;
+import io.dlt4j.config.Secret;
+import io.dlt4j.internal.Json;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
+
+/** A request for one page, without the API's credentials. Immutable. It is a POST if it has a body. */
+public final class PageRequest {
+    private static final MediaType JSON = MediaType.get("application/json");
+    private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
+
+    private final HttpUrl url;
+    private final Headers headers;
+    private final @Nullable JsonNode body;
+
+    PageRequest(HttpUrl url, Headers headers, @Nullable JsonNode body) {
+        this.url = url;
+        this.headers = headers;
+        this.body = body;
+    }
+
+    /** The same with a value set: text, a number, or anything else that Jackson can write. */
+    public PageRequest with(Field field, Object value) {
+        JsonNode node = value instanceof JsonNode given ? given : Json.MAPPER.valueToTree(value);
+        return switch (field.part()) {
+            case QUERY ->
+                at(url.newBuilder().setQueryParameter(field.name(), text(node)).build());
+            case HEADER -> withHeader(field, text(node).strip());
+            case BODY -> new PageRequest(url, headers, bodyWith(field, node));
+        };
+    }
+
+    /** The same for another URL, which may be relative to this one's. It takes the place of the whole query too. */
+    public PageRequest withUrl(String link) {
+        HttpUrl resolved = url.resolve(link);
+        if (resolved == null) {
+            throw new IllegalArgumentException("The server links to something that is not an HTTP or HTTPS URL.");
+        }
+        return at(resolved);
+    }
+
+    static String text(JsonNode value) {
+        return value.isValueNode() ? value.asText() : Json.ascii(value);
+    }
+
+    HttpUrl url() {
+        return url;
+    }
+
+    boolean isPost() {
+        return body != null;
+    }
+
+    PageRequest at(HttpUrl other) {
+        return new PageRequest(other, headers, body);
+    }
+
+    PageRequest asGet() {
+        return new PageRequest(url, headers, null);
+    }
+
+    /** The query's values, the headers' words and the body's texts: anywhere that a user may have put a key. */
+    Stream<Secret> possibleKeys() {
+        Stream<String> words = IntStream.range(0, headers.size())
+                .mapToObj(headers::value)
+                .flatMap(value -> Stream.of(value.split("[ ;=\"]")));
+        return Site.possibleKeys(
+                url, Stream.concat(words, Stream.ofNullable(body).flatMap(PageRequest::texts)));
+    }
+
+    Request toHttp() {
+        Request.Builder request = new Request.Builder()
+                .url(url)
+                .header("Accept", "application/json, */*;q=0.5")
+                .header("User-Agent", "dlt4j");
+        headers.names().forEach(name -> request.header(name, requireNonNull(headers.get(name))));
+        if (body != null) {
+            MediaType type = headers.get("Content-Type") == null ? JSON : null;
+            request.post(RequestBody.create(Json.ascii(body).getBytes(StandardCharsets.US_ASCII), type));
+        }
+        return request.build();
+    }
+
+    /** Stands for the request in a set that must stay small. */
+    UUID digest() {
+        return UUID.nameUUIDFromBytes(Json.ascii(Arrays.asList(url.toString(), headers.toMultimap(), body))
+                .getBytes(StandardCharsets.US_ASCII));
+    }
+
+    private static Stream<String> texts(JsonNode node) {
+        return node.isTextual() ? Stream.of(node.asText()) : node.valueStream().flatMap(PageRequest::texts);
+    }
+
+    private PageRequest withHeader(Field field, String value) {
+        // OkHttp's own refusal would quote the value.
+        if (!HEADER_VALUE.matcher(value).matches()) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "The value for " + field + " has a line break or a character outside ASCII.",
+                    "See that it was copied whole, and without quotation marks.");
+        }
+        return new PageRequest(
+                url, headers.newBuilder().set(field.name(), value).build(), body);
+    }
+
+    private JsonNode bodyWith(Field field, JsonNode value) {
+        JsonPath path = field.path();
+        if (!(body instanceof ObjectNode object)
+                || !path.isAllKeys()
+                || path.steps().isEmpty()) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "Cannot set " + field + " in the body of a request.",
+                    "Make the request a POST of a JSON object, and name the place by keys alone.");
+        }
+        List<String> keys = path.leadingKeys();
+        ObjectNode copy = object.deepCopy();
+        ObjectNode parent = copy;
+        for (String key : keys.subList(0, keys.size() - 1)) {
+            parent = parent.withObjectProperty(key);
+        }
+        parent.set(keys.get(keys.size() - 1), value);
+        return copy;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PageRequest request
+                && url.equals(request.url)
+                && headers.equals(request.headers)
+                && Objects.equals(body, request.body);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(url, headers, body);
+    }
+
+    /** The method and the server alone, since the rest may hold a key. */
+    @Override
+    public String toString() {
+        return (isPost() ? "POST " : "GET ") + Site.origin(url);
+    }
+}

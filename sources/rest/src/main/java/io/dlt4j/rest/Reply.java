@@ -1,0 +1,95 @@
+package io.dlt4j.rest;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.dlt4j.internal.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import okhttp3.Headers;
+import org.apache.commons.text.StringEscapeUtils;
+
+/**
+ * What a server answered, whatever its status.
+ *
+ * @param request what it answered, after any redirects and without credentials
+ */
+record Reply(PageRequest request, int status, Headers headers, Body body, Place place) implements AutoCloseable {
+    private static final Pattern TITLE = Pattern.compile("(?is)<(title|h1)[^>]*>([^<]+)");
+    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+
+    /** A reset that is later than this is a point in time, and an earlier one a number of seconds. */
+    private static final double EPOCH_SECONDS = 1e9;
+
+    Optional<String> header(String name) {
+        return Optional.ofNullable(headers.get(name)).filter(value -> !value.isBlank());
+    }
+
+    boolean isSuccess() {
+        return status / 100 == 2;
+    }
+
+    Optional<String> redirect() {
+        return header("Location").filter(unused -> REDIRECTS.contains(status));
+    }
+
+    /** Whether it asks for fewer requests, which some servers do with a 403. */
+    boolean isThrottled() {
+        return status == 429 || (status == 403 && delay().isPresent());
+    }
+
+    /** How long the server asks to be left alone. */
+    Optional<Duration> delay() {
+        Instant now = Objects.requireNonNullElseGet(headers.getInstant("Date"), Instant::now);
+        return number("Retry-After")
+                .map(Reply::seconds)
+                .or(() -> Optional.ofNullable(headers.getInstant("Retry-After")).map(at -> Duration.between(now, at)))
+                .or(() -> number("X-RateLimit-Remaining")
+                        .filter(left -> left == 0)
+                        .flatMap(unused -> number("X-RateLimit-Reset"))
+                        .map(reset -> reset > EPOCH_SECONDS * 1000 ? reset / 1000 : reset)
+                        .map(reset -> seconds(reset > EPOCH_SECONDS ? reset - now.getEpochSecond() : reset)));
+    }
+
+    /** What the body says, for a message. Of an HTML page that is the title. */
+    String gist() {
+        String text = body.start();
+        if (text.isEmpty()) {
+            return "an empty body";
+        } else if (text.startsWith("<")) {
+            Matcher title = TITLE.matcher(text);
+            return title.find()
+                    ? "an HTML page titled \"" + place.quote(StringEscapeUtils.unescapeHtml4(title.group(2))) + "\""
+                    : "HTML or XML";
+        }
+        try {
+            // Written anew, since a server's own escapes would hide a secret from the redaction.
+            return place.quote(Json.MAPPER.readTree(text).toString());
+        } catch (JsonProcessingException notJson) {
+            return place.quote(text);
+        }
+    }
+
+    private Optional<Double> number(String name) {
+        return header(name)
+                .filter(value -> value.matches("\\d{1,15}(\\.\\d+)?"))
+                .map(Double::valueOf);
+    }
+
+    private static Duration seconds(double seconds) {
+        return Duration.ofMillis((long) (seconds * 1000));
+    }
+
+    @Override
+    public void close() {
+        body.close();
+    }
+
+    @Override
+    public String toString() {
+        return status + " for " + place;
+    }
+}

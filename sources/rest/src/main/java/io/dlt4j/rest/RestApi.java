@@ -1,0 +1,222 @@
+package io.dlt4j.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.Resource;
+import io.dlt4j.config.Secret;
+import io.dlt4j.internal.Json;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import okhttp3.Credentials;
+import okhttp3.HttpUrl;
+
+/**
+ * An API, or one of its endpoints. Immutable and safe to share: each method returns a new one, so what is set first is
+ * the default for all the endpoints that are made from it. Nothing is sent before a pipeline runs a resource.
+ *
+ * <p>The path, parameters, headers and body may hold {@code {incremental.start_value}}, {@code
+ * {incremental.end_value}} and, for a child, {@code {parent.FIELD}}, which in a path is just {@code {FIELD}}.
+ * Credentials and headers are sent only to the origin of the base URL.
+ */
+public final class RestApi {
+    private final Endpoint endpoint;
+
+    private RestApi(Endpoint endpoint) {
+        this.endpoint = endpoint;
+    }
+
+    /** The API at a base URL. A user and password in it are sent by basic authentication. */
+    public static RestApi at(String baseUrl) {
+        HttpUrl url = Site.parse(baseUrl);
+        HttpUrl bare = url.newBuilder().username("").password("").fragment(null).build();
+        RestApi api = new RestApi(new Endpoint(new Site(bare)));
+        return url.username().isEmpty() && url.password().isEmpty()
+                ? api
+                : api.basic(url.username(), Secret.of(url.password()));
+    }
+
+    public RestApi bearer(String token) {
+        return bearer(Secret.of(token));
+    }
+
+    public RestApi bearer(Secret token) {
+        Secret bare = trimmed(token);
+        return authorization("Bearer " + bare.reveal(), List.of(bare));
+    }
+
+    /** For an API that takes its key as the user, the password is empty. */
+    public RestApi basic(String user, Secret password) {
+        String header = Credentials.basic(user, password.reveal(), StandardCharsets.UTF_8);
+        return authorization(
+                header, List.of(Secret.of(header.substring("Basic ".length())), Secret.of(user), password));
+    }
+
+    /** Sends a key in a header, the query or the body, also when a link to the next page leaves it out. */
+    public RestApi apiKey(Field field, Secret key) {
+        Secret bare = trimmed(key);
+        return with(copy -> copy.credentials.add(new Endpoint.Credential(field, bare, List.of(bare))));
+    }
+
+    public RestApi oauth2(OAuth2 tokens) {
+        return with(copy -> copy.oauth2 = Optional.of(tokens));
+    }
+
+    /** The endpoint's path below the base URL, which may have a query. By default it is the resource's name. */
+    public RestApi path(String path) {
+        if (path.matches("(?is)\\s*https?://.*")) {
+            throw new IllegalArgumentException("A path goes after the base URL, so it cannot be a whole URL.");
+        }
+        return with(copy -> copy.path = Optional.of(path.strip()));
+    }
+
+    /** A query parameter. A list is sent as the parameter repeated. */
+    public RestApi param(String name, Object value) {
+        return with(copy -> copy.params.put(Field.query(name).name(), json(value)));
+    }
+
+    public RestApi header(String name, String value) {
+        return with(copy -> copy.headers.put(Field.header(name).name(), value));
+    }
+
+    /** Asks by POST, with a map, a Java record or a Jackson node as the JSON body. It must be safe to repeat. */
+    public RestApi post(Object body) {
+        JsonNode json = json(body);
+        if (!json.isContainerNode()) {
+            throw new IllegalArgumentException("A body must be an object or a list, such as a Map, and not text.");
+        }
+        return with(copy -> copy.body = Optional.of(json));
+    }
+
+    /** Where the records are in a page, such as {@code data.items}, or {@code $} for all of it. By default they are found. */
+    public RestApi dataSelector(String path) {
+        return with(copy -> copy.records = Optional.of(JsonPath.parse(path)));
+    }
+
+    /** The default is {@link Paginator#automatic}. */
+    public RestApi paginator(Paginator paginator) {
+        return with(copy -> copy.paginator = paginator);
+    }
+
+    /** Takes an answer with this status as having no records, unless an earlier page has promised them. */
+    public RestApi ignore(int status) {
+        return ignore(status, "");
+    }
+
+    /** The same only if its body has this text. */
+    public RestApi ignore(int status, String content) {
+        return with(copy -> copy.ignored.add(answers(status, content)));
+    }
+
+    /** Tries again after an answer with this status, and this text in its body, which may be empty. */
+    public RestApi retry(int status, String content) {
+        return with(copy -> copy.retried.add(answers(status, content)));
+    }
+
+    /** How often a request is tried again, after a delay that doubles. The default is 5 times, first after 500 ms. */
+    public RestApi retries(int retries, Duration firstDelay) {
+        require(
+                retries >= 0 && firstDelay.toMillis() > 0,
+                "Retries cannot be negative, and the delay is at least 1 ms.");
+        return with(copy -> {
+            copy.retries = retries;
+            copy.firstRetryDelay = firstDelay;
+        });
+    }
+
+    /** How long the server may be silent, when connecting or in an answer. The default is 60 seconds. */
+    public RestApi timeout(Duration timeout) {
+        require(timeout.toMillis() > 0 && timeout.toDays() < 1, "A timeout is at least 1 ms, and less than a day.");
+        return with(copy -> copy.timeout = timeout);
+    }
+
+    /** Spaces requests evenly, across all the endpoints that are made from the result. */
+    public RestApi rateLimit(int requests, Duration per) {
+        require(requests > 0 && per.toMillis() > 0, "A rate limit needs at least one request in at least 1 ms.");
+        return with(copy -> copy.throttle = new Throttle(copy.throttle.most(), per.dividedBy(requests)));
+    }
+
+    /** How many requests may be under way, across all the endpoints that are made from the result. The default is 16. */
+    public RestApi concurrency(int requests) {
+        require(requests > 0, "The concurrency is at least 1.");
+        return with(copy -> copy.throttle = new Throttle(requests, copy.throttle.spacing()));
+    }
+
+    /** Adds these fields of the parent to each record of a child, as {@code _PARENT_FIELD}. */
+    public RestApi includeFromParent(String... fields) {
+        List<String> paths =
+                Stream.of(fields).map(field -> JsonPath.parse(field).text()).toList();
+        return with(copy -> copy.parentFields = paths);
+    }
+
+    /** The records of all the endpoint's pages, in their order. */
+    public Resource<JsonNode> resource(String name) {
+        require(
+                endpoint.parentFields.isEmpty(),
+                "The resource " + name + " includes fields from a parent, but has none.");
+        return Resource.from(name, context -> {
+            PageRequest first = endpoint.request(name, new Placeholders(name, Optional.of(context), Optional.empty()));
+            Reading reading = new Reading(endpoint);
+            return new Walk(endpoint, name, first, reading, context.limits())
+                    .rest()
+                    .flatMap(Page::records)
+                    .onClose(reading::close);
+        });
+    }
+
+    /**
+     * A child endpoint, which is read for each record of {@code parent}, several at a time. The parent may be any
+     * resource. {@link Resource#fetch} says how the cursors of the two work together.
+     */
+    public Resource<JsonNode> resource(String name, Resource<?> parent) {
+        return parent.fetch(name, context -> new Children(endpoint, name, parent.name(), context));
+    }
+
+    /** Sends the first request of the resource {@code name} now. */
+    public FirstAnswer ask(String name) {
+        return new FirstAnswer(endpoint, name);
+    }
+
+    @Override
+    public String toString() {
+        return "The API at " + endpoint.site;
+    }
+
+    private RestApi authorization(String header, List<Secret> secret) {
+        return with(copy -> {
+            copy.oauth2 = Optional.empty();
+            copy.credentials.add(new Endpoint.Credential(Endpoint.AUTHORIZATION, Secret.of(header), secret));
+        });
+    }
+
+    private RestApi with(Consumer<Endpoint> change) {
+        Endpoint copy = endpoint.copy();
+        change.accept(copy);
+        return new RestApi(copy);
+    }
+
+    /** A key that was read from a file often ends in a line break. */
+    private static Secret trimmed(Secret key) {
+        require(!key.reveal().isBlank(), "The token or key is empty.");
+        return Secret.of(key.reveal().strip());
+    }
+
+    private static JsonNode json(Object value) {
+        require(!(value instanceof Secret), "Give a secret with apiKey, which keeps it to the API's own origin.");
+        return Json.MAPPER.valueToTree(value);
+    }
+
+    private static Predicate<Reply> answers(int status, String content) {
+        require(status >= 200 && status < 600, "An HTTP status is between 200 and 599, and " + status + " is not.");
+        return reply -> reply.status() == status && reply.body().start().contains(content);
+    }
+
+    private static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new IllegalArgumentException(message);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+/**
+ * The endpoints of REST APIs as resources. Start from {@link io.dlt4j.rest.RestApi}. A {@code Walk} asks a {@code
+ * Client} for one page after another, as a {@link io.dlt4j.rest.Paginator} directs, and a {@code Reading} owns the
+ * threads and connections of one run.
+ */
+@NullMarked
+package io.dlt4j.rest;
+
+import org.jspecify.annotations.NullMarked;
