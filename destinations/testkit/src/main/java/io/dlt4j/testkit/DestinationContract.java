@@ -2,6 +2,7 @@ package io.dlt4j.testkit;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 /**
  * What every destination must do. Extend it with a test class that supplies the engine. The system property {@code
@@ -12,6 +13,7 @@ public abstract class DestinationContract {
     protected abstract Engine engine(Path folder);
 
     @Nested
+    @Tag("conformance")
     class Conformance extends ConformanceTests {
         Conformance() {
             super(DestinationContract.this);
@@ -19,6 +21,7 @@ public abstract class DestinationContract {
     }
 
     @Nested
+    @Tag("types")
     class Types extends TypeTests {
         Types() {
             super(DestinationContract.this);
@@ -26,6 +29,7 @@ public abstract class DestinationContract {
     }
 
     @Nested
+    @Tag("loading")
     class Loading extends LoadingTests {
         Loading() {
             super(DestinationContract.this);
@@ -33,6 +37,7 @@ public abstract class DestinationContract {
     }
 
     @Nested
+    @Tag("cursors")
     class Cursors extends CursorTests {
         Cursors() {
             super(DestinationContract.this);
@@ -40,6 +45,7 @@ public abstract class DestinationContract {
     }
 
     @Nested
+    @Tag("merges")
     class Merges extends MergeModelTests {
         Merges() {
             super(DestinationContract.this);
@@ -47,6 +53,7 @@ public abstract class DestinationContract {
     }
 
     @Nested
+    @Tag("failures")
     class Failures extends FailureTests {
         Failures() {
             super(DestinationContract.this);
@@ -54,6 +61,7 @@ public abstract class DestinationContract {
     }
 
     @Nested
+    @Tag("concurrency")
     class Concurrency extends ConcurrencyTests {
         Concurrency() {
             super(DestinationContract.this);
@@ -61,6 +69,7 @@ public abstract class DestinationContract {
     }
 
     @Nested
+    @Tag("crashes")
     class Crashes extends CrashTests {
         Crashes() {
             super(DestinationContract.this);
