@@ -38,7 +38,7 @@ public interface ResourceContext {
 
     /**
      * What all resources of this run share under a key, such as a database's connections. It is created when first asked
-     * for, which should not block, and closed when the run has finished reading or has failed.
+     * for, which should not block, and closed when the run has finished reading or has failed. In that case other threads may still be using it, and closing should end their calls.
      */
     <T extends AutoCloseable> T shared(Object key, Class<T> type, Supplier<T> create);
 }

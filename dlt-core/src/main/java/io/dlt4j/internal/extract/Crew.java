@@ -30,8 +30,9 @@ final class Crew {
 
     private Crew() {}
 
-    /** Gives the tasks out in order, and returns when all are done. Interrupting the caller stops them. */
-    static void run(List<Consumer<Worker>> tasks, int threads, Function<BooleanSupplier, Worker> newWorker)
+    /** Gives the tasks out in order, and returns when all are done. Interrupting the caller stops them, and then {@code unblock} ends the calls that an interrupt does not. */
+    static void run(
+            List<Consumer<Worker>> tasks, int threads, Function<BooleanSupplier, Worker> newWorker, Runnable unblock)
             throws InterruptedException {
         Queue<Consumer<Worker>> waiting = new ConcurrentLinkedQueue<>(tasks);
         int size = Math.max(1, Math.min(threads, tasks.size()));
@@ -43,6 +44,7 @@ final class Crew {
             return thread;
         });
         CompletionService<Boolean> finished = new ExecutorCompletionService<>(pool);
+        boolean done = false;
         try {
             for (int thread = 0; thread < size; thread++) {
                 Future<?> unused = finished.submit(
@@ -60,10 +62,14 @@ final class Crew {
             for (int thread = 0; thread < size; thread++) {
                 finished.take().get();
             }
+            done = true;
         } catch (ExecutionException e) {
             throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
         } finally {
             pool.shutdownNow();
+            if (!done) {
+                unblock.run();
+            }
             awaitEnd(started);
         }
     }

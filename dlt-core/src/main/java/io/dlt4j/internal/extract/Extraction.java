@@ -67,8 +67,8 @@ public final class Extraction {
         List<Consumer<Worker>> tasks = new ArrayList<>();
         try (shared) {
             // Listing a resource's partitions may block too, so it is done where it can be abandoned.
-            Crew.run(List.of(worker -> roots.forEach(root -> tasks.addAll(tasks(root)))), 1, workers);
-            Crew.run(tasks, settings.threads(), workers);
+            Crew.run(List.of(worker -> roots.forEach(root -> tasks.addAll(tasks(root)))), 1, workers, shared::close);
+            Crew.run(tasks, settings.threads(), workers, shared::close);
         }
         return new Manifest(
                 settings.dataset(),

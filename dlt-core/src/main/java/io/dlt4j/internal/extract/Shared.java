@@ -28,5 +28,6 @@ final class Shared implements AutoCloseable {
                 LoggerFactory.getLogger(Shared.class).warn("A source could not be closed", e);
             }
         }
+        open.clear();
     }
 }
