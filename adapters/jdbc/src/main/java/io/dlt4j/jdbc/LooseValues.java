@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class LooseValues {
     private static final List<DataType> MISFITS =
             List.of(DataType.TEXT, DataType.BIGINT, DataType.DOUBLE, DataType.BINARY);
-    private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+    private static final Pattern NUMBER = Pattern.compile("-?(\\d+|\\d*\\.\\d+)([eE][+-]?\\d{1,3})?");
 
     private final JdbcColumn column;
     private final IsoTimestamp timestamp = new IsoTimestamp();

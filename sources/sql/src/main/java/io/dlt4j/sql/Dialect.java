@@ -1,6 +1,7 @@
 package io.dlt4j.sql;
 
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
@@ -41,6 +42,11 @@ interface Dialect {
     /** The tables of a schema whose rows are also those of another table. */
     default List<String> partitions(Session session, String schema) throws SQLException {
         return List.of();
+    }
+
+    /** Not every driver knows the columns before it has run the statement. */
+    default ResultSetMetaData columnsOf(PreparedStatement statement) throws SQLException {
+        return statement.executeQuery().getMetaData();
     }
 
     /** A user's query, made fit to select from. */

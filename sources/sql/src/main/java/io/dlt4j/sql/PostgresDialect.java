@@ -2,6 +2,7 @@ package io.dlt4j.sql;
 
 import io.dlt4j.jdbc.Fetch;
 import io.dlt4j.schema.DataType;
+import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -39,6 +40,12 @@ final class PostgresDialect implements Dialect {
                 "SELECT relname FROM pg_inherits JOIN pg_class c ON c.oid = inhrelid JOIN pg_namespace n ON n.oid = relnamespace"
                         + " WHERE relispartition AND nspname = ?",
                 schema));
+    }
+
+    /** Running it would need the right to read every column, the excluded ones too. */
+    @Override
+    public ResultSetMetaData columnsOf(PreparedStatement statement) throws SQLException {
+        return statement.getMetaData();
     }
 
     @Override

@@ -44,8 +44,7 @@ final class Scan {
             this.table = Optional.of(session.catalog().find((Relation.Named) selection.relation()));
             this.from = Sql.of("FROM " + session.catalog().reference(table.get()));
         }
-        this.all = session.query(
-                Sql.of("SELECT *").then(from).then("WHERE 1 = 0"), result -> describe(result.getMetaData()));
+        this.all = session.describe(Sql.of("SELECT *").then(from).then("WHERE 1 = 0"), this::describe);
         List<SourceColumn> excluded =
                 selection.excluded().stream().map(this::column).toList();
         this.chosen = (selection.included().isEmpty()

@@ -4,10 +4,12 @@ import io.dlt4j.jdbc.JdbcParameters;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,10 +21,11 @@ final class Session implements AutoCloseable {
     private final Dialect dialect;
     private final Catalog catalog;
     private final boolean autoCommit;
+    private volatile @Nullable Statement latest;
 
     @FunctionalInterface
-    interface Reading<T> {
-        T read(ResultSet result) throws SQLException;
+    interface Reading<R, T> {
+        T read(R result) throws SQLException;
     }
 
     private Session(Connection connection) throws SQLException {
@@ -67,10 +70,19 @@ final class Session implements AutoCloseable {
 
     /** The caller closes it. */
     PreparedStatement prepare(Sql sql) throws SQLException {
-        return JdbcParameters.prepare(connection, sql.text(), sql.parameters());
+        PreparedStatement statement = JdbcParameters.prepare(connection, sql.text(), sql.parameters());
+        latest = statement;
+        return statement;
     }
 
-    <T> T query(Sql sql, Reading<T> reading) throws SQLException {
+    /** Looks at the columns of a statement that gives no rows. */
+    <T> T describe(Sql sql, Reading<ResultSetMetaData, T> reading) throws SQLException {
+        try (PreparedStatement statement = prepare(sql)) {
+            return reading.read(dialect.columnsOf(statement));
+        }
+    }
+
+    <T> T query(Sql sql, Reading<ResultSet, T> reading) throws SQLException {
         try (PreparedStatement statement = prepare(sql);
                 ResultSet result = statement.executeQuery()) {
             return reading.read(result);
@@ -88,8 +100,16 @@ final class Session implements AutoCloseable {
         });
     }
 
-    /** Drops the connection, from any thread, without waiting for what it is doing. */
+    /** Stops the statement in the server and drops the connection, from any thread. */
     void abort() {
+        Statement running = latest;
+        try {
+            if (running != null) {
+                running.cancel();
+            }
+        } catch (SQLException e) {
+            LOG.debug("A statement could not be cancelled (SQL state {})", e.getSQLState());
+        }
         try {
             connection.abort(Runnable::run);
         } catch (SQLException | UnsupportedOperationException e) {

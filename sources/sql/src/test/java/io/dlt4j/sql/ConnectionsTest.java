@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.dlt4j.DltException;
 import io.dlt4j.config.Configuration;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +41,7 @@ class ConnectionsTest extends SourceTest {
     @Test
     void aPasswordMayHoldAnyCharacterInAUrlOrInTheConfiguration() throws Exception {
         given(Engine.MARIADB, TABLE, "CREATE USER reader IDENTIFIED BY 'p@ss/+ w'", "GRANT SELECT ON *.* TO reader");
-        java.net.URI address = java.net.URI.create(url.substring("jdbc:".length()));
+        URI address = URI.create(url.substring("jdbc:".length()));
         String prefix = "SOURCES__SQL_DATABASE__CREDENTIALS";
         assertReads(SqlDatabase.configured(Configuration.of(
                 Map.of(prefix, "mysql+pymysql://reader:p@ss%2F+%20w@" + address.getAuthority() + address.getPath()),
@@ -130,6 +132,39 @@ class ConnectionsTest extends SourceTest {
             }
         }
         assertThat(stored("SELECT count(*) FROM t")).containsExactly("100");
+    }
+
+    @Test
+    void aUserWhoMaySeeOnlySomeColumnsReadsThose() throws Exception {
+        given(
+                Engine.POSTGRES,
+                "CREATE TABLE t AS SELECT 1 AS n, 2 AS hidden",
+                "CREATE ROLE partial LOGIN",
+                "GRANT SELECT (n) ON t TO partial");
+        run(SqlDatabase.at(url.replace("user=postgres", "user=partial"))
+                .table("t")
+                .excludeColumns("hidden")
+                .resource());
+        assertThat(stored("SELECT n FROM t")).containsExactly("1");
+    }
+
+    @Test
+    void cancellingARunStopsItsStatementInTheServer() throws Exception {
+        SqlDatabase database = given(Engine.POSTGRES, TABLE);
+        FutureTask<DltException> outcome = new FutureTask<>(() ->
+                refused(database.query("SELECT pg_sleep(600)::text AS x FROM t").resource("slow")));
+        Thread running = new Thread(outcome);
+        running.start();
+        execute("""
+                SET statement_timeout = '60s';
+                DO $$ BEGIN
+                  WHILE NOT EXISTS (SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND application_name = 'dlt4j') LOOP
+                    PERFORM pg_sleep(0.05), pg_stat_clear_snapshot();
+                  END LOOP;
+                END $$""");
+        running.interrupt();
+        assertThat(outcome.get().kind()).isEqualTo(DltException.Kind.CANCELLED);
+        execute("SET lock_timeout = '60s'; DROP TABLE t");
     }
 
     @Test

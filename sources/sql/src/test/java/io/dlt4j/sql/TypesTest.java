@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.stream.IntStream;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -30,7 +31,7 @@ class TypesTest extends SourceTest {
                 database.table("kinds").resource(),
                 database.table("kinds").resource("mapped").map(row -> row));
 
-        org.assertj.core.api.SoftAssertions softly = new org.assertj.core.api.SoftAssertions();
+        SoftAssertions softly = new SoftAssertions();
         for (String table : List.of("kinds", "mapped")) {
             List<String> columns = columns(table);
             for (int index = 0; index < lines.size(); index++) {
