@@ -126,6 +126,7 @@ class RunCommandTest extends CommandTest {
             nested_hints: {items: {column: {}}}                 | Did you mean "columns"?
             name: *.jsonl                                       | not valid YAML
             name: postgresql://me:CANARY@host: x                | not valid YAML
+            name:\u00A0orders                                   | no-break space
             incremental: {key:CANARY}                           | Unknown key "key:…"
             """)
     void aMistakeNamesItsFileAndLine(String line, String message) throws IOException {

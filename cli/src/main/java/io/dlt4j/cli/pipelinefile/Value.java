@@ -17,7 +17,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
@@ -39,11 +43,14 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  */
 record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> start, Node node) {
     private static final Set<String> NOTHING = Set.of("", "~", "null");
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*([\\w.]+: *)?\\xA0");
 
     static Value read(Path file, UnaryOperator<String> fill) {
         try (InputStream bytes = Files.newInputStream(file)) {
+            String text = IOUtils.toString(new YamlUnicodeReader(bytes));
+            refuseFalseSpaces(file, text);
             Node root = new Compose(LoadSettings.builder().build())
-                    .composeInputStream(bytes)
+                    .composeString(text)
                     .orElseThrow(() -> invalid(file + " is empty.", ""));
             return new Value(file, fill, "A pipeline file", root.getStartMark(), root);
         } catch (MarkedYamlEngineException e) {
@@ -53,10 +60,20 @@ record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> 
                     "Indent with spaces, and put a value that starts with * or holds \": \" in quotes.");
         } catch (NoSuchFileException e) {
             throw invalid("There is no pipeline file " + file.toAbsolutePath() + ".", "Check the path.");
+        } catch (CharacterCodingException e) {
+            throw invalid(file + " is not in UTF-8.", "Save it in that encoding.");
         } catch (IOException | YamlEngineException e) {
-            throw e.getCause() instanceof CharacterCodingException
-                    ? invalid(file + " is not in UTF-8.", "Save it in that encoding.")
-                    : invalid("Cannot read " + file + ": " + e + ".", "");
+            throw invalid("Cannot read " + file + ": " + e.getMessage() + ".", "");
+        }
+    }
+
+    /** YAML copied from a web page has them, and the parser would blame some other line. */
+    private static void refuseFalseSpaces(Path file, String text) {
+        Matcher space = NO_BREAK_SPACE.matcher(text);
+        if (space.find()) {
+            throw invalid(
+                    file + ", line " + text.substring(0, space.end()).lines().count() + ": There is a no-break space (U+00A0).",
+                    "Type a plain space in its place.");
         }
     }
 

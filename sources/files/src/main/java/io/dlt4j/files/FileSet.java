@@ -45,7 +45,7 @@ public final class FileSet {
         return new FileSet(List.of(new StandardInput()));
     }
 
-    /** These files and then the others. A file that is in both is read once. */
+    /** These files and then the others. A path that is in both is read once. */
     public FileSet and(FileSet others) {
         return new FileSet(
                 Stream.concat(locations.stream(), others.locations.stream()).toList());
