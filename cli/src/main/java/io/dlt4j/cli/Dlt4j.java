@@ -61,6 +61,14 @@ final class Dlt4j {
         }
     }
 
+    /** The root's options take no values, so the first other word is the subcommand. */
+    static boolean onlyReads(String... arguments) {
+        return Arrays.stream(arguments)
+                .filter(word -> !word.startsWith("-"))
+                .limit(1)
+                .anyMatch(List.of("query", "schema")::contains);
+    }
+
     private static <E> void acceptWords(CommandLine commandLine, Class<E> type) {
         commandLine.registerConverter(type, word -> {
             try {

@@ -20,6 +20,6 @@ public final class Main {
         BufferedWriter out =
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
         Shell shell = new Shell(Path.of(""), System.getenv(), out, new PrintWriter(System.err, true, UTF_8));
-        System.exit(Signals.interrupting(() -> Dlt4j.execute(shell, arguments)));
+        System.exit(Signals.interrupting(Dlt4j.onlyReads(arguments), () -> Dlt4j.execute(shell, arguments)));
     }
 }

@@ -102,6 +102,15 @@ class ProcessTest extends CommandTest {
         assertThat(finish(query).failed(1)).contains("cancelled");
     }
 
+    @Test
+    void sigtermEndsAQueryWhoseOutputNobodyReads() throws Exception {
+        Process query = startEndlessQuery();
+        query.getInputStream().skipNBytes(1);
+        query.toHandle().destroy();
+
+        assertThat(query.waitFor()).isEqualTo(1);
+    }
+
     private Process startEndlessQuery() throws IOException {
         records("t.jsonl", "{'id':1}");
         dlt4j("load", "t.jsonl").succeeded();

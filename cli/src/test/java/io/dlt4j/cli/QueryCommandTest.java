@@ -2,7 +2,12 @@ package io.dlt4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dlt4j.testkit.PostgresServer;
 import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -59,6 +64,26 @@ class QueryCommandTest extends CommandTest {
         dlt4j("query", "--destination", "duckdb:typo.duckdb", "select * from notes")
                 .failed(2);
         assertThat(folder.resolve("typo.duckdb")).doesNotExist();
+    }
+
+    @Test
+    void anInterruptCancelsAQueryThatHasNoRowsYet() throws Exception {
+        String postgres = PostgresServer.newDatabase().url();
+        for (List<String> arguments : List.of(
+                List.of("--dataset", "MyNotes", "select count(*) from range(20000000000) where hash(range) = 1"),
+                List.of("--destination", postgres, "--dataset", "public", "select 1 from pg_sleep(90)"))) {
+            FutureTask<Result> query = new FutureTask<>(() ->
+                    dlt4j(Stream.concat(Stream.of("query"), arguments.stream()).toArray(String[]::new)));
+            Thread thread = new Thread(query);
+            thread.start();
+            while (thread.isAlive()
+                    && Stream.of(thread.getStackTrace())
+                            .noneMatch(frame -> frame.getClassName().endsWith("QueryStart"))) {
+                Thread.sleep(10);
+            }
+            thread.interrupt();
+            assertThat(query.get(1, TimeUnit.MINUTES).failed(1)).contains("cancelled");
+        }
     }
 
     private Result query(String format, String sql) {

@@ -72,7 +72,8 @@ record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> 
         Matcher space = NO_BREAK_SPACE.matcher(text);
         if (space.find()) {
             throw invalid(
-                    file + ", line " + text.substring(0, space.end()).lines().count() + ": There is a no-break space (U+00A0).",
+                    file + ", line " + text.substring(0, space.end()).lines().count()
+                            + ": There is a no-break space (U+00A0).",
                     "Type a plain space in its place.");
         }
     }

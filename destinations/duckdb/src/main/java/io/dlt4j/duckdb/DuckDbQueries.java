@@ -19,6 +19,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -108,21 +109,26 @@ record DuckDbQueries(Path file, String dataset, boolean shared) implements Query
 
     @Override
     public ArrowReader read(
-            Connection connection, Sql query, List<Column> columns, int batchRows, BufferAllocator allocator)
+            Connection connection,
+            Sql query,
+            List<Column> columns,
+            int batchRows,
+            BufferAllocator allocator,
+            UnaryOperator<PreparedStatement> cancellable)
             throws SQLException {
         String casts = IntStream.range(0, columns.size())
                 .mapToObj(index -> cast("#" + (index + 1), columns.get(index).type()))
                 .collect(joining(", "));
         Sql typed = isExplain(query) ? query : from("SELECT " + casts, query, "");
         try {
-            return ArrowResult.of(prepare(connection, typed), batchRows, allocator);
+            return ArrowResult.of(cancellable.apply(prepare(connection, typed)), batchRows, allocator);
         } catch (SQLException e) {
             if (!ArrowResult.lostCause(e)) {
                 throw e;
             }
             new SqlSession(connection).execute("ROLLBACK");
             start(connection, true, false);
-            return ArrowResult.of(prepare(connection, typed), batchRows, allocator);
+            return ArrowResult.of(cancellable.apply(prepare(connection, typed)), batchRows, allocator);
         }
     }
 

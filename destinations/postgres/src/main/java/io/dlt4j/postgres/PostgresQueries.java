@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -122,9 +123,14 @@ record PostgresQueries(PostgresUrl url, String dataset) implements QueryDriver {
 
     @Override
     public ArrowReader read(
-            Connection connection, Sql query, List<Column> columns, int batchRows, BufferAllocator allocator)
+            Connection connection,
+            Sql query,
+            List<Column> columns,
+            int batchRows,
+            BufferAllocator allocator,
+            UnaryOperator<PreparedStatement> cancellable)
             throws SQLException {
-        PreparedStatement statement = prepare(connection, query);
+        PreparedStatement statement = cancellable.apply(prepare(connection, query));
         try {
             statement.setFetchSize(Math.min(batchRows, MOST_FETCHED_ROWS));
             List<JdbcColumn> wanted = columns.stream()

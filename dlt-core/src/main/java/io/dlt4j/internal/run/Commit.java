@@ -61,7 +61,7 @@ final class Commit {
 
     private boolean attempt() {
         try (Transaction transaction = settings.destination().begin(manifest.dataset());
-                Watch unused = new Watch(transaction)) {
+                Watch unused = new Watch(transaction::cancel)) {
             committed = transaction.hasLoad(loadPackage.loadId());
             doubt = Optional.empty();
             if (!committed) {

@@ -1,14 +1,12 @@
 package io.dlt4j.internal.run;
 
-import io.dlt4j.destination.Transaction;
-
-/** Cancels a transaction when the thread that uses it is interrupted, since calls into a driver ignore that. */
-final class Watch implements AutoCloseable {
+/** Cancels work when the thread that does it is interrupted, since calls into a driver ignore that. */
+public final class Watch implements AutoCloseable {
     private static final long PERIOD_MILLIS = 50;
 
     private final Thread watcher;
 
-    Watch(Transaction transaction) {
+    public Watch(Runnable cancel) {
         Thread watched = Thread.currentThread();
         watcher = new Thread(
                 () -> {
@@ -16,11 +14,11 @@ final class Watch implements AutoCloseable {
                         while (true) {
                             Thread.sleep(PERIOD_MILLIS);
                             if (watched.isInterrupted()) {
-                                transaction.cancel();
+                                cancel.run();
                             }
                         }
                     } catch (InterruptedException closed) {
-                        // The transaction is over.
+                        // The work is over.
                     }
                 },
                 "dlt4j-cancel");

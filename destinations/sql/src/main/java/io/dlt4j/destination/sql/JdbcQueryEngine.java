@@ -81,7 +81,8 @@ public final class JdbcQueryEngine implements QueryEngine {
         LOG.debug("{}", query);
         Lease lease = enter(true);
         return new Result(
-                lease.run(connection -> driver.read(connection, query, columns, batchRows, allocator)),
+                lease.run(connection -> QueryStart.interruptibly(
+                        cancellable -> driver.read(connection, query, columns, batchRows, allocator, cancellable))),
                 lease,
                 allocator);
     }

@@ -12,6 +12,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -41,8 +42,18 @@ public interface QueryDriver {
 
     List<SourceColumn> describe(Connection connection, Sql query) throws SQLException;
 
-    /** As {@link QueryEngine#read}. Closing the reader closes its statement. */
-    ArrowReader read(Connection connection, Sql query, List<Column> columns, int batchRows, BufferAllocator allocator)
+    /**
+     * As {@link QueryEngine#read}. Closing the reader closes its statement.
+     *
+     * @param cancellable must be shown the statement before it runs, and gives it back
+     */
+    ArrowReader read(
+            Connection connection,
+            Sql query,
+            List<Column> columns,
+            int batchRows,
+            BufferAllocator allocator,
+            UnaryOperator<PreparedStatement> cancellable)
             throws SQLException;
 
     /** A statement with its parameters bound. The caller closes it. */

@@ -1,0 +1,50 @@
+package io.dlt4j.destination.sql;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.run.Watch;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.function.UnaryOperator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The wait for a query's first rows, which an interrupt ends by cancelling the statement. */
+final class QueryStart {
+    private static final Logger LOG = LoggerFactory.getLogger(QueryStart.class);
+
+    private volatile @Nullable PreparedStatement running;
+
+    interface Reading {
+        ArrowReader start(UnaryOperator<PreparedStatement> cancellable) throws SQLException;
+    }
+
+    private QueryStart() {}
+
+    static ArrowReader interruptibly(Reading reading) throws SQLException {
+        QueryStart start = new QueryStart();
+        try (Watch unused = new Watch(start::cancel)) {
+            return reading.start(statement -> {
+                start.running = statement;
+                return statement;
+            });
+        } catch (SQLException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new DltException(DltException.Kind.CANCELLED, "The query was cancelled.", "", e);
+            }
+            throw e;
+        }
+    }
+
+    private void cancel() {
+        PreparedStatement statement = running;
+        try {
+            if (statement != null) {
+                statement.cancel();
+            }
+        } catch (SQLException e) {
+            LOG.debug("The query ended before it could be cancelled.", e);
+        }
+    }
+}
