@@ -29,6 +29,11 @@
     </dependency>
     <dependency>
       <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-rest</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-duckdb</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -28,7 +28,7 @@ final class LoadCommand implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
             paramLabel = "SOURCE",
-            description = "A file, a glob, a database's URL, or - for standard input.")
+            description = "A file, a glob, the URL of an API, a file or a database, or - for standard input.")
     private List<String> sources = new ArrayList<>();
 
     @Option(names = "--table", paramLabel = "T", description = "By default named after the source.")
@@ -67,8 +67,15 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        try (WebSource web = new WebSource(sources)) {
+            return load(web);
+        }
+    }
+
+    private int load(WebSource web) throws IOException {
         List<Resource<?>> resources = sql
                 .resources(sources, table, options.naming(Naming.SNAKE_CASE), shell.folder())
+                .or(() -> web.resource(table, options.naming(Naming.SNAKE_CASE)).map(List::of))
                 .orElseGet(() -> List.of(resource()))
                 .stream()
                 .<Resource<?>>map(this::hinted)

@@ -7,6 +7,7 @@ import io.dlt4j.config.Configuration;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.schema.Naming;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,8 @@ public final class PipelineFile {
     }
 
     private static Section root(Value document) {
-        return document.section("pipeline", "destination", "dataset", "resources", "naming", "dev_mode", "limits");
+        return document.section(
+                "pipeline", "destination", "dataset", "resources", "rest", "naming", "dev_mode", "limits");
     }
 
     /** The settings of this pipeline. */
@@ -68,15 +70,20 @@ public final class PipelineFile {
 
     public List<Resource<?>> resources() {
         Map<String, Resource<?>> resources = new LinkedHashMap<>();
+        RestSection rest = new RestSection(root.optional("rest"), resources);
+        List<Resource<?>> selected = new ArrayList<>();
         for (Value item : root.required("resources").items()) {
-            for (Resource<?> resource : ResourceSection.read(item, folder, configuration)) {
+            for (Resource<?> resource : ResourceSection.read(item, folder, configuration, rest)) {
                 if (resources.put(resource.name(), resource) != null) {
                     throw item.error(
                             "Two resources are called \"" + resource.name() + "\". Give one of them a \"name\".");
                 }
+                if (ResourceSection.isSelected(item)) {
+                    selected.add(resource);
+                }
             }
         }
-        return List.copyOf(resources.values());
+        return selected;
     }
 
     private static Limits limits(Value section) {

@@ -12,16 +12,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads an item of {@code resources}: a source and its hints. */
 final class ResourceSection {
     private ResourceSection() {}
 
-    static List<Resource<?>> read(Value item, Path folder, Configuration configuration) {
+    static List<Resource<?>> read(Value item, Path folder, Configuration configuration, RestSection rest) {
         Section section = item.section(
                 "table",
                 "files",
                 "sql",
+                "rest",
+                "selected",
                 "name",
                 "write_disposition",
                 "merge_strategy",
@@ -33,14 +36,26 @@ final class ResourceSection {
                 "max_table_nesting",
                 "schema_contract",
                 "limit");
-        return sources(section, folder, configuration).stream()
+        return sources(section, folder, configuration, rest).stream()
                 .<Resource<?>>map(source -> hinted(source, section))
                 .toList();
     }
 
-    private static List<Resource<?>> sources(Section section, Path folder, Configuration configuration) {
-        if (section.optional("sql").isPresent() && section.optional("files").isPresent()) {
-            throw section.whole().error("A resource has one source. Keep files or sql.");
+    /** One that is not selected is read only for its children. */
+    static boolean isSelected(Value item) {
+        return new Section(item, item.entries())
+                .optional("selected")
+                .map(Value::bool)
+                .orElse(true);
+    }
+
+    private static List<Resource<?>> sources(
+            Section section, Path folder, Configuration configuration, RestSection rest) {
+        if (Stream.of("files", "sql", "rest")
+                        .filter(section.entries()::containsKey)
+                        .count()
+                > 1) {
+            throw section.whole().error("A resource has one source. Keep files, sql or rest.");
         }
         Optional<SqlSection> sql = section.optional("sql").map(value -> new SqlSection(value, folder, configuration));
         if (sql.isPresent()
@@ -50,6 +65,9 @@ final class ResourceSection {
         }
         String table = section.required("table").text();
         String name = section.optional("name").map(Value::text).orElse(table);
+        if (section.optional("rest").isPresent()) {
+            return List.of(rest.resource(section.required("rest"), name).table(table));
+        }
         return List.of((sql.isPresent() ? sql.get().rows(name, table) : source(section, name, folder)).table(table));
     }
 

@@ -1,0 +1,50 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.Resource;
+import io.dlt4j.rest.FirstAnswer;
+import io.dlt4j.rest.RestApi;
+import io.dlt4j.schema.Naming;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
+
+/** The URL of {@code load}, whose first answer decides whether it is an API or a file, and is then read as that. */
+final class WebSource implements AutoCloseable {
+    private static final Pattern URL = Pattern.compile("(?i)https?://");
+    private static final Pattern EXTENSIONS = Pattern.compile("(?i)(\\.\\w+)?(\\.(gz|zst))?$");
+
+    private final List<String> sources;
+    private Optional<FirstAnswer> held = Optional.empty();
+
+    WebSource(List<String> sources) {
+        this.sources = sources;
+    }
+
+    /** Asks the server, if the sources are a URL. */
+    Optional<Resource<?>> resource(Optional<String> table, Naming naming) {
+        if (sources.stream().noneMatch(source -> URL.matcher(source).lookingAt())) {
+            return Optional.empty();
+        } else if (sources.size() > 1) {
+            throw new IllegalArgumentException("Load a URL by itself. A pipeline file can hold several sources.");
+        }
+        RestApi api = RestApi.at(sources.get(0)).path("");
+        // An id or a year at the end would make a poor name.
+        Optional<String> last = HttpUrl.get(sources.get(0)).pathSegments().stream()
+                .filter(segment -> segment.codePoints().anyMatch(Character::isLetter))
+                .reduce((earlier, later) -> later);
+        String name = table.or(
+                        () -> last.map(segment -> EXTENSIONS.matcher(segment).replaceFirst("")))
+                .filter(given -> !given.isBlank())
+                .map(naming::name)
+                .orElseThrow(
+                        () -> new IllegalArgumentException("The URL gives the table no name. Name it with --table."));
+        held = Optional.of(api.ask(name));
+        return held.filter(FirstAnswer::isJson).map(FirstAnswer::resource);
+    }
+
+    @Override
+    public void close() {
+        held.ifPresent(FirstAnswer::close);
+    }
+}

@@ -1,0 +1,115 @@
+package io.dlt4j.cli.pipelinefile;
+
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.rest.Field;
+import io.dlt4j.rest.Paginator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads a {@code paginator}: the name of a type, or a mapping with its {@code type} and settings. */
+final class PaginatorSection {
+    private static final String HEADER = "header:";
+    private static final Map<String, List<String>> KEYS = new TreeMap<>(Map.of(
+            "auto", List.of(),
+            "single_page", List.of(),
+            "header_link", List.of("links_next_key"),
+            "json_link", List.of("next_url_path"),
+            "offset",
+                    List.of(
+                            "limit",
+                            "offset",
+                            "offset_param",
+                            "limit_param",
+                            "offset_body_path",
+                            "limit_body_path",
+                            "total_path",
+                            "has_more_path"),
+            "page_number",
+                    List.of(
+                            "base_page",
+                            "page_param",
+                            "page_body_path",
+                            "total_path",
+                            "total_records_path",
+                            "has_more_path"),
+            "cursor", List.of("cursor_path", "cursor_param", "cursor_body_path", "total_path", "has_more_path"),
+            "header_cursor", List.of("cursor_key", "cursor_param", "cursor_body_path", "total_path", "has_more_path")));
+
+    private PaginatorSection() {}
+
+    static Paginator read(Value value) {
+        Value typeValue = value.isMapping() ? new Section(value, value.entries()).required("type") : value;
+        String type = typeValue.text();
+        List<String> keys = KEYS.get(type);
+        if (keys == null) {
+            throw typeValue.error("There is no paginator \"" + type + "\". " + Spelling.suggest(type, KEYS.keySet()));
+        }
+        Section section = value.isMapping()
+                ? value.section(Stream.concat(Stream.of("type"), keys.stream()).toArray(String[]::new))
+                : new Section(value, Map.of());
+        return switch (type) {
+            case "single_page" -> Paginator.singlePage();
+            case "header_link" -> Paginator.linkHeader(text(section, "links_next_key", "next"));
+            case "json_link" -> Paginator.nextUrl(inAnswer(text(section, "next_url_path", "next")));
+            case "offset" -> offsets(section);
+            case "page_number" -> pageNumbers(section);
+            case "cursor" -> cursors(section, inAnswer(text(section, "cursor_path", "cursors.next")));
+            case "header_cursor" -> cursors(section, Field.header(text(section, "cursor_key", "next")));
+            default -> Paginator.automatic();
+        };
+    }
+
+    private static Paginator offsets(Section section) {
+        return section.change(Paginator.offset(inRequest(section, "offset")))
+                .on("limit", (offsets, limit) -> offsets.limit(inRequest(section, "limit"), limit.integer()))
+                .on("offset", (offsets, first) -> offsets.startingAt(first.integer()))
+                .on(
+                        "total_path",
+                        (offsets, path) ->
+                                JsonValue.isNull(path) ? offsets.withoutTotal() : offsets.total(inAnswer(path.text())))
+                .on("has_more_path", (offsets, path) -> offsets.hasMore(inAnswer(path.text())))
+                .result();
+    }
+
+    private static Paginator pageNumbers(Section section) {
+        int first = section.optional("base_page").map(Value::integer).orElse(0);
+        return section.change(Paginator.pageNumber(inRequest(section, "page"), first))
+                .on(
+                        "total_path",
+                        (pages, path) ->
+                                JsonValue.isNull(path) ? pages.withoutTotal() : pages.totalPages(inAnswer(path.text())))
+                .on("total_records_path", (pages, path) -> pages.total(inAnswer(path.text())))
+                .on("has_more_path", (pages, path) -> pages.hasMore(inAnswer(path.text())))
+                .result();
+    }
+
+    private static Paginator cursors(Section section, Field cursor) {
+        return section.change(Paginator.cursor(cursor, inRequest(section, "cursor")))
+                .on("total_path", (cursors, path) -> cursors.total(inAnswer(path.text())))
+                .on("has_more_path", (cursors, path) -> cursors.hasMore(inAnswer(path.text())))
+                .result();
+    }
+
+    /** By default a parameter that is called as the setting is. */
+    private static Field inRequest(Section section, String setting) {
+        Optional<Value> inBody = section.optional(setting + "_body_path");
+        if (inBody.isPresent() && section.optional(setting + "_param").isPresent()) {
+            throw inBody.get().error("Give " + setting + "_param or " + setting + "_body_path, not both.");
+        }
+        return inBody.map(path -> Field.body(path.text()))
+                .orElseGet(() -> Field.query(text(section, setting + "_param", setting)));
+    }
+
+    private static Field inAnswer(String place) {
+        return place.startsWith(HEADER)
+                ? Field.header(place.substring(HEADER.length()).strip())
+                : Field.body(place);
+    }
+
+    private static String text(Section section, String key, String otherwise) {
+        return section.optional(key).map(Value::text).orElse(otherwise);
+    }
+}

@@ -1,0 +1,172 @@
+package io.dlt4j.cli.pipelinefile;
+
+import io.dlt4j.Resource;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.rest.RestApi;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads {@code rest}: at the top of a file the defaults of an API, and in a resource one of its endpoints. */
+final class RestSection {
+    private static final List<String> SHARED = List.of(
+            "base_url",
+            "auth",
+            "headers",
+            "params",
+            "method",
+            "json",
+            "data_selector",
+            "paginator",
+            "response_actions",
+            "timeout",
+            "retries",
+            "requests_per_second",
+            "concurrency");
+    private static final List<String> OWN = List.of("url", "path", "parent", "include_from_parent");
+    private static final Pattern PARENT = Pattern.compile("\\{resources\\.([^.{}]+)\\.");
+    private static final Duration FIRST_RETRY_DELAY = Duration.ofMillis(500);
+
+    /** One object for all the endpoints, which thereby share a token and a rate limit. */
+    private final Optional<RestApi> defaults;
+
+    private final boolean postsByDefault;
+    private final Map<String, Resource<?>> above;
+
+    /** {@code above} is a view of the resources that have been read so far, which can be parents. */
+    RestSection(Optional<Value> top, Map<String, Resource<?>> above) {
+        Optional<Section> shared = top.map(value -> value.section(SHARED.toArray(String[]::new)));
+        this.defaults =
+                shared.map(section -> configure(section.required("base_url").opened(RestApi::at), section, false));
+        this.postsByDefault = shared.filter(RestSection::posts).isPresent();
+        this.above = above;
+    }
+
+    Resource<?> resource(Value rest, String name) {
+        Section section = rest.isMapping()
+                ? rest.section(Stream.concat(SHARED.stream(), OWN.stream()).toArray(String[]::new))
+                : new Section(rest, Map.of("path", rest));
+        Optional<RestApi> own = ownApi(section);
+        RestApi api = own.or(() -> defaults)
+                .orElseThrow(() -> rest.error(
+                        "rest needs a \"base_url\" or a \"url\", here or under \"rest\" at the top of the file."));
+        RestApi endpoint = section.change(configure(api, section, own.isEmpty() && postsByDefault))
+                .on("path", (changed, path) -> changed.path(path.text()))
+                .on("include_from_parent", (changed, fields) -> changed.includeFromParent(fields.texts()))
+                .result();
+        Optional<Resource<?>> parent = parent(section);
+        return rest.checking(
+                () -> parent.isPresent() ? endpoint.resource(name, parent.get()) : endpoint.resource(name));
+    }
+
+    private static Optional<RestApi> ownApi(Section section) {
+        Optional<Value> url = section.optional("url");
+        if (url.isPresent()
+                && (section.optional("base_url").isPresent()
+                        || section.optional("path").isPresent())) {
+            throw url.get().error("url stands for base_url and path together. Give it, or them.");
+        }
+        return url.map(value -> value.opened(RestApi::at).path(""))
+                .or(() -> section.optional("base_url").map(value -> value.opened(RestApi::at)));
+    }
+
+    private static RestApi configure(RestApi start, Section section, boolean hasBody) {
+        return section.change(start)
+                .on("auth", AuthSection::apply)
+                .on(
+                        "headers",
+                        (api, headers) -> withEach(
+                                api,
+                                headers,
+                                (changed, header) -> changed.header(
+                                        header.name(), JsonValue.given(header).asText())))
+                .on(
+                        "params",
+                        (api, params) -> withEach(
+                                api, params, (changed, param) -> changed.param(param.name(), JsonValue.given(param))))
+                .on("method", (api, method) -> withMethod(api, section, hasBody))
+                .on("json", (api, body) -> api.post(JsonValue.of(body)))
+                .on("data_selector", (api, path) -> api.dataSelector(path.text()))
+                .on("paginator", (api, paginator) -> api.paginator(PaginatorSection.read(paginator)))
+                .on("response_actions", RestSection::withActions)
+                .on(
+                        "timeout",
+                        (api, seconds) -> api.timeout(Duration.ofMillis(
+                                seconds.number().movePointRight(3).longValue())))
+                .on("retries", (api, retries) -> api.retries(retries.integer(), FIRST_RETRY_DELAY))
+                .on(
+                        "requests_per_second",
+                        (api, rate) -> api.rateLimit(
+                                rate.number().multiply(BigDecimal.valueOf(3600)).intValue(), Duration.ofHours(1)))
+                .on("concurrency", (api, requests) -> api.concurrency(requests.integer()))
+                .result();
+    }
+
+    private static RestApi withEach(RestApi api, Value mapping, BiFunction<RestApi, Value, RestApi> change) {
+        for (Value entry : mapping.entries().values()) {
+            api = change.apply(api, entry);
+        }
+        return api;
+    }
+
+    private static boolean posts(Section section) {
+        return section.optional("json").isPresent()
+                || section.optional("method")
+                        .filter(method -> method.text().equalsIgnoreCase("POST"))
+                        .isPresent();
+    }
+
+    private static RestApi withMethod(RestApi api, Section section, boolean hasBody) {
+        Value method = section.required("method");
+        return switch (method.text().toUpperCase(Locale.ROOT)) {
+            case "POST" -> hasBody ? api : api.post(Map.of());
+            case "GET" -> {
+                if (hasBody || section.optional("json").isPresent()) {
+                    throw method.error(
+                            "A GET has no body. Give \"json\" and \"method: POST\" only to the endpoints that take them.");
+                }
+                yield api;
+            }
+            default -> throw method.error("method must be GET or POST.");
+        };
+    }
+
+    private static RestApi withActions(RestApi api, Value actions) {
+        for (Value item : actions.items()) {
+            Section rule = item.section("status_code", "content", "action");
+            int status = rule.required("status_code").integer();
+            String content = rule.optional("content").map(Value::text).orElse("");
+            Value action = rule.required("action");
+            api = switch (action.text()) {
+                case "ignore" -> api.ignore(status, content);
+                case "retry" -> api.retry(status, content);
+                default -> throw action.error("action must be ignore or retry.");
+            };
+        }
+        return api;
+    }
+
+    /** The one that is named outright, or else by a placeholder. */
+    private Optional<Resource<?>> parent(Section section) {
+        Optional<String> name = section.optional("parent")
+                .map(Value::text)
+                .or(() -> Stream.of("path", "params", "json", "headers")
+                        .flatMap(key -> section.optional(key).stream())
+                        .flatMap(value ->
+                                PARENT.matcher(JsonValue.of(value).toString()).results())
+                        .map(found -> found.group(1))
+                        .findFirst());
+        if (name.isPresent() && !above.containsKey(name.get())) {
+            throw section.whole()
+                    .error("No resource above this one is called \"" + name.get() + "\". "
+                            + Spelling.suggest(name.get(), above.keySet()));
+        }
+        return name.map(above::get);
+    }
+}

@@ -1,0 +1,167 @@
+package io.dlt4j.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RestTest extends CommandTest {
+    /** The bodies, given with single quotes, by path and query. Anything else is a 404 that repeats the request. */
+    private final Map<String, String> pages = new ConcurrentHashMap<>();
+
+    private final List<String> asked = new CopyOnWriteArrayList<>();
+    private HttpServer server;
+    private String url;
+
+    @BeforeEach
+    void serve() throws IOException {
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                String target = exchange.getRequestURI().toString();
+                String request = (target + " "
+                                + exchange.getRequestHeaders()
+                                        .getOrDefault("Authorization", List.of(""))
+                                        .get(0) + " "
+                                + new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8))
+                        .strip();
+                asked.add(request);
+                exchange.sendResponseHeaders(pages.containsKey(target) ? 200 : 404, 0);
+                exchange.getResponseBody()
+                        .write(pages.getOrDefault(target, "No " + request)
+                                .replace('\'', '"')
+                                .getBytes(StandardCharsets.UTF_8));
+            }
+        });
+        server.start();
+        url = "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    @AfterEach
+    void stop() {
+        server.stop(0);
+    }
+
+    @Test
+    void loadPagesAUrlThatAnswersWithJson() throws SQLException {
+        pages.put("/v1/orders?key=CANARY123", "{'results':[{'id':1}],'next':'?page=2'}");
+        pages.put("/v1/orders?page=2", "{'results':[{'id':2}],'next':null}");
+
+        assertThat(dlt4j("load", url + "/v1/orders?key=CANARY123").succeeded()).doesNotContain("CANARY123");
+
+        assertThat(stored("select id from data.orders")).containsExactly("1", "2");
+        assertThat(asked).hasSize(2);
+    }
+
+    @Test
+    void loadShowsNoSecretOfAUrl() {
+        String secret = url.replace("//", "//ann:CANARY123@") + "/CANARY123/orders?key=CANARY123";
+
+        assertThat(dlt4j("load", "--debug", secret).err())
+                .contains("page 1 of orders", "404")
+                .doesNotContain("CANARY123");
+        assertThat(dlt4j("load", secret, secret).failed(2))
+                .contains("by itself")
+                .doesNotContain("CANARY123");
+    }
+
+    @Test
+    void endpointsShareDefaultsAndChildrenFollowTheirParents() throws IOException, SQLException {
+        pages.put("/users?size=2&page=1", "{'data':[{'id':1},{'id':2}],'n':1}");
+        pages.put("/users/1/posts?size=2&page=1", "{'data':[{'at':5}],'n':2}");
+        pages.put("/users/1/posts?size=2&page=2", "{'data':[{'at':6}],'n':2}");
+        pages.put("/users/1/posts?size=2&since=6&page=1", "{'data':[{'at':6},{'at':7}],'n':1}");
+        write(".dlt/secrets.toml", "TOKEN = \"CANARY123\"\n");
+        write("api.yaml", """
+                pipeline: blog
+                dataset: raw
+                rest:
+                  base_url: %s
+                  auth: {token: "${TOKEN}"}
+                  params: {size: 2}
+                  paginator: {type: page_number, base_page: 1, total_path: n}
+                resources:
+                  - table: users
+                    rest: users
+                    selected: false
+                  - table: posts
+                    rest:
+                      path: users/{resources.users.id}/posts
+                      params:
+                        since: {incremental.start_value}
+                      include_from_parent: id
+                      response_actions: [{status_code: 404, action: ignore}]
+                    incremental: {cursor_path: at}
+                """.formatted(url));
+
+        dlt4j("run", "api.yaml").succeeded();
+        dlt4j("run", "api.yaml").succeeded();
+
+        assertThat(stored("select _users_id, \"at\" from raw.posts")).containsExactly("1 5", "1 6", "1 7");
+        assertThat(stored("select 1 from duckdb_tables() where table_name = 'users'"))
+                .isEmpty();
+        assertThat(asked).allMatch(request -> request.endsWith(" Bearer CANARY123"));
+    }
+
+    @Test
+    void anEndpointWithItsOwnUrlTakesNoDefaultsAndPostsTypedJson() throws IOException, SQLException {
+        pages.put("/search", "{'found':[{'id':1}],'other':[{'id':2}],'has_more':false}");
+        pages.put("/token", "{'access_token':'t'}");
+        write("api.yaml", """
+                pipeline: search
+                rest: {base_url: "%1$s", auth: {type: api_key, name: key, api_key: CANARY123, location: query}}
+                resources:
+                  - table: found
+                    rest:
+                      url: %1$s/search
+                      auth: {type: oauth2_refresh_token, access_token_url: "%1$s/token", client_id: app, refresh_token: r}
+                      json: {zip: 007, n: 1, text: "1", all: true, none: null, tags: []}
+                      paginator: {type: offset, limit: 5, offset_body_path: page.from, limit_body_path: page.size}
+                """.formatted(url));
+
+        dlt4j("run", "api.yaml").succeeded();
+
+        assertThat(stored("select id from search_dataset.found")).containsExactly("1");
+        assertThat(asked)
+                .containsExactly(
+                        "/token  grant_type=refresh_token&refresh_token=r&client_id=app",
+                        "/search Bearer t {'zip':'007','n':1,'text':'1','all':true,'none':null,'tags':[],'page':{'size':5,'from':0}}"
+                                .replace('\'', '"'));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "{path: a} | needs a \"base_url\"",
+                "{url: 'example.test/?key=CANARY123'} | must start with http",
+                "{url: URL, auth: {tokn: CANARY123}} | Did you mean \"token\"?",
+                "{url: URL, auth: CANARY123} | must be a mapping",
+                "{url: URL, paginator: ofset} | Did you mean \"offset\"?",
+                "{url: URL, paginator: {type: cursor, limit: 5}} | Unknown key \"limit\"",
+                "{url: URL, parent: users} | No resource above this one",
+                "{url: URL, method: GET, json: {}} | A GET has no body",
+                "{url: URL, concurrency: 0} | at least 1"
+            })
+    void aMistakeNamesItsLineBeforeAnythingIsSent(String rest, String said) throws IOException {
+        write(
+                "api.yaml",
+                "pipeline: p\nresources:\n  - table: t\n    rest: " + rest.replace("URL", "'" + url + "'") + "\n");
+
+        assertThat(dlt4j("run", "api.yaml").failed(2)).contains("line 4", said).doesNotContain("CANARY123");
+        assertThat(asked).isEmpty();
+    }
+}
