@@ -33,9 +33,7 @@ final class Boundary {
             if (!hints.merges()) {
                 return hints.primaryKey().isEmpty() ? SAME_CONTENT : SAME_KEY;
             }
-            boolean sorted = hints.rootColumns().stream()
-                    .anyMatch(column -> column.dedupSort().isPresent());
-            return sorted || !hints.mergeKey().isEmpty() || cursor.lag().signum() > 0 ? NEVER : UNCHANGED;
+            return hints.mergesGroups() || cursor.lag().signum() > 0 ? NEVER : UNCHANGED;
         }
     }
 

@@ -6,7 +6,6 @@ import io.dlt4j.destination.Capabilities;
 import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.WriteDisposition;
-import java.util.Optional;
 
 /** Refuses hints that would lose, repeat or wrongly close rows, before anything is read. */
 public final class HintRules {
@@ -14,17 +13,15 @@ public final class HintRules {
 
     public static void check(Job job, Capabilities destination) {
         Hints hints = job.hints();
-        Optional<Incremental> cursor = job.flow().cursor();
+
         Rules rules = new Rules(job.name());
         rules.refuse(
                 job.flow().isRouted() && hints.table().isPresent(),
                 "it has both a table and a function that chooses one.",
                 "Give it one of them.");
-        rules.refuse(
-                cursor.filter(incremental -> incremental.lag().signum() > 0).isPresent()
-                        && hints.disposition() == WriteDisposition.APPEND,
-                "a lag reads rows again, and appending would store them twice.",
-                "Merge by a primary key, or leave out the lag.");
+        if (hints.disposition() == WriteDisposition.APPEND) {
+            job.cursorHolder().ifPresent(holder -> checkAppend(holder, rules));
+        }
         rules.refuse(
                 job.flow().rereadsUpstream()
                         && job.flow().chain().anyMatch(Flow::hasLimit)
@@ -35,11 +32,24 @@ public final class HintRules {
                 "its cursor spans all of its parents, so a limit with an ordered cursor would leave records behind.",
                 "Leave out the limit, the order, or its own cursor.");
         if (hints.merges()) {
-            checkMerge(hints, cursor.isPresent(), destination, rules);
+            checkMerge(job, destination, rules);
         }
     }
 
-    private static void checkMerge(Hints hints, boolean hasCursor, Capabilities destination, Rules rules) {
+    private static void checkAppend(Job cursorHolder, Rules rules) {
+        rules.refuse(
+                cursorHolder.flow().cursor().orElseThrow().lag().signum() > 0,
+                "the lag of " + cursorHolder.name() + " reads rows again, and appending would store them twice.",
+                "Merge by a primary key, or leave out the lag.");
+        rules.refuse(
+                cursorHolder.hints().mergesGroups(),
+                "the merge of " + cursorHolder.name()
+                        + " reads the records at its cursor again, and appending would store what they feed twice.",
+                "Merge by a primary key, or replace.");
+    }
+
+    private static void checkMerge(Job job, Capabilities destination, Rules rules) {
+        Hints hints = job.hints();
         MergeStrategy strategy = hints.strategy();
         long sorts = hints.rootColumns().stream()
                 .filter(column -> column.dedupSort().isPresent())
@@ -71,11 +81,18 @@ public final class HintRules {
                         strategy + " matches rows by their primary key alone.",
                         "Leave out the merge key, or merge by delete-insert.");
             }
-            case SCD2 ->
+            case SCD2 -> {
+                String remedy = "Give it a merge key, so that only rows whose key arrives are closed.";
+                job.cursorHolder()
+                        .ifPresent(holder -> rules.refuse(
+                                hints.mergeKey().isEmpty(),
+                                "scd2 would close every row that the cursor of " + holder.name() + " skips.",
+                                remedy));
                 rules.refuse(
-                        hasCursor && hints.mergeKey().isEmpty(),
-                        "scd2 would close every row that the cursor skips.",
-                        "Give it a merge key, so that only rows whose key arrives are closed.");
+                        hints.mergeKey().isEmpty() && job.flow().chain().anyMatch(Flow::hasLimit),
+                        "scd2 would close every row that the limit leaves out.",
+                        remedy);
+            }
         }
     }
 

@@ -46,6 +46,14 @@ public record Hints(
         return merges() && strategy == wanted;
     }
 
+    /** Whether a merge comes out right only if it sees all the records of a key, or of a group, together. */
+    public boolean mergesGroups() {
+        return merges()
+                && (!mergeKey.isEmpty()
+                        || rootColumns().stream()
+                                .anyMatch(column -> column.dedupSort().isPresent()));
+    }
+
     public List<ColumnHint> rootColumns() {
         return columns.getOrDefault(ROOT, List.of());
     }

@@ -1,9 +1,21 @@
 package io.dlt4j.internal.resource;
 
+import java.util.Optional;
+
 /** A resource that a run loads: where its records come from, and how they are stored. */
 public record Job(Flow flow, Hints hints) {
     public String name() {
         return flow.name();
+    }
+
+    /** The resource whose cursor has the last word on this one's records: itself, or the nearest that feeds it. */
+    Optional<Job> cursorHolder() {
+        if (flow.cursor().isPresent()) {
+            return Optional.of(this);
+        }
+        return flow.upstream() instanceof Flow.Fed parent
+                ? new Job(parent.flow(), parent.hints()).cursorHolder()
+                : Optional.empty();
     }
 
     /** With the primary key that its source knows, where it has none of its own; and likewise for what feeds it. */
