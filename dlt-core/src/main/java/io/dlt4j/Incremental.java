@@ -1,5 +1,6 @@
 package io.dlt4j;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.internal.Json;
 import java.math.BigDecimal;
 import java.time.ZonedDateTime;
@@ -99,9 +100,7 @@ public record Incremental(
     }
 
     private static Optional<String> spelled(Object value) {
-        return Optional.of(
-                value instanceof ZonedDateTime zoned
-                        ? zoned.toInstant().toString()
-                        : Json.MAPPER.valueToTree(value).asText());
+        JsonNode json = Json.MAPPER.valueToTree(value instanceof ZonedDateTime zoned ? zoned.toInstant() : value);
+        return Optional.of(json.isNumber() ? json.decimalValue().toPlainString() : json.asText());
     }
 }

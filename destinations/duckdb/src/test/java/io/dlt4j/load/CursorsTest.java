@@ -40,6 +40,10 @@ class CursorsTest extends Workbench {
                 "`Sun, 10 Mar 2024 12:30:45 GMT`",
                 "`March 10, 2024`",
                 "`2024-3-9`",
+                "`2024/03/10 9:05`",
+                "`2024-03-10 01:05:00 PM`",
+                "`2024-10-27 02:30:00 +0200`",
+                "`2024-10-27T02:30+02:00[Europe/Berlin]`",
                 "true"
             })
     void aValueWhoseTextDoesNotSortIsRefused(String value) {
@@ -163,5 +167,56 @@ class CursorsTest extends Workbench {
 
         assertThat(refusal(DltException.Kind.KEY_TYPE_CHANGED, () -> run(changes)))
                 .hasMessageContaining("line 2 of items has 1 for items.gone");
+    }
+
+    @Test
+    void aFedResourceCannotAppendWhatTheCursorOfItsFeederReadsAgain() {
+        Resource<?> lagging =
+                items("{`n`:1}").merge("n").incremental(Incremental.on("n").withLag(1));
+        Resource<?> grouped = items("{`n`:1}").mergeKey("n").merge().incremental("n");
+
+        for (Resource<?> feeder : List.of(lagging, grouped)) {
+            Resource<?> copies = feeder.feed("copies", List::of);
+            assertThat(refusal(DltException.Kind.INVALID_HINTS, () -> run(copies)))
+                    .hasMessageContainingAll("of items reads", "twice");
+            run(copies.merge("n"));
+        }
+        assertThat(rows("SELECT n FROM copies")).containsExactly("1");
+    }
+
+    @Test
+    void scd2CannotCloseRowsThatAFeedersCursorOrALimitLeavesOut() {
+        for (Resource<?> partial : List.of(
+                items("{`n`:1}").incremental("n").feed("copies", List::of),
+                items("{`n`:1}").limit(1))) {
+            assertThat(refusal(DltException.Kind.INVALID_HINTS, () -> run(partial.mergeStrategy(MergeStrategy.SCD2))))
+                    .hasMessageContaining("would close every row");
+        }
+    }
+
+    @Test
+    void aCursorIsFoundInAnObjectThatIsKeptAsJson() {
+        String first = "{`meta`:{`at`:{`n`:9}}}";
+        run(items(first).maxTableNesting(0).incremental("meta.at.n"));
+        run(items(first, "{`meta`:{`at`:{`n`:10}}}", "{`meta`:{`at`:{`n`:8}}}").incremental("meta.at.n"));
+
+        assertThat(rows("SELECT meta->>'$.at.n' FROM items")).containsExactly("9", "10");
+    }
+
+    @Test
+    void aLargeDoubleIsABoundLikeAnyNumber() {
+        run(items("{`at`:1600000000.5}", "{`at`:1800000000.5}")
+                .incremental(Incremental.on("at").withInitialValue(1.7e9)));
+
+        assertThat(rows("SELECT \"at\" FROM items")).containsExactly("1800000000.5");
+    }
+
+    @Test
+    void textThatSortsAsItsTimeDoesIsACursor() {
+        for (String time : List.of("09:05", "10:05")) {
+            run(items("{`at`:`2024/03/10 " + time + ":00 +0000`}").incremental("at"));
+        }
+
+        assertThat(rows("SELECT * FROM items")).hasSize(2);
     }
 }

@@ -92,7 +92,7 @@ public final class Cursor {
     /** The records of a batch that are new. The cursor moves only when they are passed to {@link #advance}. */
     public Selection select(Batch batch) {
         Selection selection = new Selection(batch);
-        Lookup values = new Lookup(batch.rows(), spec.cursorPath(), names);
+        CursorPath values = new CursorPath(batch.rows(), spec.cursorPath(), names);
         for (int record = 0; record < batch.count(); record++) {
             Object value = values.get(record);
             if (value == null) {

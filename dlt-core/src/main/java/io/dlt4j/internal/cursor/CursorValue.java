@@ -37,10 +37,17 @@ record CursorValue(
         @Nullable Instant instant) {
     private static final Pattern PLAIN_NUMBER = Pattern.compile("-?\\d{1,1000}(\\.\\d{1,1000})?");
 
-    /** Dates such as 03/10/2024, 10 Mar 2024 and Sun, 10 Mar 2024, whose letters are in another order than their times. */
-    private static final Pattern UNSORTABLE_DATE = Pattern.compile(
-            "(?i)(\\d{1,2}[-/.]\\d{1,2}[-/.](\\d{4}|\\d\\d)|\\d{4}[-/.](\\d[-/.]\\d\\d?|\\d\\d[-/.]\\d))(\\s.*|T.*)?"
-                    + "|([a-z]{3,9},? )?(\\d{1,2}[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?[- ]\\d.*");
+    /** Dates and times whose letters are in another order than their instants. */
+    private static final Pattern UNSORTABLE_DATE = Pattern.compile("""
+            (\\d{1,2}[-/.]\\d{1,2}[-/.](\\d{4}|\\d\\d)                  # 03/10/2024
+              |\\d{4}[-/.](\\d[-/.]\\d\\d?|\\d\\d[-/.]\\d))([\\sT].*)?   # 2024-3-9
+            |([a-z]{3,9},?\\s)?(\\d{1,2}[-\\s])?                       # Sun, 10 Mar 2024
+              (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?[-\\s]\\d.*
+            |\\d{4}[-/.]\\d\\d[-/.]\\d\\d[\\sT]
+              (\\d:.*                                                # 2024/03/10 9:05
+              |[\\d:.,]+\\s?[ap]m.*                                   # 2024-03-10 01:05 PM
+              |\\d\\d:[\\d:.,]+\\s?[-+](?!00:?00)\\d\\d.*)                # an offset, which summer time changes
+            """, Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
 
     /** Empty for a value that has no order, or none that its text shows. */
     static Optional<CursorValue> of(Object value) {
