@@ -1,5 +1,7 @@
 package io.dlt4j.internal;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,7 +15,15 @@ import java.io.UncheckedIOException;
 
 /** Jackson, set up so that no digit is lost and times are written as ISO 8601. */
 public final class Json {
-    public static final JsonMapper MAPPER = JsonMapper.builder()
+    /** What was written must be read again, and a cursor's boundary is one string for millions of records. */
+    private static final JsonFactory ANY_LENGTH = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    public static final JsonMapper MAPPER = JsonMapper.builder(ANY_LENGTH)
             .addModules(new JavaTimeModule(), new Jdk8Module())
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
