@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.dlt4j.DltException;
 import io.dlt4j.Resource;
@@ -170,5 +171,19 @@ class JavaObjectsTest extends Workbench {
                         DltException.Kind.SOURCE_FAILED,
                         () -> run(Resource.of("items", List.of(Map.of("a", new Object()))))))
                 .hasMessageContaining("java.lang.Object in record 1 of items");
+    }
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+    interface Payment {}
+
+    record Charge(int amount) implements Payment {}
+
+    record Refund(int amount) implements Payment {}
+
+    @Test
+    void theTypeNameThatJacksonWouldWriteIsKept() {
+        run(Resource.of("items", List.of(new Charge(5), new Refund(5))));
+
+        assertThat(rows("SELECT kind, amount FROM items")).containsExactly("Charge|5", "Refund|5");
     }
 }

@@ -42,7 +42,7 @@ record Bean(Shape.Struct shape, List<BeanPropertyWriter> properties) {
 
     private static Optional<List<BeanPropertyWriter>> properties(JavaType type) {
         try {
-            if (!(Json.MAPPER.getSerializerProviderInstance().findValueSerializer(type)
+            if (!(Json.MAPPER.getSerializerProviderInstance().findTypedValueSerializer(type, false, null)
                     instanceof BeanSerializer serializer)) {
                 return Optional.empty();
             }
