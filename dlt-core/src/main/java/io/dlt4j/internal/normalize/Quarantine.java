@@ -13,6 +13,7 @@ import io.dlt4j.internal.resource.Origin;
 import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.SpoolReader;
+import io.dlt4j.internal.value.Conversion;
 import io.dlt4j.schema.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,24 +25,28 @@ import java.util.function.LongFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 
-/** The records that contracts have refused, on their way to {@code _dlt_rejected}. It holds their places, not them. */
+/**
+ * The records that contracts have refused, on their way to {@code _dlt_rejected}. It holds only which batches have
+ * them, and judges those again as they are read, so that a run that refuses every record stays small.
+ */
 final class Quarantine {
-    private record Refused(String resource, Chunk chunk, Map<Integer, String> reasons) {}
+    private record Refused(String resource, TablePlan root, Chunk chunk, int records) {}
 
     private final List<Refused> refused = new ArrayList<>();
+    private final Conversion conversion;
 
-    /** Equal reasons share one string, so that a run that refuses every record stays small. */
-    private final Map<String, String> reasons = new HashMap<>();
+    Quarantine(Conversion conversion) {
+        this.conversion = conversion;
+    }
 
-    void add(String resource, Chunk chunk, Map<Integer, String> records) {
-        if (!records.isEmpty()) {
-            records.replaceAll((record, reason) -> reasons.computeIfAbsent(reason, same -> same));
-            refused.add(new Refused(resource, chunk, records));
+    void add(String resource, TablePlan root, Chunk chunk, int records) {
+        if (records > 0) {
+            refused.add(new Refused(resource, root, chunk, records));
         }
     }
 
     Optional<TableFamily> family(boolean exists, LoadPackage loadPackage) {
-        long rows = refused.stream().mapToLong(each -> each.reasons().size()).sum();
+        long rows = refused.stream().mapToLong(Refused::records).sum();
         TableLoad table = new TableLoad(
                 Layout.REJECTED,
                 Optional.of(Layout.REJECTED).filter(unused -> exists),
@@ -72,7 +77,7 @@ final class Quarantine {
             Batch batch = spool.batch(next.chunk(), arena);
             LongFunction<String> places = describers.computeIfAbsent(batch.origin(), Origin::describer);
             List<List<Object>> rows = new ArrayList<>();
-            next.reasons()
+            Sieve.reasons(next.root(), batch, next.chunk(), conversion)
                     .forEach((record, reason) -> rows.add(List.of(
                             next.resource(),
                             next.chunk().table(),

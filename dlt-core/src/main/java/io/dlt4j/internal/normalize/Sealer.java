@@ -111,7 +111,7 @@ public final class Sealer {
                         "Choose another table name, or drop that table.");
             }
         }
-        Quarantine quarantine = new Quarantine();
+        Quarantine quarantine = new Quarantine(conversion);
         List<Family> planned = new ArrayList<>();
         for (Target target : targets) {
             TableSchema.Root origin = target.origin(Optional.ofNullable(stored.get(target.table())));
@@ -148,7 +148,7 @@ public final class Sealer {
                     SpoolReader spool = loadPackage.reader()) {
                 for (Chunk chunk : target.chunks()) {
                     try (Arena arena = new Arena(allocator)) {
-                        Map<Integer, String> rejected = Sieve.sift(
+                        int rejected = Sieve.sift(
                                 root,
                                 spool.batch(chunk, arena),
                                 chunk,
@@ -158,6 +158,7 @@ public final class Sealer {
                                 manifest.resources()
                                         .get(chunk.order().resource())
                                         .name(),
+                                root,
                                 chunk,
                                 rejected);
                     }

@@ -58,9 +58,9 @@ final class Sieve {
      * Sifts one batch, and notes in the plans what it uses.
      *
      * @param dropped for each segment, where to mark the rows that are left out
-     * @return the reason for each record that is quarantined
+     * @return how many records are quarantined
      */
-    static Map<Integer, String> sift(
+    static int sift(
             TablePlan root, Batch batch, Chunk chunk, Function<Chunk.Segment, BitSet> dropped, Conversion conversion) {
         Sieve sieve = new Sieve(conversion, batch);
         Part records = sieve.judge(root, batch.rows(), batch.records(), chunk.records(), dropped);
@@ -68,6 +68,13 @@ final class Sieve {
         sieve.rejected.keySet().forEach(quarantined::set);
         root.quarantined += quarantined.cardinality();
         sieve.tally(records, new BitSet(), quarantined);
+        return quarantined.cardinality();
+    }
+
+    /** Why {@link #sift} quarantined each record that it did. This changes no plan. */
+    static Map<Integer, String> reasons(TablePlan root, Batch batch, Chunk chunk, Conversion conversion) {
+        Sieve sieve = new Sieve(conversion, batch);
+        sieve.judge(root, batch.rows(), batch.records(), chunk.records(), segment -> new BitSet());
         return sieve.rejected;
     }
 
