@@ -72,13 +72,13 @@ final class Commit {
                 transaction.commit(load);
                 committed = true;
             }
-        } catch (DltException e) {
+        } catch (RuntimeException e) {
             if (committed) {
                 LoggerFactory.getLogger(Commit.class)
                         .warn("The load is committed, but closing the destination failed", e);
                 return true;
-            } else if (e.outcome() == DltException.Outcome.UNKNOWN) {
-                doubt = Optional.of(e);
+            } else if (e instanceof DltException failure && failure.outcome() == DltException.Outcome.UNKNOWN) {
+                doubt = Optional.of(failure);
             }
             throw e;
         }
