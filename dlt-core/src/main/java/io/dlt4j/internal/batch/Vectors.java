@@ -47,9 +47,7 @@ public final class Vectors {
 
     /** The values at {@code rows}, in that order, with NULL for a negative row. */
     public static FieldVector take(FieldVector vector, int[] rows, Arena arena) {
-        FieldVector taken = arena.vector(Field.nullable("", vector.getField().getType()));
-        taken.setInitialCapacity(rows.length);
-        taken.allocateNew();
+        FieldVector taken = like(vector, rows.length, arena);
         for (int index = 0; index < rows.length; index++) {
             if (rows[index] >= 0) {
                 taken.copyFromSafe(rows[index], index, vector);
@@ -57,6 +55,14 @@ public final class Vectors {
         }
         taken.setValueCount(rows.length);
         return taken;
+    }
+
+    /** An empty vector of the same type, with room for so many rows. */
+    static FieldVector like(FieldVector vector, int rows, Arena arena) {
+        FieldVector empty = arena.vector(Field.nullable("", vector.getField().getType()));
+        empty.setInitialCapacity(rows);
+        empty.allocateNew();
+        return empty;
     }
 
     /** The rows that have a value. */

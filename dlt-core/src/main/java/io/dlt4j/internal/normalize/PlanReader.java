@@ -1,37 +1,42 @@
 package io.dlt4j.internal.normalize;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Concatenation;
 import io.dlt4j.internal.batch.TableReader;
 import io.dlt4j.internal.batch.Times;
 import io.dlt4j.internal.batch.VectorBuilder;
-import io.dlt4j.internal.batch.Vectors;
 import io.dlt4j.internal.spool.Lineage;
 import io.dlt4j.internal.spool.SpoolReader;
 import io.dlt4j.internal.value.Conversion;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.Layout;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.FieldVector;
 
 /** Reads a table's pieces from the load package, as batches of the table's columns. */
 final class PlanReader extends TableReader {
+    /** A destination pays for each column of each batch, so smaller pieces, as from many small files, are joined. */
+    private static final int FEW_ROWS = 256;
+
     private final TablePlan table;
     private final List<ColumnSchema> columns;
-    private final Iterator<TablePlan.Piece> pieces;
+    private final Queue<TablePlan.Piece> pieces;
     private final SpoolReader spool;
     private final StoredLoad load;
     private final Conversion conversion;
@@ -46,7 +51,7 @@ final class PlanReader extends TableReader {
         super(allocator, columns);
         this.table = table;
         this.columns = columns;
-        this.pieces = table.pieces.stream().filter(piece -> piece.rows() > 0).iterator();
+        this.pieces = table.pieces.stream().filter(piece -> piece.rows() > 0).collect(toCollection(ArrayDeque::new));
         this.spool = spool;
         this.load = load;
         this.conversion = conversion;
@@ -54,10 +59,45 @@ final class PlanReader extends TableReader {
 
     @Override
     protected List<FieldVector> next(Arena arena) {
-        if (!pieces.hasNext()) {
+        if (pieces.isEmpty()) {
             return List.of();
         }
-        TablePlan.Piece piece = pieces.next();
+        Map<String, FieldVector> vectors = isABatch(pieces.element()) ? read(pieces.remove(), arena) : gather(arena);
+        int rows = requireNonNull(vectors.get(Layout.ID)).getValueCount();
+        Map<DataType, FieldVector> nulls = new HashMap<>();
+        return columns.stream()
+                .map(column -> vectors.containsKey(column.name())
+                        ? vectors.get(column.name())
+                        : nulls.computeIfAbsent(column.type(), type -> new VectorBuilder(type).build(rows, arena)))
+                .toList();
+    }
+
+    @Override
+    protected void closeReadSource() {
+        spool.close();
+    }
+
+    private static boolean isABatch(TablePlan.Piece piece) {
+        return piece.rows() >= FEW_ROWS && piece.dropped().isEmpty();
+    }
+
+    /** Copies the rows that are kept of the next pieces into one batch. */
+    private Map<String, FieldVector> gather(Arena arena) {
+        Concatenation batch = new Concatenation(arena);
+        do {
+            TablePlan.Piece piece = pieces.remove();
+            int[] kept = IntStream.range(0, piece.segment().rows())
+                    .filter(row -> !piece.dropped().get(row))
+                    .toArray();
+            try (Arena scratch = new Arena(allocator)) {
+                batch.add(read(piece, scratch), kept);
+            }
+        } while (!pieces.isEmpty() && !isABatch(pieces.element()) && !batch.isFull(columns.size()));
+        return batch.build();
+    }
+
+    /** All of a piece's rows, in the columns that it has values for. */
+    private Map<String, FieldVector> read(TablePlan.Piece piece, Arena arena) {
         int rows = piece.segment().rows();
         SpoolReader.Contents contents = spool.read(piece.chunk(), piece.segment(), arena);
 
@@ -75,23 +115,7 @@ final class PlanReader extends TableReader {
             vectors.put(Layout.POSITION.name(), positions(piece, contents, arena));
         }
 
-        Map<DataType, FieldVector> nulls = new HashMap<>();
-        Stream<FieldVector> all = columns.stream()
-                .map(column -> vectors.containsKey(column.name())
-                        ? vectors.get(column.name())
-                        : nulls.computeIfAbsent(column.type(), type -> new VectorBuilder(type).build(rows, arena)));
-        if (piece.dropped().isEmpty()) {
-            return all.toList();
-        }
-        int[] kept = IntStream.range(0, rows)
-                .filter(row -> !piece.dropped().get(row))
-                .toArray();
-        return all.map(vector -> Vectors.take(vector, kept, arena)).toList();
-    }
-
-    @Override
-    protected void closeReadSource() {
-        spool.close();
+        return vectors;
     }
 
     private FieldVector layout(ColumnSchema column, SpoolReader.Contents contents, int rows, Arena arena) {

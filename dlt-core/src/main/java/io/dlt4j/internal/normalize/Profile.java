@@ -44,12 +44,16 @@ public final class Profile {
         TableProfile scanned = scan(batch.rows(), batch.records(), new Position(order, 0, 0, 0), batch);
         Guard guard = new Guard(limits, () -> batch.origin().name() + " into " + table);
         synchronized (this) {
-            TableProfile all = tables.computeIfAbsent(table, unused -> new TableProfile(scanned.first))
-                    .absorb(scanned);
+            TableProfile all = tables.computeIfAbsent(table, unused -> new TableProfile(scanned.first));
+            boolean grows = !all.hasKeysOf(scanned);
+            all.absorb(scanned);
             Map<String, List<KeyPath>> roots =
                     resourceTables.computeIfAbsent(order.resource(), unused -> new HashMap<>());
-            roots.put(table, checkedPaths(all, KeyPath.EMPTY, guard).toList());
-            guard.checkTables(roots.values().stream().flatMap(List::stream).toList());
+            // The check takes as long as the tables are wide, however small the batch.
+            if (grows || !roots.containsKey(table)) {
+                roots.put(table, checkedPaths(all, KeyPath.EMPTY, guard).toList());
+                guard.checkTables(roots.values().stream().flatMap(List::stream).toList());
+            }
         }
     }
 

@@ -30,7 +30,7 @@ final class TableProfile {
     }
 
     /** Adds another profile, and shares nothing with it. */
-    TableProfile absorb(TableProfile other) {
+    void absorb(TableProfile other) {
         first = first.orEarlier(other.first);
         rows += other.rows;
         declared |= other.declared;
@@ -38,11 +38,19 @@ final class TableProfile {
         other.lists.forEach(this::absorbList);
         columnClashes.addAll(other.columnClashes);
         listClashes.addAll(other.listClashes);
-        return this;
     }
 
     void absorbList(KeyPath path, TableProfile list) {
         lists.computeIfAbsent(path, unused -> new TableProfile(list.first)).absorb(list);
+    }
+
+    /** Whether absorbing the other would add no column and no list. */
+    boolean hasKeysOf(TableProfile other) {
+        return columns.keySet().containsAll(other.columns.keySet())
+                && other.lists.entrySet().stream().allMatch(list -> {
+                    TableProfile known = lists.get(list.getKey());
+                    return known != null && known.hasKeysOf(list.getValue());
+                });
     }
 
     /** The keys that have values, in source order. */
