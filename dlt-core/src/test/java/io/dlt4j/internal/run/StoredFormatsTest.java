@@ -1,0 +1,150 @@
+package io.dlt4j.internal.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dlt4j.DltException;
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.destination.StoredSchema;
+import io.dlt4j.destination.StoredState;
+import io.dlt4j.internal.Packed;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.DatasetSchema;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The files in {@code format-1} are what a pipeline stored for {@link #FIRST}, and the package that it left for
+ * {@link #SECOND}. Users have such files, so they are never written anew: a change of format gets a folder of its own.
+ */
+class StoredFormatsTest {
+    static final String FIRST = """
+            {"id": 1, "at": "2024-03-10T12:00:00Z", "userId": 7, "user_id": 8, "price": 1.5, "raw": {"a": 1}, "tags": ["a"]}
+            {"id": 2, "at": "2024-03-11T12:00:00.1234567Z", "userId": "none"}
+            """;
+    static final String SECOND = """
+            {"id": 3, "at": "2024-03-12T12:00:00Z", "user_id": 9, "price": 34.7, "raw": [true], "tags": ["b", "ü"]}
+            """;
+
+    private final Shelf shelf = new Shelf();
+
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void copyFiles() throws IOException, URISyntaxException {
+        PathUtils.copyDirectory(
+                Path.of(Objects.requireNonNull(StoredFormatsTest.class.getResource("/format-1"))
+                        .toURI()),
+                folder);
+        store(read("schema.json"), read("state.txt"));
+    }
+
+    @Test
+    void aSchemaIsWrittenAsItWasRead() throws IOException {
+        assertThat(DatasetSchema.parse(read("schema.json")).toJson()).isEqualTo(read("schema.json"));
+    }
+
+    @Test
+    void aRunGoesOnFromTheStoredCursorIntoTheStoredColumns() {
+        LoadInfo info = pipeline().run(orders(FIRST + SECOND));
+
+        assertThat(info.skippedByCursor()).containsEntry("orders", 2L);
+        assertSecondIsLoaded();
+    }
+
+    @Test
+    void aPackageIsResumedWithItsCursor() {
+        assertThat(pipeline().resume()).isPresent();
+        pipeline().run(orders(FIRST + SECOND));
+
+        assertSecondIsLoaded();
+    }
+
+    @Test
+    void aNewerSchemaIsRefused() throws IOException {
+        store(newer(read("schema.json")), read("state.txt"));
+
+        assertRefused("schema", () -> pipeline().run(orders(SECOND)));
+    }
+
+    @Test
+    void aNewerStateIsRefused() throws IOException {
+        store(read("schema.json"), newer(Packed.unpack(read("state.txt")).toString()));
+
+        assertRefused("pipeline state", () -> pipeline().run(orders(SECOND)));
+    }
+
+    @Test
+    void aNewerPackageIsRefusedAndKept() throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            Path manifest = files.filter(file -> file.endsWith("manifest.json"))
+                    .findFirst()
+                    .orElseThrow();
+            Files.writeString(manifest, newer(Files.readString(manifest)));
+
+            assertRefused("load package", () -> pipeline().resume());
+            assertThat(manifest).exists();
+        }
+    }
+
+    static Resource<?> orders(String lines) {
+        return Resource.json("orders", lines.getBytes(UTF_8))
+                .merge("id")
+                .columns(ColumnHint.of("price", DataType.decimal(7, 2)), ColumnHint.of("raw", DataType.JSON))
+                .incremental("at");
+    }
+
+    private Pipeline pipeline() {
+        return Pipeline.builder("shop")
+                .destination(shelf)
+                .workFolder(folder.resolve("work"))
+                .build();
+    }
+
+    private void assertSecondIsLoaded() {
+        assertThat(shelf.rows)
+                .containsExactly(
+                        "orders id=3 at=2024-03-12T12:00:00Z user_id_2=9 price=34.70 raw=[true]",
+                        "orders__tags value=b",
+                        "orders__tags value=ü");
+        assertThat(shelf.schema.orElseThrow().insertedAt())
+                .as("the schema is not stored again")
+                .isEqualTo(Instant.EPOCH);
+    }
+
+    private void assertRefused(String document, Runnable run) {
+        assertThatThrownBy(run::run)
+                .isInstanceOf(DltException.class)
+                .hasMessageContainingAll("The stored " + document + " has format 2", "Upgrade dlt4j.");
+        assertThat(shelf.rows).isEmpty();
+    }
+
+    private void store(String schema, String state) {
+        String hash = Packed.unpack(schema).path("version_hash").asText();
+        shelf.schema = Optional.of(new StoredSchema(1, 11, Instant.EPOCH, "shop", hash, schema));
+        shelf.state = Optional.of(new StoredState(1, 4, "shop", state, Instant.EPOCH, "", "1"));
+    }
+
+    private String read(String file) throws IOException {
+        return Files.readString(folder.resolve(file)).strip();
+    }
+
+    private static String newer(String json) {
+        return json.replace("format\":1", "format\":2");
+    }
+}
