@@ -169,4 +169,17 @@ class BadInputTest extends Workbench {
                         () -> builder().workFolder(file.resolve("work")).build().run(items("{`id`:1}"))))
                 .hasMessageContaining(file.toString());
     }
+
+    @Test
+    void recordsThatChooseTooManyTablesAreToldSo() {
+        Resource<?> routed = Resource.of("ids", List.of(1, 2, 3)).tableFrom(id -> "t" + id);
+
+        assertThat(refusal(
+                        DltException.Kind.LIMIT_EXCEEDED,
+                        () -> builder()
+                                .limits(Limits.DEFAULT.withMaxTables(2))
+                                .build()
+                                .run(routed)))
+                .hasMessageContaining("choose among fewer tables");
+    }
 }

@@ -4,6 +4,7 @@ import io.dlt4j.DltException;
 import io.dlt4j.Limits;
 import io.dlt4j.schema.KeyPath;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -51,9 +52,11 @@ public final class Guard {
 
     public void checkTables(Collection<KeyPath> tables) {
         if (tables.size() > limits.maxTables()) {
+            boolean mostlyRoots = 2 * Collections.frequency(tables, KeyPath.EMPTY) > tables.size();
             throw refusal(
                     "the resource would have more than " + number(limits.maxTables()) + " tables.",
-                    jsonRemedy(tables) + ", or raise maxTables");
+                    (mostlyRoots ? "Let its records choose among fewer tables" : jsonRemedy(tables))
+                            + ", or raise maxTables");
         }
     }
 

@@ -117,7 +117,7 @@ public final class Snapshot {
                     throw new DltException(
                             DltException.Kind.INVALID_CONFIGURATION,
                             "Cannot drop the table " + table.name() + ": " + sharer.get() + " loads into it too.",
-                            "Drop all its resources together or, if pipelines share it, drop it by hand and refresh each.");
+                            "Drop all its resources together or, if pipelines share it, drop it by hand and then drop the resource in each of them.");
                 }
                 Stream.concat(family(table.name(), own), family(table.name(), tables))
                         .forEach(dropped::add);
