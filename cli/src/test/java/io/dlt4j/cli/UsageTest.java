@@ -17,7 +17,7 @@ class UsageTest extends CommandTest {
             load a.json --max-depth 0                                       | at least 1
             load a.json b.json                                              | Name it with --table
             load a.json --destination duckbd:a                              | Did you mean "duckdb"?
-            load https://localhost/a.json?key=CANARY                        | Cannot read from https:// URLs
+            load ftp://localhost/a.json?key=CANARY                          | Cannot read from ftp:// URLs
             query --format xml select                                       | Choose from: table, csv, jsonl.
             query select 1                                                  | Put one that has spaces in quotes.
             run shop.yaml                                                   | There is no pipeline file
