@@ -13,7 +13,9 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Map;
 
 /** Writes constants into SQL, so that a query can be read, pasted into another tool, and stored as a view. */
 final class Constants {
@@ -21,6 +23,21 @@ final class Constants {
             .appendValue(ChronoField.YEAR, 4, 9, SignStyle.NOT_NEGATIVE)
             .appendPattern("-MM-dd")
             .toFormatter(Locale.ROOT);
+
+    /** The values that rows have for them, cut to the microsecond as every constant is. */
+    private static final Map<Object, String> INFINITIES = Map.of(
+            LocalDate.MAX,
+            "infinity",
+            LocalDateTime.MAX.truncatedTo(ChronoUnit.MICROS),
+            "infinity",
+            Instant.MAX.truncatedTo(ChronoUnit.MICROS),
+            "infinity",
+            LocalDate.MIN,
+            "-infinity",
+            LocalDateTime.MIN,
+            "-infinity",
+            Instant.MIN,
+            "-infinity");
 
     private Constants() {}
 
@@ -45,6 +62,10 @@ final class Constants {
     }
 
     private static String temporal(Object value) {
+        String infinite = INFINITIES.get(value);
+        if (infinite != null) {
+            return infinite;
+        }
         if (value instanceof LocalTime time) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
         }

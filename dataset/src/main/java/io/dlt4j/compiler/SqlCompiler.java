@@ -227,13 +227,22 @@ public final class SqlCompiler {
 
     private Select combine(Plan.Combine combine) {
         List<String> names = combine.columns().stream().map(Column::name).toList();
-        String both = Stream.of(combine.left(), combine.right())
+        String both = operands(combine).stream()
                 .map(this::select)
                 .map(side -> nestUnless(!side.isSliced(), side))
                 .map(side -> side.write(dialect, safelyNamed(side.items), false))
                 .collect(joining("\n" + combine.kind().name().replace('_', ' ') + "\n"));
         String alias = newAlias();
         return new Select(references(alias, names), statement -> SqlText.nested(both) + " AS " + alias);
+    }
+
+    /** A run of one set operation is worked out from the left, so it needs no nesting. */
+    private static List<Plan> operands(Plan.Combine combine) {
+        return concat(
+                combine.left() instanceof Plan.Combine earlier && earlier.kind() == combine.kind()
+                        ? operands(earlier)
+                        : List.of(combine.left()),
+                List.of(combine.right()));
     }
 
     /** A select from the rows so far, in the same order. Keys of that order that are no columns are passed along. */

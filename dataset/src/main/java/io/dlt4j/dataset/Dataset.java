@@ -135,7 +135,7 @@ public final class Dataset implements AutoCloseable {
      * One query in the engine's own SQL, which cannot change data. Unqualified names are this dataset's tables, and each
      * {@code ?} is a bound parameter. It is checked now, and run when it is read.
      */
-    public Relation query(String sql, @Nullable Object... parameters) {
+    public Relation query(String sql, @Nullable Object @Nullable ... parameters) {
         Sql query = Statements.query(sql, parameters);
         String listed = SqlText.selectList(query.text());
         return query(Table.of(session.describe(query), listed::contains));

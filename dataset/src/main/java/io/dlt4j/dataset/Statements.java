@@ -27,7 +27,7 @@ final class Statements {
     private Statements() {}
 
     /** Drivers run all statements of a string, even to describe it, so a second could leave the read-only transaction. */
-    static Sql query(String sql, @Nullable Object[] parameters) {
+    static Sql query(String sql, @Nullable Object @Nullable [] parameters) {
         String statement = single(sql);
         String keyword = SqlText.keyword(statement);
         if (!QUERIES.contains(keyword)) {
@@ -38,7 +38,7 @@ final class Statements {
         return Sql.of(statement, parameters);
     }
 
-    static Sql change(String sql, @Nullable Object[] parameters) {
+    static Sql change(String sql, @Nullable Object @Nullable [] parameters) {
         String statement = single(sql);
         if (TRANSACTION_CONTROL.contains(SqlText.keyword(statement))) {
             throw invalid(

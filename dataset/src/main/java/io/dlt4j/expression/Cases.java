@@ -42,7 +42,7 @@ public final class Cases<T, V extends TypedValue<T, V>> {
     }
 
     private V end(Object last) {
-        List<Node> unified = Types.unify(plus(results, last));
+        List<Node> unified = Types.blend(plus(results, last));
         List<Node> arguments = new ArrayList<>();
         for (int index = 0; index < conditions.size(); index++) {
             arguments.add(conditions.get(index));

@@ -75,6 +75,9 @@ final class Joins {
     }
 
     private static Plan shaped(Table table, List<Attribute> attributes) {
+        if (table.columns().equals(Table.columnsOf(attributes))) {
+            return table.plan();
+        }
         List<Node> values = attributes.stream()
                 .map(each -> Types.cast(
                         table.input(table.position(each.name())), each.column().type()))

@@ -158,11 +158,12 @@ public final class NumberValue extends TypedValue<Number, NumberValue> {
     }
 
     private NumberValue arithmetic(Operation operation, Object operand) {
-        Node other = Types.widen(Literals.node(operand));
-        // Engines read a small constant as 32 bits, which matters unless the other side has 64.
-        boolean constants =
-                node() instanceof Node.Literal && other instanceof Node.Literal && type().equals(DataType.BIGINT);
-        return with(operation.call(constants ? Operations.CAST.typed(type(), List.of(node())) : wide(), other));
+        Node other = Literals.node(operand);
+        // A constant takes its width from the other side.
+        if (other instanceof Node.Literal) {
+            return with(operation.call(wide(), other));
+        }
+        return with(operation.call(node() instanceof Node.Literal ? node() : wide(), Types.widen(other)));
     }
 
     private NumberValue whole(Operation operation) {
@@ -187,6 +188,6 @@ public final class NumberValue extends TypedValue<Number, NumberValue> {
         boolean safe = divisor.node() instanceof Node.Literal literal
                 && literal.value() instanceof Number number
                 && number.doubleValue() != 0;
-        return safe ? divisor.node() : divisor.nullIf(0).node();
+        return safe ? divisor.node() : Operations.NULL_IF.call(divisor, 0);
     }
 }

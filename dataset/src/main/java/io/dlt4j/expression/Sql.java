@@ -12,8 +12,9 @@ public record Sql(String text, List<@Nullable Object> parameters) {
         parameters = Collections.unmodifiableList(new ArrayList<>(parameters));
     }
 
-    public static Sql of(String text, @Nullable Object... parameters) {
-        return new Sql(text, Arrays.asList(parameters));
+    /** A lone {@code null}, which Java passes in place of the array, is one NULL. */
+    public static Sql of(String text, @Nullable Object @Nullable ... parameters) {
+        return new Sql(text, parameters == null ? Collections.singletonList(null) : Arrays.asList(parameters));
     }
 
     @Override

@@ -102,26 +102,26 @@ public abstract sealed class TypedValue<T, V extends TypedValue<T, V>> extends V
 
     /** This value or, where it is NULL, the other. */
     public V orElse(V other) {
-        return with(Operations.COALESCE.callWith(unified(other)));
+        return with(Operations.COALESCE.callWith(blended(other)));
     }
 
     public V orElse(T other) {
-        return with(Operations.COALESCE.callWith(unified(other)));
+        return with(Operations.COALESCE.callWith(blended(other)));
     }
 
     /** NULL where this equals the constant. */
     public V nullIf(T value) {
-        return with(Operations.NULL_IF.callWith(unified(value)));
+        return with(Operations.NULL_IF.callWith(blended(value)));
     }
 
     /** The lesser of the two, or the one that is not NULL. */
     public V least(V other) {
-        return with(Operations.LEAST.callWith(ordered(unified(other))));
+        return with(Operations.LEAST.callWith(ordered(blended(other))));
     }
 
     /** The greater of the two, or the one that is not NULL. */
     public V greatest(V other) {
-        return with(Operations.GREATEST.callWith(ordered(unified(other))));
+        return with(Operations.GREATEST.callWith(ordered(blended(other))));
     }
 
     public V min() {
@@ -199,6 +199,10 @@ public abstract sealed class TypedValue<T, V extends TypedValue<T, V>> extends V
 
     private BoolValue rank(Operation operation, Object... others) {
         return new BoolValue(operation.callWith(ordered(unified(others))));
+    }
+
+    private List<Node> blended(Object other) {
+        return Types.blend(List.of(node(), Literals.node(other)));
     }
 
     private List<Node> unified(Object... others) {

@@ -1,6 +1,7 @@
 package io.dlt4j.expression;
 
 import io.dlt4j.schema.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -52,6 +53,21 @@ final class Types {
                 .toList();
     }
 
+    /** Values of which one becomes the result. One integer among them gets 64 bits, so that the result has them too. */
+    static List<Node> blend(List<Node> nodes) {
+        List<Node> unified = new ArrayList<>(unify(nodes));
+        if (common(unified.stream().map(Node::type).toList()).equals(DataType.BIGINT)
+                && unified.stream().noneMatch(Types::hasAllBits)) {
+            unified.set(0, widen(unified.get(0)));
+        }
+        return unified;
+    }
+
+    /** Engines read a small constant as 32 bits. */
+    private static boolean hasAllBits(Node integer) {
+        return integer.type().equals(DataType.BIGINT) && !(integer instanceof Node.Literal);
+    }
+
     static DataType first(List<DataType> operands) {
         return operands.get(0);
     }
@@ -84,9 +100,10 @@ final class Types {
 
     /** An integer or a float at its full width, at which all arithmetic is done. */
     static Node widen(Node number) {
-        return number.type().kind() == DataType.Kind.DECIMAL
-                ? number
-                : cast(number, number.type().kind().standard());
+        if (number.type().kind() == DataType.Kind.BIGINT && !hasAllBits(number)) {
+            return Operations.CAST.typed(DataType.BIGINT, List.of(number));
+        }
+        return number.type().equals(DataType.FLOAT) ? convert(number, DataType.DOUBLE) : number;
     }
 
     /** A date or time as a clock in UTC shows it. */

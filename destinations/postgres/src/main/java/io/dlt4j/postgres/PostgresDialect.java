@@ -51,7 +51,11 @@ final class PostgresDialect implements Dialect {
                 entry(Operations.BY_CODE_POINT, Template.of("{0}" + sorted)),
                 entry(Operations.QUOTIENT, Template.of("{0} / {1}")),
                 entry(Operations.ROUND, PostgresDialect::round),
+                // These four give 32 bits here, in which a later product could overflow.
                 entry(Operations.LENGTH, Template.of("CAST(length({0}) AS {type})")),
+                entry(Operations.BYTE_LENGTH, Template.of("CAST(octet_length({0}) AS {type})")),
+                entry(Operations.POSITION, Template.of("CAST(strpos({0}, {1}) AS {type})")),
+                entry(Operations.NTILE, Template.of("CAST(ntile({0}){clauses} AS {type})")),
                 entry(Operations.UPPER, Template.of("upper(replace({0}, U&'\\00DF', U&'\\1E9E')" + cased + ")")),
                 entry(Operations.LOWER, Template.of("lower({0}" + cased + ")")),
                 entry(Operations.TRIM, Template.of("btrim({0}, {1})")),
@@ -82,7 +86,8 @@ final class PostgresDialect implements Dialect {
                 entry(Operations.JSON_TEXT, Template.of("{0} #>> '{}'")),
                 entry(
                         Operations.JSON_SIZE,
-                        Template.of("CASE WHEN jsonb_typeof({0}) = 'array' THEN jsonb_array_length({0}) END")),
+                        Template.of(
+                                "CASE WHEN jsonb_typeof({0}) = 'array' THEN CAST(jsonb_array_length({0}) AS {type}) END")),
                 entry(Operations.COUNT_DISTINCT, inGroups("count(DISTINCT {0})")),
                 entry(Operations.MEAN, Template.of("CAST(avg({0}){clauses} AS {type})")),
                 entry(Operations.MEDIAN, inGroups("percentile_cont(0.5) WITHIN GROUP (ORDER BY {0})")),

@@ -94,7 +94,7 @@ abstract class ResultTests extends QueryTopic {
                         .containsExactly("1");
             }
         }
-        assertThat(rows(dataset.query("SELECT count(*) FROM things WHERE s IS NOT DISTINCT FROM ?", (Object) null)))
+        assertThat(rows(dataset.query("SELECT count(*) FROM things WHERE s IS NOT DISTINCT FROM ?", (Object[]) null)))
                 .containsExactly("1");
     }
 

@@ -195,6 +195,9 @@ abstract class TableTests extends QueryTopic {
         assertThat(rows(p.union(q).orderBy("id"))).containsExactly("1", "4", "null");
         assertThat(rows(p.intersect(q).orderBy("id"))).containsExactly("1", "null");
         assertThat(rows(q.except(p))).containsExactly("4");
+        assertThat(rows(q.except(p).except(q))).isEmpty();
+        assertThat(rows(q.except(p.except(q)))).hasSize(3);
+        assertThat(rows(p.unionAll(q).intersect(p))).hasSize(2);
         assertThat(rows(people().orderBy("id")
                         .limit(1)
                         .select("id", "name")

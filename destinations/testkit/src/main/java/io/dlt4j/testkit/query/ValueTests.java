@@ -41,6 +41,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -112,6 +113,10 @@ abstract class ValueTests extends QueryTopic {
                 is(t -> t.s.eq(AWKWARD), "false|true|false|null"),
                 is(t -> t.m.between(new BigDecimal("-0.05"), 50), "true|true|false|null"),
                 is(t -> t.at.lt(LocalDate.parse("2025-01-01")), "true|true|false|null"),
+                is(t -> t.at.between(LocalDate.MIN, Instant.MAX), "true|true|true|null"),
+                is(
+                        t -> t.day.greatest(literal(LocalDate.MAX)),
+                        String.join("|", Collections.nCopies(4, LocalDate.MAX.toString()))),
                 is(t -> t.wall.eq(Instant.parse("2000-01-01T00:00:00Z")), "false|false|true|null"),
                 is(t -> t.bytes.lt(new byte[] {(byte) 0x80}), "true|true|true|null"),
                 is(t -> t.j.isSameAs(t.j.abs()), "true|true|false|true"),
@@ -135,6 +140,13 @@ abstract class ValueTests extends QueryTopic {
         return tests(
                 is(t -> t.i.plus(t.i), "14|-14|4000000000|null"),
                 is(t -> t.j.times(2_000_000_000), "4000000000|0|-6000000000|null"),
+                is(
+                        t -> when(t.b, t.j).otherwise(1).times(2_000_000_000),
+                        "4000000000|2000000000|-6000000000|2000000000"),
+                is(
+                        t -> t.s.indexOf("e").plus(t.bytes.length()).times(2_000_000_000),
+                        "14000000000|4000000000|-2000000000|null"),
+                is(t -> t.j.orElse(Integer.MIN_VALUE).abs(), "2|0|3|2147483648"),
                 is(t -> t.i.minus(t.j.minus(-1)), "4|-8|2000000002|null"),
                 is(t -> t.m.plus(new BigDecimal("0.001")), "12.351|-0.049|100.001|null"),
                 is(t -> t.m.times(t.m), "152.5225|0.0025|10000.0000|null"),

@@ -1,0 +1,215 @@
+package io.dlt4j.duckdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.dataset.DataFrames;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.expression.Column;
+import io.dlt4j.expression.Expressions;
+import io.dlt4j.expression.Table;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.TableSchema;
+import io.dlt4j.testkit.ChildJvm;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.dflib.DataFrame;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What is particular to reading a DuckDB file. */
+class DuckDbDatasetTest {
+    @TempDir
+    private Path folder;
+
+    private Path file;
+    private Pipeline pipeline;
+
+    @BeforeEach
+    void load() {
+        file = folder.resolve("shop.duckdb");
+        // Named like its file, which makes "shop"."items" ambiguous.
+        pipeline = Pipeline.builder("shop")
+                .destination(DuckDb.file(file))
+                .dataset("shop")
+                .workFolder(folder.resolve("work"))
+                .build();
+        pipeline.run(Resource.of("items", List.of(Map.of("n", 1), Map.of("n", 2))));
+    }
+
+    @Test
+    void createsNoFileToRead() {
+        Path missing = folder.resolve("new/missing.duckdb");
+
+        try (Dataset dataset = Dataset.of(DuckDb.file(missing), "data")) {
+            assertThat(dataset.rowCounts()).isEmpty();
+            assertThatThrownBy(() -> dataset.query("SELECT 1"))
+                    .hasMessageContaining("There is no database at duckdb:" + missing);
+        }
+        assertThat(missing.getParent()).doesNotExist();
+    }
+
+    @Test
+    void seesALoadThatCameAfterItWasOpened() {
+        Pipeline later = Pipeline.builder("later")
+                .destination(DuckDb.file(folder.resolve("later.duckdb")))
+                .workFolder(folder.resolve("work"))
+                .build();
+
+        try (Dataset dataset = Dataset.of(later)) {
+            assertThat(dataset.tables()).isEmpty();
+            later.run(Resource.of("items", List.of(Map.of("n", 1))));
+            assertThat(dataset.rowCounts()).isEqualTo(Map.of("items", 1L));
+        }
+    }
+
+    @Test
+    void sharesAFileWithAnotherProcessThatReads() throws Exception {
+        byte[] before = Files.readAllBytes(file);
+
+        try (Dataset dataset = Dataset.readOnly(DuckDb.file(file), "shop")) {
+            assertThat(dataset.schema()).extracting(TableSchema::resources).containsExactly(List.of("items"));
+            Process other = ChildJvm.of(Counter.class, folder, file.toString()).start();
+            assertThat(new String(other.getInputStream().readAllBytes(), UTF_8)).isEqualTo("{items=2}\n");
+            assertThat(other.waitFor()).isZero();
+            assertThatThrownBy(() -> pipeline.run(Resource.of("items", List.of(Map.of("n", 3)))))
+                    .hasMessageContaining("open read-only");
+        }
+        assertThat(file).hasBinaryContent(before);
+    }
+
+    static final class Counter {
+        public static void main(String[] arguments) {
+            try (Dataset dataset = Dataset.readOnly(DuckDb.file(arguments[0]), "shop")) {
+                System.out.println(dataset.rowCounts());
+            }
+        }
+    }
+
+    @Test
+    void readsTypesThatDlt4jLacksWithoutLoss() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            dataset.sql().execute("""
+                    CREATE TABLE odd AS SELECT 18446744073709551615::UBIGINT AS big, 'b'::ENUM('a', 'b') AS choice,
+                      [{'k': 1}] AS nested, INTERVAL 3 DAY AS span, 'infinity'::DATE AS never, '-infinity'::TIMESTAMPTZ AS always,
+                      '2020-01-01 00:00:00.123456789'::TIMESTAMP_NS AS fine, '2020-01-01'::TIMESTAMP_S AS coarse""");
+            Table odd = dataset.table("odd").expr();
+
+            for (Relation all : List.of(dataset.query(odd), dataset.query("FROM odd"))) {
+                assertThat(all.fetch().get(0).values())
+                        .containsExactly(
+                                new BigDecimal("18446744073709551615"),
+                                "b",
+                                "[{\"k\":1}]",
+                                "3 days",
+                                LocalDate.MAX,
+                                Instant.MIN,
+                                LocalDateTime.parse("2020-01-01T00:00:00.123456789"),
+                                LocalDateTime.parse("2020-01-01T00:00"));
+            }
+            assertThat(dataset.query(odd.select(
+                                    odd.text("choice").upper(),
+                                    odd.json("nested").path("[0].k").number()))
+                            .fetch()
+                            .get(0)
+                            .values())
+                    .containsExactly("B", 1.0);
+        }
+    }
+
+    @Test
+    void runsQueriesThatHaveTheirColumnsOnlyOnceTheyStart() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            assertThat(dataset.query("PIVOT (SELECT n FROM items) ON n USING count(*)")
+                            .columns())
+                    .extracting(Column::name)
+                    .containsExactly("1", "2");
+            assertThat(dataset.query("SELECT ? AS a, 2 AS a", "x")
+                            .fetch()
+                            .get(0)
+                            .values())
+                    .containsExactly("x", 2L);
+            assertThat(dataset.query("EXPLAIN SELECT * FROM items").toText()).contains("physical_plan");
+        }
+    }
+
+    @Test
+    void keepsZeroCharactersInConstants() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            Table one = dataset.table("items").expr().limit(1);
+
+            assertThat(dataset.query(one.select(Expressions.literal("a\0'b"))).scalar(String.class))
+                    .isEqualTo("a\0'b");
+        }
+    }
+
+    @Test
+    void refusesATableOfAnotherFile() {
+        try (Dataset here = Dataset.of(pipeline);
+                Dataset there = Dataset.of(DuckDb.file(folder.resolve("other.duckdb")), "shop")) {
+            there.sql().execute("CREATE TABLE items AS SELECT 9 AS n");
+
+            assertThatThrownBy(() -> here.query(there.table("items").expr()).fetch())
+                    .hasMessageContainingAll("other.duckdb", "toResource");
+        }
+    }
+
+    @Test
+    void iteratesTwoHundredMillionRowsInFlatMemory() {
+        List<Long> resident = new ArrayList<>();
+
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            dataset.query("FROM range(200000000)").forEachBatch(1_000_000, batch -> resident.add(residentMegabytes()));
+        }
+
+        // All rows would take 1,600 MB.
+        assertThat(resident).hasSize(200);
+        assertThat(Collections.max(resident)).isLessThan(resident.get(0) + 200);
+        assertThat(resident.get(0)).isLessThan(residentMegabytes() + 400);
+    }
+
+    @Test
+    void movesRowsThroughADataFrame() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            DataFrame frame = DataFrames.of(dataset.query(
+                    "SELECT n, nullif(n, 1) / 4 AS part, DATE '2024-02-29' AS day FROM items ORDER BY n"));
+            pipeline.run(DataFrames.toResource("framed", frame));
+
+            assertThat(frame.getColumn("n").toList()).containsExactly(1L, 2L);
+            assertThat(dataset.table("framed")
+                            .select("n", "part", "day")
+                            .orderBy("n")
+                            .fetch())
+                    .hasToString("[{n=1, part=null, day=2024-02-29}, {n=2, part=0.5, day=2024-02-29}]");
+            assertThat(dataset.table("framed").columns()).contains(new Column("day", DataType.DATE));
+        }
+    }
+
+    private static long residentMegabytes() {
+        try (Stream<String> status = Files.lines(Path.of("/proc/self/status"))) {
+            return Long.parseLong(status.filter(line -> line.startsWith("VmRSS"))
+                            .findFirst()
+                            .orElseThrow()
+                            .replaceAll("\\D", ""))
+                    >> 10;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
