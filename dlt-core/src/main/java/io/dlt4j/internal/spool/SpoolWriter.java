@@ -9,16 +9,13 @@ import io.dlt4j.internal.batch.VectorBuilder;
 import io.dlt4j.internal.batch.Vectors;
 import io.dlt4j.schema.DataType;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
@@ -30,35 +27,18 @@ import org.apache.arrow.vector.types.pojo.Schema;
 public final class SpoolWriter implements AutoCloseable {
     private final LoadPackage owner;
     private final String name;
-    private final FileChannel file;
-    private final CRC32C checksum = new CRC32C();
+    private final SpoolFile file;
     private final WriteChannel out;
 
     /** The rows above those being written: what each of their items refers to. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Parent(Texts ids, Texts recordIds, int[] records, boolean isRecord) {}
 
-    SpoolWriter(LoadPackage owner, String name, FileChannel file) {
+    SpoolWriter(LoadPackage owner, String name, FileChannel channel) {
         this.owner = owner;
         this.name = name;
-        this.file = file;
-        this.out = new WriteChannel(new WritableByteChannel() {
-            @Override
-            public int write(ByteBuffer bytes) throws IOException {
-                int start = bytes.position();
-                int written = file.write(bytes);
-                checksum.update(bytes.slice(start, written));
-                return written;
-            }
-
-            @Override
-            public boolean isOpen() {
-                return file.isOpen();
-            }
-
-            @Override
-            public void close() {}
-        });
+        this.file = new SpoolFile(channel);
+        this.out = new WriteChannel(file);
     }
 
     public Chunk write(String table, Chunk.Order order, Batch batch, Identity identity, Arena arena) {
@@ -86,7 +66,7 @@ public final class SpoolWriter implements AutoCloseable {
     public void close() {
         try {
             file.close();
-            owner.finished(name, checksum.getValue());
+            owner.finished(name, file.checksum());
         } catch (IOException e) {
             throw owner.failure("write", e);
         }
