@@ -1,27 +1,21 @@
 package io.dlt4j.embedded;
 
+import io.dlt4j.internal.batch.ForwardingReader;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Map;
-import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.types.pojo.Schema;
 import org.duckdb.DuckDBResultSet;
 
 /** A query's result as Arrow batches, which the engine makes as they are asked for, and which are not copied. */
-public final class ArrowResult extends ArrowReader {
+public final class ArrowResult extends ForwardingReader {
     private final Statement statement;
-    private final ArrowReader export;
 
     private ArrowResult(Statement statement, ArrowReader export, BufferAllocator allocator) {
-        super(allocator);
+        super(export, allocator);
         this.statement = statement;
-        this.export = export;
     }
 
     /**
@@ -50,44 +44,9 @@ public final class ArrowResult extends ArrowReader {
     }
 
     @Override
-    public boolean loadNextBatch() throws IOException {
-        return export.loadNextBatch();
-    }
-
-    @Override
-    public VectorSchemaRoot getVectorSchemaRoot() throws IOException {
-        return export.getVectorSchemaRoot();
-    }
-
-    @Override
-    public Map<Long, Dictionary> getDictionaryVectors() throws IOException {
-        return export.getDictionaryVectors();
-    }
-
-    @Override
-    public Dictionary lookup(long id) {
-        return export.lookup(id);
-    }
-
-    @Override
-    public Set<Long> getDictionaryIds() {
-        return export.getDictionaryIds();
-    }
-
-    @Override
-    public long bytesRead() {
-        return export.bytesRead();
-    }
-
-    @Override
-    protected Schema readSchema() throws IOException {
-        return getVectorSchemaRoot().getSchema();
-    }
-
-    @Override
     protected void closeReadSource() throws IOException {
         try (statement) {
-            export.close();
+            reader.close();
         } catch (SQLException e) {
             throw new IOException(e.getMessage(), e);
         }

@@ -8,6 +8,7 @@ import io.dlt4j.expression.Column;
 import io.dlt4j.expression.SourceColumn;
 import io.dlt4j.expression.Sql;
 import io.dlt4j.internal.Spelling;
+import io.dlt4j.internal.batch.ForwardingReader;
 import io.dlt4j.query.QueryEngine;
 import java.io.IOException;
 import java.sql.Connection;
@@ -19,9 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -252,13 +251,12 @@ public final class JdbcQueryEngine implements QueryEngine {
     }
 
     /** A driver's reader that explains its failures, and gives its connection back. */
-    private final class Result extends ArrowReader {
-        private final ArrowReader reader;
+    private final class Result extends ForwardingReader {
+
         private final Lease lease;
 
         Result(ArrowReader reader, Lease lease, BufferAllocator allocator) {
-            super(allocator);
-            this.reader = reader;
+            super(reader, allocator);
             this.lease = lease;
         }
 
@@ -269,21 +267,6 @@ public final class JdbcQueryEngine implements QueryEngine {
             } catch (IOException e) {
                 throw driver.explain(e);
             }
-        }
-
-        @Override
-        public VectorSchemaRoot getVectorSchemaRoot() throws IOException {
-            return reader.getVectorSchemaRoot();
-        }
-
-        @Override
-        public long bytesRead() {
-            return reader.bytesRead();
-        }
-
-        @Override
-        protected Schema readSchema() throws IOException {
-            return getVectorSchemaRoot().getSchema();
         }
 
         @Override
