@@ -39,6 +39,11 @@ interface Dialect {
         return false;
     }
 
+    /** Where the driver has lost the cause of a failure, the statements after which the same query tells it. */
+    default List<String> toLearnCause(Exception failure) {
+        return List.of();
+    }
+
     /** The tables of a schema whose rows are also those of another table. */
     default List<String> partitions(Session session, String schema) throws SQLException {
         return List.of();

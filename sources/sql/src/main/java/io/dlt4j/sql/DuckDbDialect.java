@@ -23,6 +23,14 @@ final class DuckDbDialect implements Dialect {
         return List.of("RESET SESSION TimeZone", "RESET SESSION Calendar", "RESET SESSION jdbc_stream_results");
     }
 
+    /** That happens when a streamed query fails before its first batch. Unstreamed, it fails just as early. */
+    @Override
+    public List<String> toLearnCause(Exception failure) {
+        return String.valueOf(failure.getMessage()).endsWith("Invalid result set")
+                ? List.of("SET SESSION jdbc_stream_results = false")
+                : List.of();
+    }
+
     @Override
     public SourceColumn column(SourceColumn plain, String typeName, ResultSetMetaData result, int index) {
         if (typeName.matches("(?s).*]|(struct|map|union)\\(.*|variant")) {

@@ -100,6 +100,21 @@ final class Session implements AutoCloseable {
         });
     }
 
+    /** What made a query fail. The session is of no use afterwards. */
+    Exception cause(Sql failed, Exception failure) {
+        List<String> statements = dialect.toLearnCause(failure);
+        if (statements.isEmpty()) {
+            return failure;
+        }
+        try {
+            connection.rollback();
+            execute(statements);
+            return query(failed, succeeded -> failure);
+        } catch (SQLException cause) {
+            return cause;
+        }
+    }
+
     /** Stops the statement in the server and drops the connection, from any thread. */
     void abort() {
         Statement running = latest;

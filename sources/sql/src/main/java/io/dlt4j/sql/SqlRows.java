@@ -101,7 +101,7 @@ public final class SqlRows {
             return IntStream.range(0, statements.size())
                     .mapToObj(index -> Partition.arrow(
                             (statements.size() == 1 ? "" : "range " + (index + 1) + " of ") + selection.relation(),
-                            allocator -> new RowStream(
+                            allocator -> RowStream.open(
                                     sessions, reading(), statements.get(index), scan.fetched(), allocator)))
                     .toList();
         });

@@ -158,6 +158,20 @@ class TablesTest extends SourceTest {
                 .containsOnly("10000");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MARIADB", "SQLITE", "DUCKDB"})
+    void aFailureEarlyOrLateInAResultIsNoShortLoad(Engine engine) throws Exception {
+        SqlDatabase database = given(engine, "CREATE TABLE t AS SELECT n FROM (" + engine.series(200_000) + ") s");
+        for (int bad : List.of(1, 199_999)) {
+            String overflow = "abs(-9223372036854775807 - CASE WHEN n = " + bad + " THEN 1 ELSE 0 END)";
+            assertThat(refused(database.query("SELECT " + overflow + " AS x FROM t")
+                                    .resource("q"))
+                            .getMessage())
+                    .containsPattern("(?i)overflow|out of range")
+                    .contains("Nothing was loaded");
+        }
+    }
+
     @Test
     void theDestinationsOwnFileCanBeTheSource() throws Exception {
         run(Resource.of("numbers", List.of(Map.of("n", 1))));
