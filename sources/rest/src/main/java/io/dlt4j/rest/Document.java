@@ -14,11 +14,13 @@ import io.dlt4j.internal.resource.Origin;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.codec.digest.DigestUtils;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import org.apache.commons.lang3.function.Failable;
 
 /**
@@ -90,11 +92,13 @@ final class Document {
     }
 
     /** Tells the records at a path from those of another page. */
-    String digest(JsonPath path) {
+    long digest(JsonPath path) {
         try (InputStream bytes = locate(path).orElse(outline) instanceof Outline.Items list
                 ? reply.body().open(list.start(), list.end())
                 : reply.body().open()) {
-            return DigestUtils.sha256Hex(bytes);
+            CheckedInputStream summed = new CheckedInputStream(bytes, new CRC32());
+            long length = summed.transferTo(OutputStream.nullOutputStream());
+            return (length << Integer.SIZE) | summed.getChecksum().getValue();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import okhttp3.Headers;
@@ -20,6 +21,8 @@ import org.apache.commons.lang3.StringUtils;
 /** What a {@link RestApi} was told. It changes only between its copying and the making of the next {@code RestApi}. */
 final class Endpoint {
     static final Field AUTHORIZATION = Field.header("Authorization");
+
+    private static final Pattern KEY_NAME = Pattern.compile("(?i)(key|token|secret|password|auth)$");
 
     final Site site;
     final List<Credential> credentials = new ArrayList<>();
@@ -69,8 +72,16 @@ final class Endpoint {
         return copy;
     }
 
+    /** The credentials, and the parameters that are named like one. */
     Stream<Secret> secrets() {
-        return credentials.stream().flatMap(credential -> credential.secret().stream());
+        HttpUrl base = site.base();
+        Stream<String> inQuery = Stream.concat(base.queryParameterNames().stream(), params.keySet().stream())
+                .filter(KEY_NAME.asPredicate())
+                .flatMap(name -> params.containsKey(name)
+                        ? Stream.of(params.get(name).asText())
+                        : Stream.ofNullable(base.queryParameter(name)));
+        return Stream.concat(
+                credentials.stream().flatMap(credential -> credential.secret().stream()), inQuery.map(Secret::of));
     }
 
     /** What the API may call its list of records. */

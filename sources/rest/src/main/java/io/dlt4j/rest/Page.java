@@ -15,8 +15,8 @@ public final class Page {
     private final long number;
     private final long size;
     private final long recordsSoFar;
-    private final Optional<String> previousDigest;
-    private final String digest;
+    private final Optional<Long> previousDigest;
+    private final long digest;
 
     Page(PageRequest request, Document document, Optional<JsonPath> recordPath, Optional<Page> previous) {
         this.request = request;
@@ -27,7 +27,7 @@ public final class Page {
         this.size = recordPath.map(document::count).orElse(0L);
         this.recordsSoFar = previous.map(Page::recordsSoFar).orElse(0L) + size;
         this.previousDigest = previous.map(page -> page.digest);
-        this.digest = recordPath.map(document::digest).orElse("");
+        this.digest = recordPath.map(document::digest).orElse(0L);
     }
 
     /** What was asked for. */

@@ -73,6 +73,18 @@ class CredentialsTest extends ApiTest {
     }
 
     @Test
+    void norDoesAKeyInTheUrlThatARedirectRepeats() {
+        try (LoopbackApi other = new LoopbackApi()) {
+            other.on("/", json(records(0, 1)));
+            server.on("/", request -> status(302, "").header("Location", other.url() + request.target()));
+
+            assertThat(load(RestApi.at(server.url() + "?api_key=" + KEY + "&state=open")))
+                    .containsExactly(0);
+            assertThat(other.targets()).containsExactly("/items?state=open");
+        }
+    }
+
+    @Test
     void aRedirectInACircleIsAnError() {
         server.on("/items", status(302, "").header("Location", "/items"));
 
