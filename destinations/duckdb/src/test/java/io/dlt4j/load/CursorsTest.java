@@ -7,6 +7,7 @@ import io.dlt4j.Incremental;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.Resource;
 import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.Contract;
 import io.dlt4j.schema.MergeStrategy;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -104,6 +105,28 @@ class CursorsTest extends Workbench {
         run(ordered);
         run(ordered);
         assertThat(rows("SELECT value FROM pages")).containsExactly("1", "2", "2", "3");
+    }
+
+    @Test
+    void aLimitDoesNotCountWhatALagReadsAgain() {
+        Resource<?> pages = Resource.of("pages", List.of(1, 2, 3, 4, 5))
+                .merge("value")
+                .incremental(Incremental.on("value").withOrdered().withLag(10))
+                .limit(2);
+        run(pages);
+        run(pages);
+
+        assertThat(rows("SELECT value FROM pages ORDER BY 1")).containsExactly("1", "2", "3", "4");
+    }
+
+    @Test
+    void scd2IsRefusedWhereItWouldCloseTheRowOfAQuarantinedRecord() {
+        Resource<?> versions = items("{`id`:1}")
+                .mergeStrategy(MergeStrategy.SCD2)
+                .contract(Contract.EVOLVE.withDataType(Contract.Mode.QUARANTINE));
+
+        refusal(DltException.Kind.INVALID_HINTS, () -> run(versions));
+        assertThat(run(versions.mergeKey("id")).rowCounts()).containsEntry("items", 1L);
     }
 
     @Test

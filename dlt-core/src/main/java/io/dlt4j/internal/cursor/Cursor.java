@@ -132,6 +132,16 @@ public final class Cursor {
         }
     }
 
+    /** Whether every run takes this record again. A limit that counted it might never get past the stored cursor. */
+    public boolean rereads(Selection record) {
+        CursorValue value = record.furthest;
+        return spec.ordered()
+                && rule == Boundary.Rule.NEVER
+                && value != null
+                && last.isPresent()
+                && compare(value, last.get(), () -> "") <= 0;
+    }
+
     /** Notes whether the records, given one at a time, come in the cursor's order. */
     public synchronized void watchOrder(Selection record) {
         CursorValue value = record.furthest;

@@ -167,7 +167,9 @@ final class Intake {
                 return false;
             }
             cursor.watchOrder(selection);
-            pass(lastLimit);
+            if (!cursor.rereads(selection)) {
+                pass(lastLimit);
+            }
             cursor.advance(selection);
             return true;
         }

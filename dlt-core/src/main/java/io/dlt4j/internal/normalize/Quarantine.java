@@ -9,19 +9,16 @@ import io.dlt4j.internal.batch.RecordJson;
 import io.dlt4j.internal.batch.RowIds;
 import io.dlt4j.internal.batch.RowsReader;
 import io.dlt4j.internal.batch.TableReader;
-import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.internal.resource.Places;
 import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.SpoolReader;
 import io.dlt4j.internal.value.Conversion;
 import io.dlt4j.schema.Layout;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.LongFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 
@@ -58,7 +55,7 @@ final class Quarantine {
 
     private final class Reader extends TableReader {
         private final Iterator<Refused> unread = refused.iterator();
-        private final Map<Origin, LongFunction<String>> describers = new HashMap<>();
+        private final Places places = new Places();
         private final String loadId;
         private final SpoolReader spool;
 
@@ -75,13 +72,13 @@ final class Quarantine {
             }
             Refused next = unread.next();
             Batch batch = spool.batch(next.chunk(), arena);
-            LongFunction<String> places = describers.computeIfAbsent(batch.origin(), Origin::describer);
+
             List<List<Object>> rows = new ArrayList<>();
             Sieve.reasons(next.root(), batch, next.chunk(), conversion)
                     .forEach((record, reason) -> rows.add(List.of(
                             next.resource(),
                             next.chunk().table(),
-                            places.apply(batch.places()[record]),
+                            places.describe(batch.origin(), batch.places()[record]),
                             reason,
                             RecordJson.of(batch.rows(), record),
                             loadId,

@@ -4,8 +4,10 @@ import io.dlt4j.DltException;
 import io.dlt4j.Incremental;
 import io.dlt4j.destination.Capabilities;
 import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.Contract;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.WriteDisposition;
+import java.util.stream.Stream;
 
 /** Refuses hints that would lose, repeat or wrongly close rows, before anything is read. */
 public final class HintRules {
@@ -92,8 +94,18 @@ public final class HintRules {
                         hints.mergeKey().isEmpty() && job.flow().chain().anyMatch(Flow::hasLimit),
                         "scd2 would close every row that the limit leaves out.",
                         remedy);
+                rules.refuse(
+                        hints.mergeKey().isEmpty() && leavesOutRecords(hints.contract()),
+                        "scd2 would close the row of every record that the contract discards or quarantines.",
+                        remedy);
             }
         }
+    }
+
+    private static boolean leavesOutRecords(Contract contract) {
+        return contract.tables() == Contract.Mode.QUARANTINE
+                || Stream.of(contract.columns(), contract.dataType())
+                        .anyMatch(mode -> mode == Contract.Mode.DISCARD_ROW || mode == Contract.Mode.QUARANTINE);
     }
 
     /** Resources that share a table in one run must store it in one way. */

@@ -52,7 +52,7 @@ public final class JsonFile {
         return new Input.JsonBytes(new Origin(file.toString(), start), () -> open(file, start, length));
     }
 
-    private static InputStream open(Path file, long start, long length) throws IOException {
+    static InputStream open(Path file, long start, long length) throws IOException {
         InputStream bytes = Files.newInputStream(file);
         bytes.skipNBytes(start);
         return BoundedInputStream.builder()

@@ -23,12 +23,13 @@ class JsonFileTest {
         List<Input> parts = JsonFile.split(file, 40);
         assertThat(parts).hasSize(expectedParts);
         List<String> records = new ArrayList<>();
+        Places places = new Places();
         for (Input part : parts) {
             try (JsonStream stream =
                     new JsonStream(((Input.JsonBytes) part).bytes().call(), part.origin(), Limits.DEFAULT)) {
                 while (stream.next()) {
                     records.add(stream.tree().get("n") + " "
-                            + part.origin().describe(stream.place()).replace(" of " + file, ""));
+                            + places.describe(part.origin(), stream.place()).replace(" of " + file, ""));
                 }
             }
         }
