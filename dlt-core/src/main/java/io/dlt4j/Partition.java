@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.resource.JsonFile;
 import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.schema.KeyPath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -35,6 +36,12 @@ public final class Partition<T> {
         ArrowReader open(BufferAllocator allocator) throws Exception;
     }
 
+    /** An {@link ArrowReader} of a text file may be one of these, so that messages name a record by its line. */
+    public interface Lines {
+        /** The line, from 1, of a row of the current batch. */
+        long line(int row);
+    }
+
     /** Maps, Jackson nodes, Java records or beans. */
     public static <T> Partition<T> records(String name, Callable<? extends Stream<? extends T>> records) {
         return new Partition<>(new Input.Records(name, records));
@@ -42,7 +49,15 @@ public final class Partition<T> {
 
     /** JSON Lines, or any run of JSON objects and arrays of them. */
     public static Partition<JsonNode> json(String name, Callable<? extends InputStream> bytes) {
-        return new Partition<>(new Input.JsonBytes(Origin.named(name), bytes));
+        return json(name, bytes, KeyPath.EMPTY);
+    }
+
+    /**
+     * The records that some keys lead to in each such object. They are streamed, so a document may be of any size. Arrays
+     * on the way are gone through; an object that lacks the next key fails the run.
+     */
+    public static Partition<JsonNode> json(String name, Callable<? extends InputStream> bytes, KeyPath records) {
+        return new Partition<>(new Input.JsonBytes(Origin.named(name), bytes, records));
     }
 
     /** An uncompressed file of what {@link #json} reads, split between records if it is large. */
@@ -52,7 +67,23 @@ public final class Partition<T> {
 
     /** Arrow batches, which keep their types. */
     public static Partition<Map<String, Object>> arrow(String name, ArrowSource batches) {
-        return new Partition<>(new Input.ArrowBatches(name, batches));
+        return arrow(name, 0, batches);
+    }
+
+    /** The same for a part of {@code name} that follows so many of its records, which messages then count in. */
+    public static Partition<Map<String, Object>> arrow(String name, long recordsBefore, ArrowSource batches) {
+        return new Partition<>(new Input.ArrowBatches(name, recordsBefore, batches));
+    }
+
+    /**
+     * Gives each record of a JSON or Arrow partition one more key, such as one for the name of its file. A record that
+     * has this key already fails the run.
+     */
+    public Partition<T> with(String key, String text) {
+        if (input instanceof Input.Records || input instanceof Input.Tagged) {
+            throw new IllegalStateException("Only JSON and Arrow partitions take a key, and only one. Use map.");
+        }
+        return new Partition<>(new Input.Tagged(input, key, text));
     }
 
     Input input() {

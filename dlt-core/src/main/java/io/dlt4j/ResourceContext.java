@@ -1,5 +1,7 @@
 package io.dlt4j;
 
+import io.dlt4j.schema.DataType;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -29,6 +31,18 @@ public interface ResourceContext {
 
     /** The pipeline's limits, for a source that parses its input itself. */
     Limits limits();
+
+    /** How many threads the pipeline reads with, for a source that has work to do before it can list its partitions. */
+    int threads();
+
+    /**
+     * The type that the root table's column for a key is declared or stored with, for a source that would otherwise
+     * take the type from the text. What is stored does not count if the resource {@link #altersRecords alters records}.
+     */
+    Optional<DataType> columnType(String key);
+
+    /** A path in the work folder at which there is no file yet. It is deleted when the run has finished reading. */
+    Path temporaryFile();
 
     /**
      * Whether {@link Resource#map} or its kin stand between the source and the cursor. If so, a column of the source

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
 import io.dlt4j.Limits;
 import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.schema.KeyPath;
 import java.io.CharConversionException;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The records in JSON text, one after another: each object at the top, and each item of an array at the top. */
+/** The records in JSON text, one after another: each object at the end of a path, and each item of an array there. */
 public final class JsonStream implements Closeable {
     /** The parser reads ahead, so the guard on the bytes cannot be exact. */
     private static final int READ_AHEAD = 1 << 16;
@@ -44,15 +44,19 @@ public final class JsonStream implements Closeable {
     private final Origin origin;
     private final Guard guard;
     private final JsonParser parser;
+    private final RecordFinder finder;
     private long bytesRead;
     private long readBeforeRecord;
     private long recordOffset;
     private long place = 1;
     private int line;
     private long records;
-    private boolean inArray;
 
     public JsonStream(InputStream bytes, Origin origin, Limits limits) {
+        this(bytes, origin, KeyPath.EMPTY, limits);
+    }
+
+    public JsonStream(InputStream bytes, Origin origin, KeyPath path, Limits limits) {
         this.origin = origin;
         this.guard = new Guard(limits, () -> origin.describe(place));
         try {
@@ -67,28 +71,19 @@ public final class JsonStream implements Closeable {
         } catch (IOException e) {
             throw malformed(e);
         }
+        this.finder = new RecordFinder(parser, path, origin);
     }
 
     /** Moves to the next record, which must then be read by {@link #decode} or {@link #tree}. */
     public boolean next() {
         try {
-            JsonToken token = parser.nextToken();
-            while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
-                inArray = !inArray;
-                token = parser.nextToken();
+            // What is passed over is not held, so it may be of any size.
+            readBeforeRecord = Long.MAX_VALUE - READ_AHEAD;
+            boolean found = finder.next();
+            if (found) {
+                locate(parser.currentTokenLocation());
             }
-            if (token == null) {
-                return false;
-            }
-            locate(parser.currentTokenLocation());
-            if (!inArray && token != JsonToken.START_OBJECT) {
-                throw malformed(
-                        origin.describe(place),
-                        "it is a single value, not an object or an array.",
-                        "Remove it, or put it in an object.",
-                        null);
-            }
-            return true;
+            return found;
         } catch (IOException e) {
             place = parser.currentLocation().getLineNr();
             throw malformed(e);

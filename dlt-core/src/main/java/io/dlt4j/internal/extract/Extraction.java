@@ -1,5 +1,7 @@
 package io.dlt4j.internal.extract;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dlt4j.DltException;
 import io.dlt4j.Limits;
 import io.dlt4j.internal.cursor.Cursor;
@@ -18,10 +20,14 @@ import io.dlt4j.internal.state.PipelineState;
 import io.dlt4j.internal.state.ResourceState;
 import io.dlt4j.internal.state.Snapshot;
 import io.dlt4j.internal.state.StateChange;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.KeyPath;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.TableSchema;
 import io.dlt4j.schema.WriteDisposition;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -37,6 +43,7 @@ import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One run's reading of its resources. */
 public final class Extraction {
@@ -46,6 +53,7 @@ public final class Extraction {
     private final Drop drop;
     private final Collection<TableSchema> stored;
     private final Shared shared = new Shared();
+    private @Nullable LoadPackage loadPackage;
     private final List<Stage> roots = new ArrayList<>();
     private final List<Supplier<Manifest.Extracted>> outcomes = new ArrayList<>();
     private final Queue<Chunk> chunks = new ConcurrentLinkedQueue<>();
@@ -63,6 +71,7 @@ public final class Extraction {
 
     /** Reads everything into the package. */
     public Manifest into(LoadPackage loadPackage) throws InterruptedException {
+        this.loadPackage = loadPackage;
         Function<BooleanSupplier, Worker> workers = stopped -> new Worker(this, loadPackage, stopped);
         List<Consumer<Worker>> tasks = new ArrayList<>();
         try (shared) {
@@ -70,6 +79,7 @@ public final class Extraction {
             Crew.run(List.of(worker -> roots.forEach(root -> tasks.addAll(tasks(root)))), 1, workers, shared::close);
             Crew.run(tasks, settings.threads(), workers, shared::close);
         }
+        loadPackage.deleteTemporaryFiles();
         return new Manifest(
                 settings.dataset(),
                 settings.naming(),
@@ -94,7 +104,7 @@ public final class Extraction {
                         "Refresh the resource, which loads it again from the start.");
             });
         }
-        Stage stage = Stage.find(roots, job.flow(), job.hints(), before, settings, shared);
+        Stage stage = Stage.find(roots, job.flow(), job.hints(), before, this);
         stage.loadInto(new Stage.Sink(outcomes.size(), table, job.hints()));
         outcomes.add(() -> {
             ResourceState after = stage.after();
@@ -159,6 +169,30 @@ public final class Extraction {
     Nesting nesting(Stage.Sink sink, String table) {
         return nestings.computeIfAbsent(
                 List.of(sink.resource(), table), unused -> new Nesting(names, sink.hints()).remembering(table, stored));
+    }
+
+    /** Of the column that has this source key or, failing that, its name. */
+    Optional<DataType> storedType(String table, KeyPath key) {
+        return stored.stream()
+                .filter(schema -> schema.name().equals(table))
+                .flatMap(schema -> schema.columns().stream())
+                .filter(column -> column.variantOf().isEmpty())
+                .filter(column ->
+                        column.sources().contains(key) || column.name().equals(names.of(key)))
+                .min(Comparator.comparing(column -> !column.sources().contains(key)))
+                .map(ColumnSchema::type);
+    }
+
+    Path temporaryFile() {
+        return requireNonNull(loadPackage).temporaryFile();
+    }
+
+    Shared shared() {
+        return shared;
+    }
+
+    int threads() {
+        return settings.threads();
     }
 
     void spooled(Chunk chunk) {

@@ -14,7 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ final class Outlet {
     private final int partition;
     private final Map<String, BatchBuilder> open = new LinkedHashMap<>();
     private final Map<String, String> chosenTables = new HashMap<>();
+    private Optional<Tag> tag = Optional.empty();
     private int pendingRecords;
     private double pendingFill;
     private int batches;
@@ -39,6 +41,11 @@ final class Outlet {
         this.cursor = cursor;
         this.origin = origin;
         this.partition = partition;
+    }
+
+    /** For records that come without having been objects, and so are tagged a batch at a time. */
+    void tagWith(Tag added) {
+        tag = Optional.of(added);
     }
 
     /** Has {@code decoder} add a record to the batch for the table that it has {@code chosen}, or for the usual one. */
@@ -62,17 +69,15 @@ final class Outlet {
         }
     }
 
-    /** Adds an Arrow batch that follows so many records of its partition. One without rows still declares its table. */
-    void add(VectorSchemaRoot foreign, DictionaryProvider dictionaries, long recordsBefore) {
+    /** Adds an Arrow batch, given the place of each row. One without rows still declares its table. */
+    void add(VectorSchemaRoot foreign, DictionaryProvider dictionaries, IntToLongFunction place) {
         Extraction extraction = worker.extraction();
         String table = sink.table().orElseThrow();
         Guard guard = new Guard(extraction.limits(), origin::name);
         int start = 0;
         do {
             int end = (int) Math.min(foreign.getRowCount(), (long) start + extraction.batchSize());
-            long[] places = LongStream.rangeClosed(recordsBefore + start + 1, recordsBefore + end)
-                    .map(Origin::record)
-                    .toArray();
+            long[] places = IntStream.range(start, end).mapToLong(place).toArray();
             try (Arena arena = new Arena(worker.allocator())) {
                 Rows rows = ArrowDecoder.decode(
                         foreign, dictionaries, start, end, extraction.nesting(sink, table), guard, arena);
@@ -95,11 +100,11 @@ final class Outlet {
 
     private void write(String table, Batch decoded, Arena arena) {
         worker.checkRunning();
-        Batch batch = decoded;
+        Batch batch = tag.map(added -> added.addTo(decoded, arena)).orElse(decoded);
         if (cursor.isPresent()) {
-            Cursor.Selection selection = cursor.get().select(decoded);
+            Cursor.Selection selection = cursor.get().select(batch);
             cursor.get().advance(selection);
-            batch = decoded.keep(selection.kept(), arena);
+            batch = batch.keep(selection.kept(), arena);
         }
         if (batch.count() > 0 || batch.rows().declared()) {
             worker.spool(table, new Chunk.Order(sink.resource(), partition, batches++), batch, sink.hints(), arena);

@@ -1,5 +1,6 @@
 package io.dlt4j.internal.extract;
 
+import io.dlt4j.Partition;
 import io.dlt4j.internal.decode.ArrowRecords;
 import io.dlt4j.internal.decode.BatchBuilder;
 import io.dlt4j.internal.decode.JsonStream;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -20,6 +22,7 @@ final class PartitionReader {
     private final Worker worker;
     private final Stage stage;
     private final Input input;
+    private final Optional<Tag> tag;
     private final Intake intake;
     private long records;
     private long place;
@@ -27,8 +30,12 @@ final class PartitionReader {
     PartitionReader(Worker worker, Stage stage, Input input, int partition) {
         this.worker = worker;
         this.stage = stage;
-        this.input = input;
+        this.input = input instanceof Input.Tagged tagged ? tagged.input() : input;
+        this.tag = input instanceof Input.Tagged tagged
+                ? Optional.of(new Tag(tagged.key(), tagged.text(), input.origin()))
+                : Optional.empty();
         this.intake = new Intake(worker, stage, input.origin(), partition);
+        tag.ifPresent(added -> intake.direct().ifPresent(outlet -> outlet.tagWith(added)));
     }
 
     void read() {
@@ -50,15 +57,18 @@ final class PartitionReader {
         } else if (input instanceof Input.JsonBytes json) {
             try (InputStream bytes = json.bytes().call();
                     JsonStream stream = new JsonStream(
-                            bytes, json.origin(), worker.extraction().limits())) {
+                            bytes,
+                            json.origin(),
+                            json.records(),
+                            worker.extraction().limits())) {
                 readJson(stream);
             }
         } else if (input instanceof Input.ArrowBatches arrow) {
             try (ArrowReader reader = arrow.source().open(worker.allocator())) {
-                readArrow(reader);
+                readArrow(reader, arrow.recordsBefore());
             }
         } else if (input instanceof Input.ArrowInMemory memory) {
-            memory.batches().forEach(batch -> accept(batch, memory.dictionaries()));
+            memory.batches().forEach(batch -> accept(batch, memory.dictionaries(), ordinals(records)));
         }
         return records;
     }
@@ -70,42 +80,56 @@ final class PartitionReader {
             records++;
             place = stream.place();
             if (direct == null) {
-                worker.checkRunning();
-                intake.accept(stream.tree(), place);
+                pass(stream.tree());
             } else {
                 direct.add(null, decoder);
             }
         }
     }
 
-    private void readArrow(ArrowReader reader) throws IOException {
+    private void readArrow(ArrowReader reader, long recordsBefore) throws IOException {
         while (reader.loadNextBatch()) {
             if (reader.getVectorSchemaRoot().getRowCount() > 0) {
-                accept(reader.getVectorSchemaRoot(), reader);
+                accept(
+                        reader.getVectorSchemaRoot(),
+                        reader,
+                        reader instanceof Partition.Lines lines ? lines::line : ordinals(recordsBefore + records));
             }
         }
         if (records == 0) {
             try (VectorSchemaRoot empty =
                     VectorSchemaRoot.create(reader.getVectorSchemaRoot().getSchema(), worker.allocator())) {
-                accept(empty, reader);
+                accept(empty, reader, ordinals(0));
             }
         }
     }
 
-    private void accept(VectorSchemaRoot batch, DictionaryProvider dictionaries) {
+    private static IntToLongFunction ordinals(long before) {
+        return row -> Origin.record(before + row + 1);
+    }
+
+    private void accept(VectorSchemaRoot batch, DictionaryProvider dictionaries, IntToLongFunction places) {
         Optional<Outlet> direct = intake.direct();
+        long before = records;
         if (direct.isPresent()) {
-            direct.get().add(batch, dictionaries, records);
+            direct.get().add(batch, dictionaries, places);
             records += batch.getRowCount();
-            place = Origin.record(records);
+            place = records == before ? place : places.applyAsLong(batch.getRowCount() - 1);
         } else {
-            ArrowRecords.forEach(batch, dictionaries, this::accept);
+            ArrowRecords.forEach(batch, dictionaries, record -> {
+                place = places.applyAsLong((int) (records++ - before));
+                pass(record);
+            });
         }
     }
 
     private void accept(@Nullable Object record) {
-        worker.checkRunning();
         place = Origin.record(++records);
-        intake.accept(record, place);
+        pass(record);
+    }
+
+    private void pass(@Nullable Object record) {
+        worker.checkRunning();
+        intake.accept(tag.isPresent() && record != null ? tag.get().addTo(record, place) : record, place);
     }
 }

@@ -5,11 +5,14 @@ import io.dlt4j.Incremental;
 import io.dlt4j.Limits;
 import io.dlt4j.ResourceContext;
 import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Hints;
-import io.dlt4j.internal.resource.Settings;
 import io.dlt4j.internal.resource.Step;
 import io.dlt4j.internal.state.ResourceState;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.KeyPath;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,9 +33,8 @@ final class Stage implements ResourceContext {
 
     private final Optional<Stage> feeder;
     private final ResourceState before;
-    private final Shared shared;
     private final Map<String, Object> own;
-    private final Limits limits;
+    private final Extraction extraction;
     private final long[] taken;
     private Optional<Sink> sink = Optional.empty();
     private @Nullable ResourceState after;
@@ -41,25 +43,22 @@ final class Stage implements ResourceContext {
     /** Where a stage's records are loaded. One that only feeds others has none. */
     record Sink(int resource, Optional<String> table, Hints hints) {}
 
-    private Stage(
-            Flow flow, Hints hints, Optional<Stage> feeder, ResourceState before, Settings settings, Shared shared) {
+    private Stage(Flow flow, Hints hints, Optional<Stage> feeder, ResourceState before, Extraction extraction) {
         this.flow = flow;
         this.hints = hints;
         this.feeder = feeder;
         this.before = before;
-        this.shared = shared;
         this.own = Collections.synchronizedMap(before.own());
-        this.cursor = flow.cursor().map(spec -> new Cursor(flow.name(), spec, hints, settings.names(), before));
-        this.limits = settings.limits();
+        this.cursor = flow.cursor().map(spec -> new Cursor(flow.name(), spec, hints, extraction.names(), before));
+        this.extraction = extraction;
         this.taken = new long[flow.steps().size()];
     }
 
     /** The stage for a flow. It is added, with those that feed it, unless one already gives the same records. */
-    static Stage find(
-            List<Stage> roots, Flow flow, Hints hints, ResourceState state, Settings settings, Shared shared) {
+    static Stage find(List<Stage> roots, Flow flow, Hints hints, ResourceState state, Extraction extraction) {
         ResourceState upstream = flow.rereadsUpstream() ? ResourceState.EMPTY : state.upstream();
         Optional<Stage> feeder = flow.upstream() instanceof Flow.Fed parent
-                ? Optional.of(find(roots, parent.flow(), parent.hints(), upstream, settings, shared))
+                ? Optional.of(find(roots, parent.flow(), parent.hints(), upstream, extraction))
                 : Optional.empty();
         List<Stage> siblings = feeder.map(stage -> stage.fed).orElse(roots);
         return siblings.stream()
@@ -68,7 +67,7 @@ final class Stage implements ResourceContext {
                         && (flow.cursor().isEmpty() || stage.hints.equals(hints)))
                 .findFirst()
                 .orElseGet(() -> {
-                    Stage added = new Stage(flow, hints, feeder, state, settings, shared);
+                    Stage added = new Stage(flow, hints, feeder, state, extraction);
                     siblings.add(added);
                     return added;
                 });
@@ -156,7 +155,30 @@ final class Stage implements ResourceContext {
 
     @Override
     public Limits limits() {
-        return limits;
+        return extraction.limits();
+    }
+
+    @Override
+    public int threads() {
+        return extraction.threads();
+    }
+
+    @Override
+    public Optional<DataType> columnType(String key) {
+        Names names = extraction.names();
+        String column = names.group(KeyPath.of(key));
+        return hints.rootColumns().stream()
+                .filter(hint -> names.meanings(hint.name()).contains(column))
+                .flatMap(hint -> hint.type().stream())
+                .findFirst()
+                .or(() -> sink.flatMap(Sink::table)
+                        .filter(unused -> !altersRecords())
+                        .flatMap(table -> extraction.storedType(table, KeyPath.of(key))));
+    }
+
+    @Override
+    public Path temporaryFile() {
+        return extraction.temporaryFile();
     }
 
     @Override
@@ -166,7 +188,7 @@ final class Stage implements ResourceContext {
 
     @Override
     public <T extends AutoCloseable> T shared(Object key, Class<T> type, Supplier<T> create) {
-        return shared.get(key, type, create);
+        return extraction.shared().get(key, type, create);
     }
 
     private boolean isFull() {

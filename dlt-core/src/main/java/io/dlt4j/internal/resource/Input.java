@@ -1,6 +1,7 @@
 package io.dlt4j.internal.resource;
 
 import io.dlt4j.Partition;
+import io.dlt4j.schema.KeyPath;
 import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -20,11 +21,19 @@ public sealed interface Input {
         }
     }
 
-    /** JSON text. */
-    record JsonBytes(Origin origin, Callable<? extends InputStream> bytes) implements Input {}
+    /** JSON text, and the keys that lead from each of its documents to the records. */
+    record JsonBytes(Origin origin, Callable<? extends InputStream> bytes, KeyPath records) implements Input {}
+
+    /** Another input, each of whose records gets this text under this key. */
+    record Tagged(Input input, String key, String text) implements Input {
+        @Override
+        public Origin origin() {
+            return input.origin();
+        }
+    }
 
     /** A reader of Arrow batches. */
-    record ArrowBatches(String name, Partition.ArrowSource source) implements Input {
+    record ArrowBatches(String name, long recordsBefore, Partition.ArrowSource source) implements Input {
         @Override
         public Origin origin() {
             return Origin.named(name);

@@ -2,6 +2,7 @@ package io.dlt4j.internal.resource;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.dlt4j.schema.KeyPath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -49,7 +50,7 @@ public final class JsonFile {
     }
 
     private static Input part(Path file, long start, long length) {
-        return new Input.JsonBytes(new Origin(file.toString(), start), () -> open(file, start, length));
+        return new Input.JsonBytes(new Origin(file.toString(), start), () -> open(file, start, length), KeyPath.EMPTY);
     }
 
     static InputStream open(Path file, long start, long length) throws IOException {

@@ -13,8 +13,10 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32C;
 import org.apache.commons.io.FileUtils;
@@ -40,6 +42,7 @@ public final class LoadPackage implements AutoCloseable {
     private final FileChannel lock;
     private final Map<String, Long> checksums = new ConcurrentHashMap<>();
     private final AtomicInteger files = new AtomicInteger();
+    private final Queue<Path> temporary = new ConcurrentLinkedQueue<>();
     private boolean kept;
 
     private LoadPackage(Path folder, FileChannel lock) {
@@ -79,6 +82,18 @@ public final class LoadPackage implements AutoCloseable {
         } catch (IOException e) {
             throw failure("write", e);
         }
+    }
+
+    /** A new path for a source's own use. Being in the package, it does not outlast a killed run either. */
+    public Path temporaryFile() {
+        Path file = file(files.getAndIncrement() + ".source");
+        temporary.add(file);
+        return file;
+    }
+
+    /** Makes room for the load. What cannot be deleted yet goes with the package. */
+    public void deleteTemporaryFiles() {
+        temporary.forEach(file -> FileUtils.deleteQuietly(file.toFile()));
     }
 
     /** The caller closes it. */
