@@ -4,18 +4,17 @@ import io.dlt4j.internal.batch.ForwardingReader;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBResultSet;
 
 /** A query's result as Arrow batches, which the engine makes as they are asked for, and which are not copied. */
 public final class ArrowResult extends ForwardingReader {
-    private final Statement statement;
+    private final AutoCloseable owned;
 
-    private ArrowResult(Statement statement, ArrowReader export, BufferAllocator allocator) {
+    private ArrowResult(AutoCloseable owned, ArrowReader export, BufferAllocator allocator) {
         super(export, allocator);
-        this.statement = statement;
+        this.owned = owned;
     }
 
     /**
@@ -26,9 +25,21 @@ public final class ArrowResult extends ForwardingReader {
      */
     public static ArrowReader of(PreparedStatement query, int batchRows, BufferAllocator allocator)
             throws SQLException {
+        return run(query, query, batchRows, allocator);
+    }
+
+    /** The same for the last query of a connection, which the reader then closes too. */
+    public static ArrowReader ofLast(PreparedStatement query, int batchRows, BufferAllocator allocator)
+            throws SQLException {
+        return run(query, query.getConnection(), batchRows, allocator);
+    }
+
+    private static ArrowReader run(
+            PreparedStatement query, AutoCloseable owned, int batchRows, BufferAllocator allocator)
+            throws SQLException {
         try {
             DuckDBResultSet result = query.executeQuery().unwrap(DuckDBResultSet.class);
-            return new ArrowResult(query, (ArrowReader) result.arrowExportStream(allocator, batchRows), allocator);
+            return new ArrowResult(owned, (ArrowReader) result.arrowExportStream(allocator, batchRows), allocator);
         } catch (SQLException | RuntimeException e) {
             query.close();
             throw e;
@@ -45,9 +56,9 @@ public final class ArrowResult extends ForwardingReader {
 
     @Override
     protected void closeReadSource() throws IOException {
-        try (statement) {
+        try (owned) {
             reader.close();
-        } catch (SQLException e) {
+        } catch (Exception e) {
             throw new IOException(e.getMessage(), e);
         }
     }

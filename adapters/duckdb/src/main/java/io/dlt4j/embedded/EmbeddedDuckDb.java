@@ -94,6 +94,11 @@ public final class EmbeddedDuckDb {
         }
     }
 
+    /** One more connection to the database of a connection. */
+    public static DuckDBConnection another(DuckDBConnection connection) throws SQLException {
+        return setUp(connection.duplicate(), List.of());
+    }
+
     /** Text as a SQL string, for the statements that take no parameters. */
     public static String literal(String text) {
         return "'" + text.replace("'", "''") + "'";
@@ -190,7 +195,10 @@ public final class EmbeddedDuckDb {
 
     private static DuckDBConnection connectOnce(String url, Properties properties, List<String> statements)
             throws SQLException {
-        DuckDBConnection connection = (DuckDBConnection) new DuckDBDriver().connect(url, properties);
+        return setUp((DuckDBConnection) new DuckDBDriver().connect(url, properties), statements);
+    }
+
+    private static DuckDBConnection setUp(DuckDBConnection connection, List<String> statements) throws SQLException {
         try {
             for (String sql :
                     Stream.concat(SET_UP.stream(), statements.stream()).toList()) {
