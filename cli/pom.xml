@@ -60,9 +60,13 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.4.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -90,6 +94,12 @@
     <dependency>
       <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-testkit-s3</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

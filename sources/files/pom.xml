@@ -10,7 +10,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>dlt4j-files</artifactId>
-  <description>Files, globs and standard input as resources</description>
+  <description>JSON, CSV, Parquet, Arrow and Excel files as resources</description>
 
   <dependencies>
     <dependency>
@@ -19,9 +19,57 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-storage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- For Parquet alone. -->
+    <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-embedded</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-compression</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-duckdb</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-testkit-s3</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+      <version>0.20.2</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -18,7 +18,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "load", description = "Loads JSON or JSON Lines files into a table and its nested tables.")
+@Command(
+        name = "load",
+        description = "Loads JSON, CSV, Parquet, Arrow or Excel files into a table and its nested tables.")
 final class LoadCommand implements Callable<Integer> {
     /** State is kept by pipeline and resource. With one pipeline, and resources named for tables, a table has one cursor. */
     private static final String PIPELINE = "dlt4j_load";
@@ -51,6 +53,9 @@ final class LoadCommand implements Callable<Integer> {
             paramLabel = "PATH",
             description = "Skip records that are behind earlier loads in this value.")
     private Optional<String> cursor = Optional.empty();
+
+    @Mixin
+    private FileFlags fileFlags = new FileFlags();
 
     @Mixin
     private SqlOptions sql = new SqlOptions();
@@ -96,6 +101,7 @@ final class LoadCommand implements Callable<Integer> {
         FileSet files = sources.stream()
                 .map(source -> source.equals("-") ? FileSet.standardInput() : FileSet.at(source, shell.folder()))
                 .reduce(FileSet::and)
+                .map(all -> fileFlags.applyTo(all, shell.configuration()))
                 .orElseThrow();
         String name = table.or(files::name)
                 .filter(given -> !given.isBlank())

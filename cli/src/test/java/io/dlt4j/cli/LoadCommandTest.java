@@ -96,8 +96,8 @@ class LoadCommandTest extends CommandTest {
 
     @Test
     void refusesAnotherFormatAndAGlobThatMatchesNothing() throws IOException {
-        write("t.CSV", "id\n1\n");
-        assertThat(dlt4j("load", "t.CSV").failed(2)).contains(".csv files are not supported");
+        write("t.pdf", "%PDF-1.7");
+        assertThat(dlt4j("load", "t.pdf").failed(1)).contains("it is a PDF document");
         assertThat(dlt4j("load", "t-*.jsonl").failed(1)).contains("No file matches");
     }
 

@@ -3,7 +3,6 @@ package io.dlt4j.cli.pipelinefile;
 import io.dlt4j.Incremental;
 import io.dlt4j.Resource;
 import io.dlt4j.config.Configuration;
-import io.dlt4j.files.FileSet;
 import io.dlt4j.schema.Contract;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.SortOrder;
@@ -68,7 +67,7 @@ final class ResourceSection {
         if (section.optional("rest").isPresent()) {
             return List.of(rest.resource(section.required("rest"), name).table(table));
         }
-        return List.of((sql.isPresent() ? sql.get().rows(name, table) : source(section, name, folder)).table(table));
+        return List.of((sql.isPresent() ? sql.get().rows(name, table) : source(section, name, folder, configuration)).table(table));
     }
 
     private static Resource<?> hinted(Resource<?> source, Section section) {
@@ -88,11 +87,8 @@ final class ResourceSection {
                 .result();
     }
 
-    private static Resource<?> source(Section section, String name, Path folder) {
-        return section.required("files").items().stream()
-                .map(value -> value.opened(location -> FileSet.at(location, folder)))
-                .reduce(FileSet::and)
-                .orElseThrow()
+    private static Resource<?> source(Section section, String name, Path folder, Configuration configuration) {
+        return FilesSection.read(section.required("files"), folder, configuration)
                 .resource(name);
     }
 

@@ -1,18 +1,49 @@
 package io.dlt4j.files;
 
+import io.dlt4j.DltException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** One file, wherever it is. Equal to another that stands for the same file. */
-sealed interface DataFile permits LocalFile, StandardInput {
+/** One file, wherever it is. */
+sealed interface DataFile permits LocalFile, StandardInput, S3File, WebFile, PeekedFile {
     /** What messages call the file. It ends in the file's extensions, and holds no secret. */
     String label();
+
+    /** What the column for the file's name holds. */
+    String name();
+
+    /** The same for the same file in every run, however it was found. It holds no secret. */
+    default String identity() {
+        return label();
+    }
+
+    /** Something that changes when the file does, if there is such a thing. */
+    default Optional<String> version() throws IOException {
+        return Optional.empty();
+    }
 
     /** The bytes, unpacked. The caller closes them. */
     InputStream open() throws IOException;
 
-    /** A file on disk that holds those same bytes, for a format that reads several parts at once. */
-    Optional<Path> seekable() throws IOException;
+    /** Whether the bytes can be read only once. */
+    default boolean isPipe() {
+        return false;
+    }
+
+    /** A file on disk that holds those same bytes, if there is one already. */
+    default Optional<Path> seekable() throws IOException {
+        return Optional.empty();
+    }
+
+    static DltException unreadable(String label, IOException cause) {
+        String reason = cause instanceof EOFException ? "it is cut short" : String.valueOf(cause.getMessage());
+        return new DltException(
+                DltException.Kind.SOURCE_FAILED,
+                "Cannot read " + (reason.startsWith(label) ? reason : label + ": " + reason) + ".",
+                "See that it is whole and readable.",
+                cause);
+    }
 }

@@ -4,51 +4,109 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
 import io.dlt4j.Partition;
 import io.dlt4j.Resource;
+import io.dlt4j.ResourceContext;
+import io.dlt4j.config.Secret;
+import io.dlt4j.files.table.TableOptions;
+import io.dlt4j.schema.KeyPath;
+import io.dlt4j.storage.S3Settings;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Files to load: a file, the matches of a glob, standard input, or several of those in turn. Immutable. Each run finds
- * the files anew, and fails if a location has none. A file compressed with gzip is unpacked as it is read.
+ * Files to load: a file, the matches of a glob, a URL, standard input, or several of those in turn. Immutable. Each run
+ * finds the files anew, and fails if a location has none. A file compressed with gzip or zstd is unpacked as it is read.
  */
 public final class FileSet {
-    private final List<Location> locations;
+    /** {@code $.data[*].items} is {@code data.items}, since arrays on the way are always gone through. */
+    private static final Pattern JSON_PATH_SYNTAX = Pattern.compile("^\\$(\\.|$|(?=\\[))|\\[\\*?]");
 
-    private FileSet(List<Location> locations) {
+    private final List<Location> locations;
+    private final FileOptions options;
+    private final Access access;
+
+    private FileSet(List<Location> locations, FileOptions options, Access access) {
         this.locations = locations;
+        this.options = options;
+        this.access = access;
     }
 
-    /** A file or a glob. A relative one starts from the working folder. */
+    /** A file, a glob or a URL. A relative path starts from the working folder. */
     public static FileSet at(String location) {
         return at(location, Path.of(""));
     }
 
     /**
-     * A file or a glob, whose matches are read in the order of their paths. A glob may hold {@code *}, {@code ?}, {@code
-     * [a-z]}, <code>{a,b}</code>, and {@code **} for any number of folders.
+     * A file or a glob, on disk or under {@code s3://}, or the {@code http://} or {@code https://} URL of a file. A glob's
+     * matches are read in the order of their paths. It may hold {@code *}, {@code ?}, {@code [a-z]}, <code>{a,b}</code>,
+     * and {@code **} for any number of folders.
      *
      * @param folder where a relative location starts
      * @throws DltException if the location is of a kind that cannot be read
      */
     public static FileSet at(String location, Path folder) {
-        return new FileSet(List.of(Location.of(location, folder)));
+        return new FileSet(List.of(Location.of(location, folder)), FileOptions.DEFAULT, Access.DEFAULT);
     }
 
     /** The standard input of this process, which the run that reads it closes. */
     public static FileSet standardInput() {
-        return new FileSet(List.of(new StandardInput()));
+        return new FileSet(List.of(new StandardInput()), FileOptions.DEFAULT, Access.DEFAULT);
     }
 
-    /** These files and then the others. A path that is in both is read once. */
+    /** These files and then the others, all with this set's options. A path that is in both is read once. */
     public FileSet and(FileSet others) {
         return new FileSet(
-                Stream.concat(locations.stream(), others.locations.stream()).toList());
+                Stream.concat(locations.stream(), others.locations.stream()).toList(), options, access);
+    }
+
+    /** Reads every file in this format. By default its extension decides or, if that is unknown, its first bytes. */
+    public FileSet format(FileFormat format) {
+        return with(options.withFormat(format));
+    }
+
+    /** Takes the records from a path in each JSON document, such as {@code data.items}. The rest is left out. */
+    public FileSet recordsAt(String path) {
+        String keys = JSON_PATH_SYNTAX.matcher(path).replaceAll("").replaceFirst("^\\.", "");
+        return with(options.withRecords(keys.isEmpty() ? KeyPath.EMPTY : KeyPath.of(keys.split("\\.", -1))));
+    }
+
+    /** How to read CSV and Excel files. */
+    public FileSet tableOptions(TableOptions tables) {
+        return with(options.withTables(tables));
+    }
+
+    /** Adds a column with each record's file: its name or, under a glob with wildcards in folders, its path from there. */
+    public FileSet fileNameColumn(String column) {
+        if (column.isBlank()) {
+            throw new IllegalArgumentException("The column for the file's name needs a name.");
+        }
+        return with(options.withNameColumn(column));
+    }
+
+    /**
+     * Leaves out the files that an earlier run of the resource loaded, unless their size or time has changed. A changed
+     * file is read whole, so merge it if its old records are still in it.
+     */
+    public FileSet onlyNewOrChanged() {
+        return with(options.withOnlyNew());
+    }
+
+    /** How to reach S3. By default as the AWS environment variables and profile files say. */
+    public FileSet s3(S3Settings settings) {
+        return new FileSet(locations, options, new Access(settings, access.headers()));
+    }
+
+    /** Sends a header with each HTTP request, but not after a redirect to another origin. */
+    public FileSet header(String name, Secret value) {
+        Map<String, Secret> headers = new HashMap<>(access.headers());
+        headers.put(name, value);
+        return new FileSet(locations, options, new Access(access.s3(), Map.copyOf(headers)));
     }
 
     /** What the files are called, such as {@code orders} for {@code exports/orders-*.jsonl}, if they agree. */
@@ -57,31 +115,44 @@ public final class FileSet {
         return names.size() == 1 ? Optional.of(names.get(0)).filter(name -> !name.isEmpty()) : Optional.empty();
     }
 
-    /** The files' records, each file in the format that its extension says. With no known extension, it is JSON. */
+    /** The files' records: a {@link JsonNode} for each of a JSON file, and a {@link Map} for each of any other. */
     public Resource<Object> resource(String name) {
-        return resource(name, file -> Format.of(file).partitions(file));
+        return typed(name);
     }
 
     /** The files' records as JSON or JSON Lines, whatever their extensions. */
     public Resource<JsonNode> json(String name) {
-        return resource(name, Format.JSON);
+        return format(FileFormat.JSON).typed(name);
     }
 
-    private <T> Resource<T> resource(String name, Format<T> format) {
-        return Resource.partitioned(name, context -> {
-            List<Partition<? extends T>> partitions = new ArrayList<>();
-            for (DataFile file : files()) {
-                partitions.addAll(format.partitions(file));
-            }
-            return partitions;
-        });
-    }
-
-    private Set<DataFile> files() throws IOException {
-        Set<DataFile> files = new LinkedHashSet<>();
-        for (Location location : locations) {
-            files.addAll(location.files());
+    /** The files' records as rows of a format other than JSON, whatever their extensions. */
+    public Resource<Map<String, Object>> rows(String name, FileFormat format) {
+        if (format == FileFormat.JSON) {
+            throw new IllegalArgumentException("JSON records are not maps. Use json.");
         }
-        return files;
+        return format(format).typed(name);
+    }
+
+    @SuppressWarnings("unchecked") // The format decides what the records are.
+    private <T> Resource<T> typed(String name) {
+        return Resource.partitioned(
+                name,
+                context -> partitions(context).stream()
+                        .map(partition -> (Partition<T>) partition)
+                        .toList());
+    }
+
+    private List<Partition<?>> partitions(ResourceContext context) throws IOException {
+        Scratch scratch = Scratch.of(context, access);
+        Map<String, DataFile> files = new LinkedHashMap<>();
+        for (Location location : locations) {
+            location.files(scratch).forEach(file -> files.putIfAbsent(file.identity(), file));
+        }
+        return new Partitioning(options, scratch, context)
+                .of(options.onlyNew() ? LoadedFiles.claimNew(files.values(), context.state()) : files.values());
+    }
+
+    private FileSet with(FileOptions others) {
+        return new FileSet(locations, others, access);
     }
 }

@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.apache.commons.io.FilenameUtils;
 
 /**
  * The local files that a pattern matches. As in a shell, it is matched folder by folder, and wildcards pass over hidden
@@ -20,12 +20,12 @@ import java.util.regex.PatternSyntaxException;
  * @param folder where a relative pattern starts
  */
 record Glob(Path folder, String pattern) implements Location {
-    private static final Pattern WILDCARD = Pattern.compile("[*?]|\\[[^]]*]|\\{[^}]*}");
-    private static final Pattern OUTER_PUNCTUATION = Pattern.compile("^[-_. ]+|[-_. ]+$");
-    private static final String ANY_FOLDERS = "**";
-
     @Override
-    public List<LocalFile> files() throws IOException {
+    public List<LocalFile> files(Scratch scratch) throws IOException {
+        return files();
+    }
+
+    List<LocalFile> files() throws IOException {
         if (Files.isDirectory(whole())) {
             throw unreadable(
                     whole() + " is a folder.",
@@ -34,11 +34,12 @@ record Glob(Path folder, String pattern) implements Location {
         List<LocalFile> files = matches().stream()
                 .filter(path -> !Files.isDirectory(path))
                 .sorted()
-                .map(LocalFile::new)
+                .map(path -> new LocalFile(path, nameOf(path)))
                 .toList();
         if (files.isEmpty()) {
             throw unreadable(
-                    (hasWildcard(pattern) ? "No file matches " : "There is no file ") + whole().toAbsolutePath() + ".",
+                    (Wildcards.areIn(pattern) ? "No file matches " : "There is no file ") + whole().toAbsolutePath()
+                            + ".",
                     "Check the path.");
         }
         return files;
@@ -51,11 +52,24 @@ record Glob(Path folder, String pattern) implements Location {
             return FileNames.stem(whole().toAbsolutePath().normalize().toString());
         }
         Path path = whole().toAbsolutePath().normalize();
-        String name = withoutWildcards(FileNames.stem(pattern));
+        String name = Wildcards.removeFrom(FileNames.stem(pattern));
         for (int index = path.getNameCount() - 2; index >= 0 && name.isEmpty(); index--) {
-            name = withoutWildcards(path.getName(index).toString());
+            name = Wildcards.removeFrom(path.getName(index).toString());
         }
         return name;
+    }
+
+    /** The path from the last folder that the pattern names outright. */
+    private String nameOf(Path match) {
+        Path whole = whole();
+        int fixed = 0;
+        while (fixed < match.getNameCount() - 1
+                && fixed < whole.getNameCount()
+                && whole.getName(fixed).equals(match.getName(fixed))) {
+            fixed++;
+        }
+        return FilenameUtils.separatorsToUnix(
+                match.subpath(fixed, match.getNameCount()).toString());
     }
 
     private Path whole() {
@@ -66,7 +80,7 @@ record Glob(Path folder, String pattern) implements Location {
         if (Files.exists(whole())) {
             return List.of(whole());
         }
-        Path steps = Path.of(pattern.endsWith(ANY_FOLDERS) ? pattern + "/*" : pattern);
+        Path steps = Path.of(pattern.endsWith(Wildcards.ANY_FOLDERS) ? pattern + "/*" : pattern);
         List<Path> reached = List.of(Objects.requireNonNullElse(steps.getRoot(), folder));
         try {
             for (Path step : steps) {
@@ -77,10 +91,7 @@ record Glob(Path folder, String pattern) implements Location {
                 reached = next;
             }
         } catch (PatternSyntaxException e) {
-            throw new DltException(
-                    DltException.Kind.INVALID_CONFIGURATION,
-                    pattern + " is not a glob: " + e.getDescription() + ".",
-                    "");
+            throw Wildcards.malformed(pattern, e);
         } catch (AccessDeniedException e) {
             throw unreadable(
                     "Cannot look for " + pattern + " in " + e.getFile() + ".", "Check the folder's permissions.");
@@ -92,14 +103,14 @@ record Glob(Path folder, String pattern) implements Location {
         if (!Files.isDirectory(from)) {
             return List.of();
         }
-        if (step.equals(ANY_FOLDERS)) {
+        if (step.equals(Wildcards.ANY_FOLDERS)) {
             return foldersFrom(from);
         }
         Path literal = from.resolve(step);
         if (Files.exists(literal)) {
             return List.of(literal);
         }
-        return hasWildcard(step) ? entries(from, step) : List.of();
+        return Wildcards.areIn(step) ? entries(from, step) : List.of();
     }
 
     private static List<Path> foldersFrom(Path top) throws IOException {
@@ -119,14 +130,6 @@ record Glob(Path folder, String pattern) implements Location {
         }
         entries.removeIf(entry -> entry.toFile().getName().startsWith(".") && !glob.startsWith("."));
         return entries;
-    }
-
-    private static boolean hasWildcard(String text) {
-        return WILDCARD.matcher(text).find();
-    }
-
-    private static String withoutWildcards(String name) {
-        return OUTER_PUNCTUATION.matcher(WILDCARD.matcher(name).replaceAll("")).replaceAll("");
     }
 
     private static DltException unreadable(String problem, String remedy) {

@@ -8,10 +8,20 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** A file on disk, or a named pipe. */
-record LocalFile(Path path) implements DataFile {
+record LocalFile(Path path, String name) implements DataFile {
     @Override
     public String label() {
         return path.toString();
+    }
+
+    @Override
+    public String identity() {
+        return path.toAbsolutePath().normalize().toString();
+    }
+
+    @Override
+    public Optional<String> version() throws IOException {
+        return isPipe() ? Optional.empty() : Optional.of(Files.size(path) + " " + Files.getLastModifiedTime(path));
     }
 
     @Override
@@ -20,8 +30,13 @@ record LocalFile(Path path) implements DataFile {
     }
 
     @Override
+    public boolean isPipe() {
+        return !Files.isRegularFile(path);
+    }
+
+    @Override
     public Optional<Path> seekable() throws IOException {
-        if (!Files.isRegularFile(path)) {
+        if (isPipe()) {
             return Optional.empty();
         }
         try (InputStream bytes = new FileInputStream(path.toFile())) {

@@ -1,32 +1,40 @@
 package io.dlt4j.files;
 
 import io.dlt4j.DltException;
+import io.dlt4j.config.Secret;
+import io.dlt4j.storage.S3Url;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A place that has files. */
-sealed interface Location permits Glob, StandardInput {
+sealed interface Location permits Glob, StandardInput, S3Glob, WebAddress {
     Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+://");
 
     static Location of(String location, Path folder) {
         Matcher scheme = SCHEME.matcher(location);
-        if (scheme.lookingAt()) {
-            // The rest of a URL may hold a secret.
-            throw new DltException(
-                    DltException.Kind.INVALID_CONFIGURATION,
-                    "Cannot read from " + scheme.group() + " URLs: only local files are supported.",
-                    "Download the file first, or pipe it to standard input.");
+        if (!scheme.lookingAt()) {
+            return location.startsWith("~/")
+                    ? new Glob(Path.of(System.getProperty("user.home")), location.substring(2))
+                    : new Glob(folder, location);
         }
-        return location.startsWith("~/")
-                ? new Glob(Path.of(System.getProperty("user.home")), location.substring(2))
-                : new Glob(folder, location);
+        return switch (scheme.group().toLowerCase(Locale.ROOT)) {
+            case "http://", "https://" -> new WebAddress(Secret.of(location));
+            case "s3://" -> new S3Glob(S3Url.parse(location));
+            // The rest of a URL may hold a secret.
+            default ->
+                throw new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "Cannot read from " + scheme.group() + " URLs.",
+                        "Give a path, or an http://, https:// or s3:// URL, or pipe the file to standard input.");
+        };
     }
 
     /** At least one file, in the order in which they are to be read. */
-    List<? extends DataFile> files() throws IOException;
+    List<? extends DataFile> files(Scratch scratch) throws IOException;
 
     /** A name for the files' table, or an empty one if the location suggests none. */
     String name();

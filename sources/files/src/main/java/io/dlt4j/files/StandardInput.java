@@ -3,14 +3,12 @@ package io.dlt4j.files;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 
 /** Standard input, which is both a location and its only file. */
 record StandardInput() implements Location, DataFile {
     @Override
-    public List<DataFile> files() {
+    public List<DataFile> files(Scratch scratch) {
         return List.of(this);
     }
 
@@ -30,7 +28,7 @@ record StandardInput() implements Location, DataFile {
     }
 
     @Override
-    public Optional<Path> seekable() {
-        return Optional.empty();
+    public boolean isPipe() {
+        return true;
     }
 }

@@ -1,0 +1,47 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.cli.pipelinefile.FileOption;
+import io.dlt4j.cli.pipelinefile.FileSettings;
+import io.dlt4j.config.Configuration;
+import io.dlt4j.files.FileSet;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
+
+/** A flag for each {@link FileOption}. */
+final class FileFlags {
+    private final Map<FileOption, OptionSpec> flags = new EnumMap<>(FileOption.class);
+
+    @Spec
+    void declareIn(CommandSpec command) {
+        for (FileOption option : FileOption.values()) {
+            OptionSpec flag = OptionSpec.builder(option.flag())
+                    .type(option.isSwitch() ? boolean.class : String.class)
+                    .paramLabel(option.label())
+                    .description(option.description())
+                    .build();
+            command.addOption(flag);
+            flags.put(option, flag);
+        }
+    }
+
+    FileSet applyTo(FileSet files, Configuration configuration) {
+        FileSettings settings = new FileSettings(files, configuration);
+        flags.forEach((option, flag) -> {
+            Object value = flag.getValue();
+            try {
+                if (value != null && !value.equals(false)) {
+                    settings.set(
+                            option,
+                            option.isList() ? List.of(value.toString().split(",", -1)) : List.of(value.toString()));
+                }
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(option.flag() + ": " + e.getMessage(), e);
+            }
+        });
+        return settings.files();
+    }
+}

@@ -1,0 +1,38 @@
+package io.dlt4j.files;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A way in which a file holds records. */
+public enum FileFormat {
+    /** JSON Lines, or a JSON array or object. */
+    JSON("json", "jsonl", "ndjson", "geojson"),
+    /** Text with a comma, a tab or another character between its values. */
+    CSV("csv", "tsv", "psv", "tab"),
+    /** Needs {@code io.dlt4j:dlt4j-embedded}, which the DuckDB destination brings along. */
+    PARQUET("parquet", "parq", "pq"),
+    /** Arrow IPC, as a file or as a stream. */
+    ARROW("arrow", "arrows", "feather", "ipc"),
+    /** One sheet of an {@code .xlsx} workbook. */
+    EXCEL("xlsx", "xlsm");
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> extensions;
+
+    FileFormat(String... extensions) {
+        this.extensions = List.of(extensions);
+    }
+
+    static Optional<FileFormat> ofExtension(String extension) {
+        return Arrays.stream(values())
+                .filter(format -> format.extensions.contains(extension))
+                .findFirst();
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

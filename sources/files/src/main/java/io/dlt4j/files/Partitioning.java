@@ -1,0 +1,112 @@
+package io.dlt4j.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.DltException;
+import io.dlt4j.Partition;
+import io.dlt4j.ResourceContext;
+import io.dlt4j.files.table.Tables;
+import io.dlt4j.schema.KeyPath;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns one run's files into partitions, in their order, each file by its format. */
+record Partitioning(FileOptions options, Scratch scratch, ResourceContext context) {
+    private record Known(DataFile file, FileFormat format) {}
+
+    List<Partition<?>> of(Collection<DataFile> files) throws IOException {
+        List<Known> known = files.stream().map(this::identify).toList();
+        Map<Known, Tables.Input> tabular = new LinkedHashMap<>();
+        known.stream()
+                .filter(each -> each.format() == FileFormat.CSV || each.format() == FileFormat.EXCEL)
+                .forEach(each -> tabular.put(each, input(each)));
+        var tables = Tables.partitions(List.copyOf(tabular.values()), options.tables(), context);
+        List<Partition<?>> partitions = new ArrayList<>();
+        for (Known each : known) {
+            DataFile file = each.file();
+            List<? extends Partition<?>> parts = switch (each.format()) {
+                case JSON -> json(file);
+                case CSV, EXCEL -> tables.getOrDefault(tabular.get(each), List.of());
+                case PARQUET -> parquet(file);
+                case ARROW -> List.of(ArrowFiles.partition(file, scratch));
+            };
+            for (Partition<?> part : parts) {
+                partitions.add(
+                        options.nameColumn().isPresent()
+                                ? part.with(options.nameColumn().get(), file.name())
+                                : part);
+            }
+        }
+        return partitions;
+    }
+
+    private Known identify(DataFile file) {
+        Known known = options.format()
+                .or(() -> FileFormat.ofExtension(FileNames.extension(file.label())))
+                .map(format -> new Known(file, format))
+                .orElseGet(() -> peek(file));
+        if (known.format() != FileFormat.JSON && !options.records().equals(KeyPath.EMPTY)) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "Cannot look for records at \"" + options.records() + "\" in " + file.label() + ", which is "
+                            + known.format() + ".",
+                    "Leave the path out: it is for JSON.");
+        }
+        return known;
+    }
+
+    /** A pipe is left open and is read on from there. Any other file is fetched, so that no connection has to wait. */
+    private Known peek(DataFile file) {
+        try {
+            if (file.isPipe()) {
+                BufferedInputStream bytes = scratch.hold(new BufferedInputStream(file.open()));
+                return new Known(
+                        new PeekedFile(file, () -> bytes, Optional.empty()),
+                        Signature.peek(file.label(), bytes).format());
+            }
+            Path local = scratch.local(file);
+            return new Known(
+                    new PeekedFile(file, () -> Files.newInputStream(local), Optional.of(local)),
+                    Signature.of(file.label(), local).format());
+        } catch (IOException e) {
+            throw DataFile.unreadable(file.label(), e);
+        }
+    }
+
+    private Tables.Input input(Known table) {
+        String label = table.file().label();
+        return new Tables.Input(label, table.format() == FileFormat.EXCEL, () -> {
+            Path local = scratch.local(table.file());
+            Signature.of(label, local).require(table.format());
+            return local;
+        });
+    }
+
+    /** Only a file that is where its label says can be split, since a message counts the lines before a part there. */
+    private List<Partition<JsonNode>> json(DataFile file) throws IOException {
+        Optional<Path> splittable =
+                file.seekable().filter(path -> path.toString().equals(file.label()));
+        return splittable.isPresent() && options.records().equals(KeyPath.EMPTY)
+                ? Partition.jsonFile(splittable.get())
+                : List.of(Partition.json(file.label(), file::open, options.records()));
+    }
+
+    private List<Partition<Map<String, Object>>> parquet(DataFile file) throws IOException {
+        try {
+            Class.forName("io.dlt4j.embedded.EmbeddedDuckDb", false, getClass().getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "Cannot read " + file.label() + " without embedded DuckDB, which decodes Parquet.",
+                    "Add the dependency io.dlt4j:dlt4j-embedded.");
+        }
+        return ParquetFiles.partitions(file, scratch, context);
+    }
+}

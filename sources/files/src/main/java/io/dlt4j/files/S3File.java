@@ -1,0 +1,27 @@
+package io.dlt4j.files;
+
+import io.dlt4j.storage.Storage;
+import io.dlt4j.storage.StoredFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+
+/** An object in a bucket. */
+record S3File(Storage bucket, StoredFile object, String name) implements DataFile {
+    @Override
+    public String label() {
+        return bucket.locate(object.key());
+    }
+
+    /** A listing gives the time more finely than the object's own header does. */
+    @Override
+    public Optional<String> version() {
+        return Optional.of(object.size() + " " + object.modified().truncatedTo(ChronoUnit.SECONDS));
+    }
+
+    @Override
+    public InputStream open() throws IOException {
+        return Compression.unpack(bucket.open(object.key()), label());
+    }
+}

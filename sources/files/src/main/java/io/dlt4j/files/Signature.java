@@ -1,0 +1,104 @@
+package io.dlt4j.files;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.dlt4j.DltException;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What the first bytes of a file say that it is. */
+final class Signature {
+    private static final int BYTES = 256;
+    private static final String READABLE =
+            "Give JSON, CSV, Parquet, Arrow or .xlsx, plain or compressed with gzip or zstd.";
+
+    /** Byte order marks, the zeros of UTF-16, and white space. */
+    private static final Pattern PADDING =
+            Pattern.compile("^(\u00ef\u00bb\u00bf|\u00ff\u00fe|\u00fe\u00ff)?[\\s\\x00]*");
+
+    private static final Map<String, FileFormat> BINARY = Map.of(
+            "PAR1", FileFormat.PARQUET,
+            "ARROW1", FileFormat.ARROW,
+            "\u00ff\u00ff\u00ff\u00ff", FileFormat.ARROW,
+            "PK\3\4", FileFormat.EXCEL);
+    private static final Map<Pattern, String> FOREIGN = Map.of(
+            Pattern.compile("(?i)<(!doctype|html|head|body|\\?xml|!--)"),
+                    "an HTML or XML page, such as a server's error or login page",
+            Pattern.compile("\u00d0\u00cf\u0011\u00e0"), "an old .xls workbook, or one with a password",
+            Pattern.compile("Obj\\x01"), "an Avro file",
+            Pattern.compile("BZh\\d1AY|\u00fd7zXZ"), "compressed with bzip2 or xz",
+            Pattern.compile("%PDF-"), "a PDF document",
+            Pattern.compile("version https://git-lfs"), "a Git LFS pointer to a file that was not fetched");
+
+    private final String label;
+    private final String bytes;
+    private final String text;
+
+    private Signature(String label, byte[] first) {
+        this.label = label;
+        this.bytes = new String(first, ISO_8859_1);
+        this.text = PADDING.matcher(bytes).replaceFirst("");
+    }
+
+    /** Leaves the stream where it is. */
+    static Signature peek(String label, BufferedInputStream bytes) throws IOException {
+        bytes.mark(BYTES);
+        Signature signature = new Signature(label, bytes.readNBytes(BYTES));
+        bytes.reset();
+        return signature;
+    }
+
+    static Signature of(String label, Path file) throws IOException {
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return new Signature(label, bytes.readNBytes(BYTES));
+        }
+    }
+
+    /** Text is CSV unless it starts as JSON does. */
+    FileFormat format() {
+        refuseForeign();
+        return binary().orElse(
+                        text.isEmpty() || text.matches("(?s)([{\\[]|/[/*]).*") ? FileFormat.JSON : FileFormat.CSV);
+    }
+
+    /** Refuses a file that is evidently not of the format that its name or the user says. */
+    void require(FileFormat expected) {
+        FileFormat found = format();
+        boolean fits = expected == FileFormat.CSV
+                ? binary().isEmpty() && !text.matches("(?s)(\\[\\s*)?\\{\\s*\".*")
+                : found == expected;
+        if (!fits) {
+            throw new DltException(
+                    DltException.Kind.MALFORMED_INPUT,
+                    "Cannot read " + label + " as " + expected + ": it "
+                            + (bytes.isEmpty() ? "is empty." : "looks like " + found + "."),
+                    bytes.isEmpty() ? "Export it again." : "Rename it, or set format (--format) to " + found + ".");
+        }
+    }
+
+    boolean isArrowFile() {
+        return bytes.startsWith("ARROW1");
+    }
+
+    private Optional<FileFormat> binary() {
+        return BINARY.entrySet().stream()
+                .filter(magic -> bytes.startsWith(magic.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst();
+    }
+
+    private void refuseForeign() {
+        FOREIGN.forEach((start, what) -> {
+            if (start.matcher(text).lookingAt()) {
+                throw new DltException(
+                        DltException.Kind.MALFORMED_INPUT, "Cannot read " + label + ": it is " + what + ".", READABLE);
+            }
+        });
+    }
+}

@@ -1,0 +1,48 @@
+package io.dlt4j.files;
+
+import io.dlt4j.DltException;
+import io.dlt4j.storage.HttpFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+
+/**
+ * A file on a web server.
+ *
+ * @param identity tells apart URLs that differ in their query alone
+ */
+record WebFile(HttpFile file, String identity) implements DataFile {
+    @Override
+    public String label() {
+        return file.toString();
+    }
+
+    @Override
+    public String name() {
+        return file.name();
+    }
+
+    @Override
+    public Optional<String> version() throws IOException {
+        HttpFile.Download download = download();
+        download.body().close();
+        return download.version();
+    }
+
+    @Override
+    public InputStream open() {
+        return Compression.unpack(download().body(), label());
+    }
+
+    private HttpFile.Download download() {
+        try {
+            return file.download();
+        } catch (IOException e) {
+            throw new DltException(
+                    DltException.Kind.SOURCE_FAILED,
+                    "Cannot read " + e.getMessage() + ".",
+                    "Check the URL, and the credentials that it needs.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.dlt4j.files.table;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The names of a table's columns.
+ *
+ * @param names empty where a column has none
+ * @param line 0 if the file has no header
+ * @param quotesAll whether it is quoted throughout
+ */
+record Header(List<String> names, long line, boolean quotesAll) {
+    private static final int SEARCHED_ROWS = 30;
+
+    /** One of the first rows that are not blank. */
+    private record Line(long number, List<String> cells, boolean quoted, boolean afterGap) {
+        long filled() {
+            return cells.stream().filter(cell -> !cell.isEmpty()).count();
+        }
+    }
+
+    /** Empty if the file has no rows at all. */
+    static Optional<Header> of(Grid grid, TableOptions options) throws IOException {
+        if (!options.columnNames.isEmpty()) {
+            return Optional.of(new Header(options.columnNames, options.headerLine.orElse(0), false));
+        }
+        List<Line> lines = firstLines(grid, options.headerLine.orElse(1));
+        if (options.headerLine.isPresent() && (lines.isEmpty() || lines.get(0).number() != options.headerLine.get())) {
+            throw Refusal.of(
+                    grid.place(options.headerLine.get()),
+                    "there are no column names on it.",
+                    "Set " + Refusal.option("header_line") + " to the line that has them.");
+        }
+        if (lines.isEmpty()) {
+            return Optional.empty();
+        }
+        if (options.headerLine.isEmpty()) {
+            refuseTitle(grid, lines);
+        }
+        return Optional.of(new Header(
+                lines.get(0).cells(), lines.get(0).number(), lines.get(0).quoted()));
+    }
+
+    /** The cells that a row must have: those up to the last name. */
+    int width() {
+        int width = names.size();
+        while (width > 0 && names.get(width - 1).isEmpty()) {
+            width--;
+        }
+        return width;
+    }
+
+    /** Whether a cell is more than nothing. Empty quotes are an empty text, unless the file quotes everything. */
+    boolean hasValue(Row row, int cell) {
+        return row.end(cell) > row.start(cell)
+                || (row.form(cell) == Row.Form.QUOTED && !(quotesAll && row.isAllQuoted()));
+    }
+
+    /** A name for each column, by its position if it has none. */
+    List<String> keys() {
+        return IntStream.range(0, names.size())
+                .mapToObj(column -> names.get(column).isEmpty() ? "column_" + (column + 1) : names.get(column))
+                .toList();
+    }
+
+    private static List<Line> firstLines(Grid grid, long from) throws IOException {
+        List<Line> lines = new ArrayList<>();
+        try (Grid.Cursor rows = grid.open()) {
+            for (Row row = new Row(); lines.size() < SEARCHED_ROWS && rows.next(row); ) {
+                if (row.line() >= from && !row.isBlank()) {
+                    boolean afterGap = !lines.isEmpty()
+                            && row.line() > lines.get(lines.size() - 1).number() + 1;
+                    lines.add(new Line(row.line(), row.stripped(), row.isAllQuoted(), afterGap));
+                }
+            }
+        }
+        return lines;
+    }
+
+    /** Rows above the table could be passed over, but a wrong guess would lose them and the first record too. */
+    private static void refuseTitle(Grid grid, List<Line> lines) {
+        Line first = lines.get(0);
+        Line fullest = Collections.max(lines, Comparator.comparingLong(Line::filled));
+        // A column of row numbers often has no name.
+        boolean fuller =
+                fullest.filled() > first.filled() + (first.cells().get(0).isEmpty() ? 1 : 0);
+        boolean belowGroups = fullest.number() == first.number() + 1
+                && (grid.separator().isEmpty()
+                        || first.cells().size() == fullest.cells().size())
+                && fullest.cells().stream().noneMatch(cell -> cell.matches("[-+]?\\d.*"));
+        if (fuller && (fullest.afterGap() || 2 * first.filled() <= fullest.filled() || belowGroups)) {
+            String title = first.cells().stream()
+                    .filter(cell -> !cell.isEmpty())
+                    .findFirst()
+                    .orElse("");
+            throw Refusal.of(
+                    grid.place(first.number()),
+                    Refusal.quoted(title) + " looks like a title above the table, since line " + fullest.number()
+                            + " has " + fullest.filled() + " values and this one has " + first.filled() + ".",
+                    "Set " + Refusal.option("header_line") + " to the line with the column names, probably "
+                            + fullest.number() + "."
+                            + grid.separator()
+                                    .map(unused -> " If the file has one column, set " + Refusal.option("separator")
+                                            + " to a character that it lacks.")
+                                    .orElse(""));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.dlt4j.files.table;
+
+import io.dlt4j.schema.DataType;
+
+/** What some numbers ask of a type that is to hold them all exactly. */
+final class Magnitude {
+    private boolean fractional;
+    private boolean doubtful;
+    private boolean beyondLong;
+    private boolean beyondDouble;
+    private int integerDigits;
+    private int scale;
+
+    void add(NumberCell number) {
+        fractional |= number.isFractional();
+        doubtful |= number.isDoubtful();
+        beyondLong = beyondLong || !number.fitsLong();
+        beyondDouble = beyondDouble || !number.fitsDouble();
+        integerDigits = Math.max(integerDigits, number.integerDigits());
+        scale = Math.max(scale, number.scale());
+    }
+
+    Magnitude add(Magnitude other) {
+        fractional |= other.fractional;
+        doubtful |= other.doubtful;
+        beyondLong |= other.beyondLong;
+        beyondDouble |= other.beyondDouble;
+        integerDigits = Math.max(integerDigits, other.integerDigits);
+        scale = Math.max(scale, other.scale);
+        return this;
+    }
+
+    /** Whether some of them look like codes, and no fraction among them says otherwise. */
+    boolean mayBeCodes() {
+        return doubtful && !fractional;
+    }
+
+    /**
+     * The type, which is text if no other holds them.
+     *
+     * @param notFinite whether NaN or an infinity is among them
+     * @param decimal whether they are bound for a decimal column, so that a double on the way could change their digits
+     */
+    DataType type(boolean notFinite, boolean decimal) {
+        boolean fitsDecimal = !notFinite && integerDigits + scale <= DataType.MAX_DECIMAL_DIGITS;
+        if (!beyondLong && !notFinite) {
+            return DataType.BIGINT;
+        } else if (fitsDecimal && (beyondDouble || !fractional || decimal)) {
+            return DataType.decimal(DataType.MAX_DECIMAL_DIGITS, scale);
+        }
+        return beyondDouble ? DataType.TEXT : DataType.DOUBLE;
+    }
+}

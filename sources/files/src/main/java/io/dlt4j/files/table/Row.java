@@ -1,0 +1,100 @@
+package io.dlt4j.files.table;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The cells of one row, side by side in one array. It is filled again for each row, so that a cell costs no object. */
+final class Row {
+    /** How a file wrote a cell. */
+    enum Form {
+        PLAIN,
+        QUOTED,
+        /** A workbook's number, spelled with a point whatever the text around it uses. */
+        NUMBER
+    }
+
+    private char[] chars = new char[256];
+    private int[] ends = new int[17];
+    private Form[] forms = new Form[16];
+    private int size;
+    private long line;
+
+    void begin(long atLine) {
+        line = atLine;
+        size = 0;
+    }
+
+    void add(char[] source, int offset, int length, Form form) {
+        int start = ends[size];
+        if (length > chars.length - start) {
+            chars = Arrays.copyOf(chars, Math.max(2 * chars.length, start + length));
+        }
+        if (size == forms.length) {
+            forms = Arrays.copyOf(forms, 2 * size);
+            ends = Arrays.copyOf(ends, 2 * size + 1);
+        }
+        System.arraycopy(source, offset, chars, start, length);
+        forms[size] = form;
+        ends[++size] = start + length;
+    }
+
+    void add(String text, Form form) {
+        add(text.toCharArray(), 0, text.length(), form);
+    }
+
+    /** The line on which the row starts. After the last row of a text file, the line that would come next. */
+    long line() {
+        return line;
+    }
+
+    int size() {
+        return size;
+    }
+
+    char[] chars() {
+        return chars;
+    }
+
+    /** The characters of all cells together. */
+    int length() {
+        return ends[size];
+    }
+
+    int start(int cell) {
+        return ends[cell];
+    }
+
+    int end(int cell) {
+        return ends[cell + 1];
+    }
+
+    Form form(int cell) {
+        return forms[cell];
+    }
+
+    String text(int cell) {
+        return new String(chars, start(cell), end(cell) - start(cell));
+    }
+
+    List<String> stripped() {
+        return IntStream.range(0, size).mapToObj(cell -> text(cell).strip()).toList();
+    }
+
+    boolean isBlank() {
+        return isBlankFrom(0);
+    }
+
+    boolean isBlankFrom(int cell) {
+        for (int index = ends[cell]; index < ends[size]; index++) {
+            if (!Cell.isSpace(chars[index])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    boolean isAllQuoted() {
+        return Arrays.stream(forms, 0, size).allMatch(Form.QUOTED::equals);
+    }
+}

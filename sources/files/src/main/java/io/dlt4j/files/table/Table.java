@@ -1,0 +1,100 @@
+package io.dlt4j.files.table;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The records of a grid: the rows between two of its lines that are not blank.
+ *
+ * @param endLine the first line after them
+ * @param linesBefore those of the file's earlier parts, once they are known
+ */
+record Table(Grid grid, Header header, long firstLine, long endLine, long linesBefore) {
+    private static final long NO_END = Long.MAX_VALUE;
+
+    /** A start below this line is surely in a file's first part. */
+    private static final long EARLY = 100;
+
+    /** Empty if the file has no rows at all. */
+    static Optional<Table> of(Grid grid, TableOptions options) throws IOException {
+        Optional<Header> header = Header.of(grid, options);
+        if (header.isEmpty()) {
+            return Optional.empty();
+        }
+        long firstLine = Math.max(header.get().line() + 1, options.dataLine.orElse(1));
+        return Optional.of(new Table(grid, header.get(), firstLine, footerLine(grid, options.footerRows.orElse(0)), 0));
+    }
+
+    List<Table> split() throws IOException {
+        List<Table> parts = new ArrayList<>();
+        for (Grid part : endLine == NO_END && firstLine < EARLY ? grid.split() : List.of(grid)) {
+            parts.add(new Table(part, header, parts.isEmpty() ? firstLine : 1, endLine, 0));
+        }
+        return parts;
+    }
+
+    Table after(long lines, Header shared) {
+        return new Table(grid, shared, firstLine, endLine, lines);
+    }
+
+    /** The records. Each has a cell for every name in the header, and no value beyond them. */
+    Grid.Cursor open() throws IOException {
+        Grid.Cursor rows = grid.open();
+        int columns = header.names().size();
+        return new Grid.Cursor() {
+            @Override
+            public boolean next(Row row) throws IOException {
+                while (rows.next(row) && row.line() < endLine) {
+                    if (row.line() >= firstLine && !row.isBlank()) {
+                        if (row.size() != columns) {
+                            fit(row, columns);
+                        }
+                        return true;
+                    }
+                }
+                return false;
+            }
+
+            @Override
+            public void close() throws IOException {
+                rows.close();
+            }
+        };
+    }
+
+    private void fit(Row row, int columns) {
+        boolean text = grid.separator().isPresent();
+        if (row.size() > columns ? !row.isBlankFrom(columns) : text && row.size() < header.width()) {
+            throw Refusal.of(
+                    grid.place(linesBefore + row.line()),
+                    "it has " + row.size() + (row.size() == 1 ? " value" : " values") + ", and there are names for "
+                            + columns + ".",
+                    (text
+                                    ? "Mend the line, with quotes around a value that holds the separator."
+                                    : "Name every column that has a value.")
+                            + " If it is a note below the table, set " + Refusal.option("footer_rows") + ".");
+        }
+        while (row.size() < columns) {
+            row.add("", Row.Form.PLAIN);
+        }
+    }
+
+    private static long footerLine(Grid grid, int footerRows) throws IOException {
+        if (footerRows == 0) {
+            return NO_END;
+        }
+        Deque<Long> last = new ArrayDeque<>();
+        try (Grid.Cursor rows = grid.open()) {
+            for (Row row = new Row(); rows.next(row); ) {
+                if (!row.isBlank() && last.add(row.line()) && last.size() > footerRows) {
+                    last.remove();
+                }
+            }
+        }
+        return last.isEmpty() ? NO_END : last.element();
+    }
+}

@@ -1,0 +1,177 @@
+package io.dlt4j.files.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How to read CSV and Excel files. What is not set is taken from the files; where they leave a doubt, the run fails and
+ * names the option that settles it. Lines count from 1. Immutable; the {@link Builder} explains each option.
+ */
+public final class TableOptions {
+    public static final TableOptions DEFAULT = builder().build();
+
+    final Optional<Character> separator;
+    final Optional<Character> quote;
+    final Charset encoding;
+    final Optional<String> sheet;
+    final Optional<Integer> headerLine;
+    final Optional<Integer> dataLine;
+    final Optional<Integer> footerRows;
+    final List<String> columnNames;
+    final List<String> textColumns;
+    final boolean allText;
+    final Optional<Character> decimalMark;
+    final Optional<DateOrder> dateOrder;
+    final Optional<Integer> firstYear;
+
+    private TableOptions(Builder set) {
+        separator = set.separator;
+        quote = set.quote;
+        encoding = set.encoding;
+        sheet = set.sheet;
+        headerLine = set.headerLine;
+        dataLine = set.dataLine;
+        footerRows = set.footerRows;
+        columnNames = set.columnNames;
+        textColumns = set.textColumns;
+        allText = set.allText;
+        decimalMark = set.decimalMark;
+        dateOrder = set.dateOrder;
+        firstYear = set.firstYear;
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Collects options. A wrong one is an {@link IllegalArgumentException}. For one thread. */
+    public static final class Builder {
+        private Optional<Character> separator = Optional.empty();
+        private Optional<Character> quote = Optional.of('"');
+        private Charset encoding = UTF_8;
+        private Optional<String> sheet = Optional.empty();
+        private Optional<Integer> headerLine = Optional.empty();
+        private Optional<Integer> dataLine = Optional.empty();
+        private Optional<Integer> footerRows = Optional.empty();
+        private List<String> columnNames = List.of();
+        private List<String> textColumns = List.of();
+        private boolean allText;
+        private Optional<Character> decimalMark = Optional.empty();
+        private Optional<DateOrder> dateOrder = Optional.empty();
+        private Optional<Integer> firstYear = Optional.empty();
+
+        private Builder() {}
+
+        /** By default, whichever of a comma, a semicolon, a tab and a bar parts the first rows most evenly. */
+        public Builder separator(char character) {
+            separator = Optional.of(inLine("separator", character));
+            return this;
+        }
+
+        /** By default {@code "}. */
+        public Builder quote(char character) {
+            quote = Optional.of(inLine("quote", character));
+            return this;
+        }
+
+        /** Takes quotes for text like any other. */
+        public Builder noQuotes() {
+            quote = Optional.empty();
+            return this;
+        }
+
+        /** Of a file without a byte order mark. By default UTF-8. */
+        public Builder encoding(Charset charset) {
+            encoding = charset;
+            return this;
+        }
+
+        /** The sheet to read, if a workbook has data in several. */
+        public Builder sheet(String name) {
+            sheet = Optional.of(name);
+            return this;
+        }
+
+        /** The line with the column names. Those above it are left out. By default the first that is not blank. */
+        public Builder headerLine(int line) {
+            headerLine = Optional.of(atLeast(1, "The header's line", line));
+            return this;
+        }
+
+        /** The line of the first record. By default the one after the header. */
+        public Builder dataLine(int line) {
+            dataLine = Optional.of(atLeast(1, "The first data line", line));
+            return this;
+        }
+
+        /** Leaves out so many rows at the end, blank ones aside. With 0, a row that looks like totals is loaded. */
+        public Builder footerRows(int rows) {
+            footerRows = Optional.of(atLeast(0, "The number of footer rows", rows));
+            return this;
+        }
+
+        /** Names the columns of a file without a header or, with {@link #headerLine}, in place of its header. */
+        public Builder columnNames(List<String> names) {
+            columnNames = List.copyOf(names);
+            return this;
+        }
+
+        /** Keeps these columns as they are written. */
+        public Builder textColumns(List<String> names) {
+            textColumns = List.copyOf(names);
+            return this;
+        }
+
+        /** Keeps every column as it is written. */
+        public Builder allText() {
+            allText = true;
+            return this;
+        }
+
+        /** A point or a comma. The other one may part thousands. */
+        public Builder decimalMark(char mark) {
+            require(mark == '.' || mark == ',', "The decimal mark is a point or a comma, not \"" + mark + "\".");
+            decimalMark = Optional.of(mark);
+            return this;
+        }
+
+        public Builder dateOrder(DateOrder order) {
+            dateOrder = Optional.of(order);
+            return this;
+        }
+
+        /** The earliest year that two digits stand for: with 1950, 50 is 1950 and 49 is 2049. */
+        public Builder firstYear(int year) {
+            require(year >= 1000 && year <= 9900, "The first year has four digits, such as 1950.");
+            firstYear = Optional.of(year);
+            return this;
+        }
+
+        public TableOptions build() {
+            require(separator.isEmpty() || !separator.equals(quote), "The separator cannot also be the quote.");
+            require(
+                    dataLine.isEmpty() || dataLine.get() > headerLine.orElse(0),
+                    "The data must start below the header.");
+            return new TableOptions(this);
+        }
+
+        private static char inLine(String option, char character) {
+            require(character != '\n' && character != '\r', "The " + option + " cannot be a line break.");
+            return character;
+        }
+
+        private static int atLeast(int least, String option, int value) {
+            require(value >= least, option + " is at least " + least + ", not " + value + ".");
+            return value;
+        }
+
+        private static void require(boolean condition, String message) {
+            if (!condition) {
+                throw new IllegalArgumentException(message);
+            }
+        }
+    }
+}

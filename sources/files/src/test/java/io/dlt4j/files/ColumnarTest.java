@@ -1,0 +1,123 @@
+package io.dlt4j.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dlt4j.embedded.EmbeddedDuckDb;
+import io.dlt4j.internal.ArrowMemory;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.compression.CommonsCompressionFactory;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.compression.CompressionUtil;
+import org.apache.arrow.vector.ipc.ArrowFileWriter;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.ipc.ArrowWriter;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.junit.jupiter.api.Test;
+
+/** Parquet and Arrow, which bring their own types. */
+class ColumnarTest extends Loading {
+    private FileSet parquet(String name, String query) throws IOException, SQLException {
+        Path file = folder.resolve(name);
+        Files.createDirectories(file.getParent());
+        try (Connection connection = EmbeddedDuckDb.inMemory();
+                Statement statement = connection.createStatement()) {
+            statement.execute("COPY (" + query + ") TO " + EmbeddedDuckDb.literal(file.toString())
+                    + " (FORMAT parquet, COMPRESSION uncompressed, ROW_GROUP_SIZE 2048)");
+        }
+        return files(name);
+    }
+
+    @Test
+    void parquetKeepsItsTypesAndNests() throws Exception {
+        load(parquet("a.parquet", """
+                SELECT 1::INTEGER AS id, '007' AS zip, 12.30::DECIMAL(7, 2) AS price, TIMESTAMP '2024-03-01 10:00' AS local,
+                  TIMESTAMPTZ '2024-03-01 10:00+02' AS instant, {city: 'Oslo'} AS address, ['a', 'b'] AS tags"""));
+
+        assertThat(columns())
+                .containsExactly(
+                        "id INTEGER",
+                        "zip VARCHAR",
+                        "price DECIMAL(7,2)",
+                        "local TIMESTAMP",
+                        "instant TIMESTAMP WITH TIME ZONE",
+                        "address__city VARCHAR");
+        assertThat(rows()).containsExactly("1|007|12.30|2024-03-01 10:00:00|2024-03-01 08:00:00+00|Oslo");
+        assertThat(query("SELECT value FROM raw.t__tags")).containsExactly("a", "b");
+    }
+
+    @Test
+    void aParquetFilesPathIsOnlyItsPath() throws Exception {
+        parquet("n=9/it's 1.parquet", "SELECT 2 AS n");
+
+        load(parquet("n=9/it's [1].parquet", "SELECT 1 AS n"));
+
+        assertThat(rows()).containsExactly("1");
+    }
+
+    @Test
+    void aLargeParquetFileIsReadInPartsInOrder() throws Exception {
+        FileSet files = parquet(
+                "a.parquet",
+                "SELECT range AS id, nullif(range, 39998) AS key, repeat(md5(range::VARCHAR), 32) AS text FROM range(40000)");
+
+        assertThat(refusal(files.resource("t").merge("key"))).contains("record 39,999 of a.parquet");
+        load(files);
+
+        assertThat(query("SELECT count(*), count(*) FILTER (id = rowid) FROM raw.t"))
+                .containsExactly("40000|40000");
+    }
+
+    @Test
+    void aDamagedParquetFileIsNamed() throws Exception {
+        parquet("a.parquet", "FROM range(10000)");
+        byte[] bytes = Files.readAllBytes(folder.resolve("a.parquet"));
+
+        assertThat(refusal(write("cut.parquet", Arrays.copyOf(bytes, bytes.length / 2))))
+                .contains("cut.parquet as Parquet", "cut short");
+        Arrays.fill(bytes, bytes.length / 2, bytes.length * 3 / 4, (byte) -1);
+        assertThat(refusal(write("holed.parquet", bytes))).contains("holed.parquet");
+        assertThat(refusal(write("text.parquet", "a,b~1,2"))).contains("it looks like csv");
+    }
+
+    @Test
+    void arrowIsReadAsAFileAndAsAStream() throws IOException {
+        try (BufferAllocator allocator = ArrowMemory.open();
+                IntVector numbers = new IntVector("n", allocator);
+                VectorSchemaRoot batch = VectorSchemaRoot.of(numbers);
+                FileChannel file =
+                        new FileOutputStream(folder.resolve("1.feather").toFile()).getChannel();
+                ArrowWriter asFile = new ArrowFileWriter(
+                        batch,
+                        null,
+                        file,
+                        Map.of(),
+                        IpcOption.DEFAULT,
+                        CommonsCompressionFactory.INSTANCE,
+                        CompressionUtil.CodecType.LZ4_FRAME);
+                ArrowWriter asStream =
+                        new ArrowStreamWriter(batch, null, Files.newOutputStream(folder.resolve("2.unknown")))) {
+            for (ArrowWriter writer : List.of(asFile, asStream)) {
+                numbers.setSafe(0, 7);
+                batch.setRowCount(1);
+                writer.writeBatch();
+            }
+        }
+
+        load(files("[12].*").fileNameColumn("file"));
+
+        assertThat(columns()).containsExactly("n INTEGER", "file VARCHAR");
+        assertThat(rows()).containsExactly("7|1.feather", "7|2.unknown");
+    }
+}

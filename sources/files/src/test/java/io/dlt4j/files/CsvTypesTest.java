@@ -1,0 +1,160 @@
+package io.dlt4j.files;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dlt4j.files.table.DateOrder;
+import io.dlt4j.files.table.TableOptions;
+import io.dlt4j.internal.value.Values;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.DataType;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CsvTypesTest extends Loading {
+    /** Each line is a column: its cells, the type that it gets, and the stored values. */
+    private static final String WITH_POINTS = """
+            1;-2; 3            | BIGINT        | 1;-2;3
+            10115;20095;01067  | VARCHAR       | 10115;20095;01067
+            12;0E0;1E5         | VARCHAR       | 12;0E0;1E5
+            +4930;12;13        | VARCHAR       | +4930;12;13
+            1;.097;1e-5        | DOUBLE        | 1.0;0.097;1e-05
+            1.5;NaN;-inf       | DOUBLE        | 1.5;nan;-inf
+            NA;None;null       | VARCHAR       | NA;None;null
+            NA;7;#N/A          | BIGINT        | null;7;null
+            1.50;#DIV/0!;NA    | VARCHAR       | 1.50;#DIV/0!;NA
+            1,234.5;(2.50);3-  | DOUBLE        | 1234.5;-2.5;-3.0
+            1,234;5;6          | BIGINT        | 1234;5;6
+            10.100.200.100;;   | VARCHAR       | 10.100.200.100;null;null
+            1;9223372036854775808;  | DECIMAL(38,0) | 1;9223372036854775808;null
+            0.5;9007199254740993;   | DECIMAL(38,1) | 0.5;9007199254740993.0;null
+            0.30000000000000004;1;  | DOUBLE   | 0.30000000000000004;1.0;null
+            true;FALSE;True    | BOOLEAN       | true;false;true
+            1;true;            | VARCHAR       | 1;true;null
+            2024-02-29;2024/3/1;31 Jan 2024     | DATE    | 2024-02-29;2024-03-01;2024-01-31
+            01/02/2024;13/02/2024;Jan 5, 2024   | DATE    | 2024-02-01;2024-02-13;2024-01-05
+            01.02.2024;3.4.2024;                | DATE    | 2024-02-01;2024-04-03;null
+            13/02/2024;02/13/2024;              | VARCHAR | 13/02/2024;02/13/2024;null
+            2023-02-29;2024-01-01;              | VARCHAR | 2023-02-29;2024-01-01;null
+            1.2.10;1.3.11;                      | VARCHAR | 1.2.10;1.3.11;null
+            2024-03-01T10:00+05:30;2024-03-02;2024-03-03 09:00:00 UTC | TIMESTAMP WITH TIME ZONE | 2024-03-01 04:30:00+00;2024-03-02 00:00:00+00;2024-03-03 09:00:00+00
+            13/1/2024 12:05 AM;13/1/2024 1:05:09 pm; | TIMESTAMP WITH TIME ZONE | 2024-01-13 00:05:00+00;2024-01-13 13:05:09+00;null
+            """;
+
+    @Test
+    void aColumnGetsTheTypeThatHoldsAllItsCells() {
+        List<String[]> cases =
+                WITH_POINTS.lines().map(line -> line.split(" *\\| ", -1)).toList();
+        StringBuilder csv = new StringBuilder(IntStream.range(0, cases.size())
+                .mapToObj(column -> "c" + column)
+                .collect(joining("\t")));
+        for (int row = 0; row < 3; row++) {
+            int cell = row;
+            csv.append(
+                    cases.stream().map(column -> column[0].split(";", -1)[cell]).collect(joining("\t", "\n", "")));
+        }
+
+        load(write("a.tsv", csv.toString()));
+
+        assertThat(columns()).hasSameSizeAs(cases);
+        assertThat(query(
+                                "SELECT any_value(typeof(COLUMNS('^c'))) || ' ' || string_agg(coalesce(COLUMNS('^c')::VARCHAR, 'null'), ';' ORDER BY rowid) FROM raw.t")
+                        .get(0)
+                        .split("\\|", -1))
+                .containsExactlyElementsOf(cases.stream()
+                        .map(column -> column[1] + " " + column[2])
+                        .toList());
+    }
+
+    @Test
+    void semicolonsComeWithDecimalCommas() {
+        load(write("a.csv", "price;count;big~12,5;1.234;1 234,5~1.000,25;7;1\u00a0000"));
+
+        assertThat(rows()).containsExactly("12.5|1234|1234.5", "1000.25|7|1000.0");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            id,day~1,01/01/2024~2,01/02/2024 | line 3 of a.csv: "01/02/2024" in the column "day" may have the day or the month first | date_order (--date-order)
+            id;n~1;1.234                     | line 2 of a.csv: "1.234" in the column "n" depends on whether | decimal_mark
+            id,n~1,`1,234`                   | line 2 of a.csv: "1,234" | decimal_mark
+            id,n~1,`1,5`                     | line 2 of a.csv: "1,5"   | decimal_mark
+            id,born~1,31-Jan-65              | "31-Jan-65" in the column "born" has a year without a century | first_year
+            """)
+    void whatNoValueSettlesIsNotGuessed(String csv, String problem, String option) {
+        assertThat(refusal(write("a.csv", csv))).contains(problem, option, "text_columns");
+    }
+
+    @Test
+    void optionsSettleIt() {
+        load(
+                write("a.csv", "day,n,born,Ref No~01/02/2024,`1,5`,31-Jan-65,1.10"),
+                TableOptions.builder()
+                        .dateOrder(DateOrder.MONTH_FIRST)
+                        .decimalMark(',')
+                        .firstYear(1950)
+                        .textColumns(List.of("ref_no")));
+
+        assertThat(rows()).containsExactly("2024-01-02|1.5|1965-01-31|1.10");
+    }
+
+    @Test
+    void aMisspeltTextColumnIsRefused() {
+        TableOptions options =
+                TableOptions.builder().textColumns(List.of("zpi")).build();
+
+        assertThat(refusal(write("a.csv", "zip,n~1,2").tableOptions(options))).contains("Did you mean \"zip\"");
+    }
+
+    @Test
+    void theFilesOfAGlobAreTypedTogether() {
+        write("1.csv", "zip,day,price~10115,01/02/2024,1.50");
+        write("2.csv", "Price;Day;ZIP~free;02/13/2024;01067");
+
+        load(files("*.csv"));
+
+        assertThat(rows()).containsExactly("10115|2024-01-02|1.50", "01067|2024-02-13|free");
+    }
+
+    @Test
+    void aColumnThatIsDeclaredOrStoredAsTextKeepsItsSpelling() {
+        load(write("1.csv", "version,day,price~beta,01/02/2024,0.10000000000000001")
+                .resource("t")
+                .columns(ColumnHint.of("day", DataType.TEXT), ColumnHint.of("price", DataType.decimal(20, 17))));
+        load(write("2.csv", "Version,day~1.10,03/04/2024"));
+
+        assertThat(rows()).containsExactly("beta|01/02/2024|0.10000000000000001", "1.10|03/04/2024|null");
+    }
+
+    @Test
+    void aColumnWithoutValuesGetsItsTypeFromALaterLoad() {
+        load(write("1.csv", "id,n~1,"));
+        load(write("2.csv", "id,n~2,5"));
+
+        assertThat(columns()).containsExactly("id BIGINT", "n BIGINT");
+    }
+
+    @Test
+    void nanosecondsAreKeptInTheVariant() {
+        load(write("a.csv", "at~2024-03-01T10:00:00.123456789Z"));
+
+        assertThat(rows()).containsExactly("2024-03-01 10:00:00.123456+00|2024-03-01T10:00:00.123456789Z");
+    }
+
+    @Test
+    void everyNumberThatJavaPrintsComesBackTheSame() {
+        Random random = new Random(5);
+        List<Double> numbers = random.longs(2_000)
+                .mapToObj(Double::longBitsToDouble)
+                .filter(Double::isFinite)
+                .toList();
+
+        load(write("a.csv", numbers.stream().map(Values::spell).collect(joining("\n", "n\n", ""))));
+
+        assertThat(rows()).map(Double::valueOf).isEqualTo(numbers);
+    }
+}

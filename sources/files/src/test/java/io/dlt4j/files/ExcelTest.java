@@ -1,0 +1,115 @@
+package io.dlt4j.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dlt4j.files.table.TableOptions;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+
+class ExcelTest extends Loading {
+    private FileSet workbook(Consumer<Workbook> content) throws IOException {
+        try (OutputStream file = Files.newOutputStream(folder.resolve("a.xlsx"));
+                Workbook workbook = new Workbook(file, "test", "1.0")) {
+            content.accept(workbook);
+        }
+        return files("a.xlsx");
+    }
+
+    private static void fill(Worksheet sheet, int row, Object... cells) {
+        for (int column = 0; column < cells.length; column++) {
+            if (cells[column] instanceof Number number) {
+                sheet.value(row, column, number);
+            } else if (cells[column] instanceof Boolean truth) {
+                sheet.value(row, column, truth);
+            } else if (cells[column] instanceof String text) {
+                sheet.value(row, column, text);
+            }
+        }
+    }
+
+    @Test
+    void formatsTellDatesAndCodesFromNumbersAndBlankCellsShiftNothing() throws IOException {
+        load(workbook(workbook -> {
+            workbook.newWorksheet("Empty");
+            Worksheet sheet = workbook.newWorksheet("Orders");
+            fill(sheet, 1, null, "zip", "day", "at", "took", "price", "paid");
+            fill(sheet, 2, null, 1067, 45352, 45352.5, 1.5, new BigDecimal("1234.5599999999999"), true);
+            fill(sheet, 4, null, 10115, null, null, null, 1.234);
+            List<String> formats =
+                    List.of("00000", "d/m/yy", "yyyy-mm-dd hh:mm", "[h]:mm", "#,##0.00 \"days\";[Red]-0");
+            for (int column = 0; column < formats.size(); column++) {
+                sheet.range(2, column + 1, 4, column + 1)
+                        .style()
+                        .format(formats.get(column))
+                        .set();
+            }
+        }));
+
+        assertThat(rows())
+                .containsExactly(
+                        "01067|2024-03-01|2024-03-01 12:00:00+00|36:00:00|1234.56|true",
+                        "10115|null|null|null|1.234|null");
+    }
+
+    @Test
+    void oneOfSeveralSheetsMustBeChosen() throws IOException {
+        FileSet files = workbook(workbook -> {
+            for (String name : List.of("March", "April")) {
+                Worksheet sheet = workbook.newWorksheet(name);
+                fill(sheet, 0, "month");
+                fill(sheet, 1, name);
+            }
+        });
+
+        assertThat(refusal(files)).contains("sheets \"March\", \"April\"", "--sheet");
+        assertThat(refusal(
+                        files.tableOptions(TableOptions.builder().sheet("Apirl").build())))
+                .contains("Did you mean \"April\"");
+        load(files, TableOptions.builder().sheet("April"));
+
+        assertThat(rows()).containsExactly("April");
+    }
+
+    @Test
+    void aTitleIsNamedAndCanBeLeftOut() throws IOException {
+        FileSet files = workbook(workbook -> {
+            Worksheet sheet = workbook.newWorksheet("Sheet1");
+            fill(sheet, 0, "Sales");
+            fill(sheet, 2, "name", "n");
+            fill(sheet, 3, "a", 1);
+        });
+
+        assertThat(refusal(files)).contains("row 1 of a.xlsx", "probably 3");
+        load(files, TableOptions.builder().headerLine(3));
+
+        assertThat(rows()).containsExactly("a|1");
+    }
+
+    @Test
+    void aFormulaWithoutAResultIsNotTakenForBlank() throws IOException {
+        FileSet files = workbook(workbook -> {
+            Worksheet sheet = workbook.newWorksheet("Sheet1");
+            fill(sheet, 0, "n", "double");
+            fill(sheet, 1, 1);
+            sheet.formula(1, 1, "2*A2");
+        });
+
+        assertThat(refusal(files)).contains("cell B2 of a.xlsx", "never been calculated");
+    }
+
+    @Test
+    void aWorkbookThatIsCutShortIsNamed() throws IOException {
+        workbook(workbook -> fill(workbook.newWorksheet("Sheet1"), 0, "a"));
+
+        assertThat(refusal(write("a.xlsx", Arrays.copyOf(Files.readAllBytes(folder.resolve("a.xlsx")), 500))))
+                .contains("a.xlsx: it is not a whole .xlsx workbook");
+    }
+}

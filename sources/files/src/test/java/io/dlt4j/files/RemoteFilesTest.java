@@ -1,0 +1,126 @@
+package io.dlt4j.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import io.dlt4j.config.Secret;
+import io.dlt4j.storage.S3Settings;
+import io.dlt4j.storage.Storage;
+import io.dlt4j.testkit.s3.S3Server;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class RemoteFilesTest extends Loading {
+    private final List<HttpServer> servers = new ArrayList<>();
+
+    @AfterEach
+    void stopServers() {
+        servers.forEach(server -> server.stop(0));
+    }
+
+    private String serve(HttpHandler handler) throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", handler);
+        server.start();
+        servers.add(server);
+        return "127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    private static void answer(HttpExchange exchange, int status, String body) throws IOException {
+        try (exchange) {
+            exchange.sendResponseHeaders(status, body.length());
+            exchange.getResponseBody().write(body.getBytes(UTF_8));
+        }
+    }
+
+    @Test
+    void aDownloadIsRetriedAndLoadedOnceForEachVersion() throws IOException {
+        AtomicInteger requests = new AtomicInteger();
+        AtomicInteger version = new AtomicInteger(1);
+        String host = serve(exchange -> {
+            exchange.getResponseHeaders().set("ETag", "v" + version);
+            answer(exchange, requests.incrementAndGet() == 1 ? 503 : 200, "n\n" + version);
+        });
+        FileSet files = FileSet.at("http://" + host + "/export?format=csv").onlyNewOrChanged();
+
+        load(files);
+        load(files);
+        version.set(2);
+        load(files);
+
+        assertThat(rows()).containsExactly("1", "2");
+    }
+
+    @Test
+    void credentialsStayWithTheirOrigin() throws IOException {
+        Function<HttpExchange, String> secrets = exchange -> exchange.getRequestHeaders()
+                        .getFirst("X-Key") + " " + exchange.getRequestHeaders().getFirst("Authorization");
+        String other = serve(exchange -> answer(exchange, 200, "seen\n" + secrets.apply(exchange)));
+        String host = serve(exchange -> {
+            exchange.getResponseHeaders().set("Location", "http://" + other + "/");
+            answer(exchange, secrets.apply(exchange).equals("key Basic bWU6cHc=") ? 302 : 401, " ");
+        });
+
+        load(FileSet.at("http://me:pw@" + host + "/a.csv").header("X-Key", Secret.of("key")));
+
+        assertThat(rows()).containsExactly("null null");
+    }
+
+    @Test
+    void aFailedDownloadIsNamedWithoutItsSecrets() throws IOException {
+        String host = serve(exchange -> {
+            switch (exchange.getRequestURI().getPath()) {
+                case "/login.csv" -> answer(exchange, 200, "<html>Sign in</html>");
+                case "/cut.csv" -> {
+                    exchange.sendResponseHeaders(200, 100);
+                    exchange.getResponseBody().write("n\n1\n2\n".getBytes(UTF_8));
+                    exchange.getResponseBody().flush();
+                    throw new IOException("Drops the connection.");
+                }
+                default -> answer(exchange, 404, "CANARY123");
+            }
+        });
+
+        Map.of("login.csv", "HTML", "cut.csv", "unexpected end", "gone.json", "HTTP 404")
+                .forEach((name, cause) -> assertThat(refusal(
+                                FileSet.at("http://me:CANARY123@" + host + "/" + name + "?signature=CANARY123")))
+                        .contains("http://" + host + "/" + name, cause)
+                        .doesNotContain("CANARY"));
+    }
+
+    @Test
+    void aGlobInS3MatchesAsOnDisk() throws IOException {
+        S3Settings settings = S3Settings.DEFAULT
+                .withEndpoint(S3Server.endpoint())
+                .withRegion("us-east-1")
+                .withAccessKey(S3Server.ACCESS_KEY, Secret.of(S3Server.SECRET_KEY));
+        String bucket = "s3://" + S3Server.newBucket();
+        try (Storage storage = Storage.onS3(bucket, settings)) {
+            for (String key : List.of("in/a.csv", "in/x/y/b.csv", "in/.hidden/c.csv", "in/d.txt", "input/e.csv")) {
+                storage.put(key, "zip\n007".getBytes(UTF_8));
+            }
+        }
+        UnaryOperator<FileSet> options =
+                files -> files.s3(settings).fileNameColumn("file").onlyNewOrChanged();
+
+        assertThat(refusal(FileSet.at(bucket + "/in/*.json").s3(settings))).contains("No object matches");
+        assertThat(refusal(FileSet.at(bucket + "/in/*").s3(settings.withAccessKey("test", Secret.of("wrong")))))
+                .contains("credentials are wrong");
+        load(options.apply(FileSet.at(bucket + "/in/**/*.csv")));
+        load(options.apply(FileSet.at(bucket + "/in/a.csv").and(FileSet.at(bucket + "/in/d.txt"))));
+
+        assertThat(rows()).containsExactly("007|a.csv", "007|x/y/b.csv", "007|d.txt");
+    }
+}
