@@ -18,6 +18,8 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
     static final SortedMap<String, Workload.Factory> WORKLOADS = new TreeMap<>(Map.ofEntries(
             Map.entry("orders", OrdersWorkload::new),
+            Map.entry("csv", FlatFileWorkload::csv),
+            Map.entry("parquet", FlatFileWorkload::parquet),
             Map.entry("merge", MergeWorkload::new),
             Map.entry("tpch", TpchWorkload::new),
             Map.entry("read", ReadWorkload::new),

@@ -67,7 +67,8 @@ final class ResourceSection {
         if (section.optional("rest").isPresent()) {
             return List.of(rest.resource(section.required("rest"), name).table(table));
         }
-        return List.of((sql.isPresent() ? sql.get().rows(name, table) : source(section, name, folder, configuration)).table(table));
+        return List.of((sql.isPresent() ? sql.get().rows(name, table) : source(section, name, folder, configuration))
+                .table(table));
     }
 
     private static Resource<?> hinted(Resource<?> source, Section section) {
