@@ -28,16 +28,23 @@ final class FileFlags {
         }
     }
 
-    FileSet applyTo(FileSet files, Configuration configuration) {
-        FileSettings settings = new FileSettings(files, configuration);
+    /** The flags that were given, with their values. */
+    Map<FileOption, String> given() {
+        Map<FileOption, String> given = new EnumMap<>(FileOption.class);
         flags.forEach((option, flag) -> {
             Object value = flag.getValue();
+            if (value != null && !value.equals(false)) {
+                given.put(option, value.toString());
+            }
+        });
+        return given;
+    }
+
+    FileSet applyTo(FileSet files, Configuration configuration) {
+        FileSettings settings = new FileSettings(files, configuration);
+        given().forEach((option, value) -> {
             try {
-                if (value != null && !value.equals(false)) {
-                    settings.set(
-                            option,
-                            option.isList() ? List.of(value.toString().split(",", -1)) : List.of(value.toString()));
-                }
+                settings.set(option, option.isList() ? List.of(value.split(",", -1)) : List.of(value));
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(option.flag() + ": " + e.getMessage(), e);
             }

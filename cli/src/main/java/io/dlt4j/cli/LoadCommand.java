@@ -72,7 +72,7 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (WebSource web = new WebSource(sources)) {
+        try (WebSource web = new WebSource(sources, fileFlags.given())) {
             return load(web);
         }
     }

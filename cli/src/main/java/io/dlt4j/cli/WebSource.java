@@ -1,10 +1,13 @@
 package io.dlt4j.cli;
 
 import io.dlt4j.Resource;
+import io.dlt4j.cli.pipelinefile.FileOption;
+import io.dlt4j.files.FileSet;
 import io.dlt4j.rest.FirstAnswer;
 import io.dlt4j.rest.RestApi;
 import io.dlt4j.schema.Naming;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
@@ -15,18 +18,23 @@ final class WebSource implements AutoCloseable {
     private static final Pattern EXTENSIONS = Pattern.compile("(?i)(\\.\\w+)?(\\.(gz|zst))?$");
 
     private final List<String> sources;
+    private final Map<FileOption, String> flags;
     private Optional<FirstAnswer> held = Optional.empty();
 
-    WebSource(List<String> sources) {
+    WebSource(List<String> sources, Map<FileOption, String> flags) {
+        this.flags = flags;
         this.sources = sources;
     }
 
-    /** Asks the server, if the sources are a URL. */
+    /** Asks the server, if the sources are a URL and no flag says that it is a file. */
     Optional<Resource<?>> resource(Optional<String> table, Naming naming) {
-        if (sources.stream().noneMatch(source -> URL.matcher(source).lookingAt())) {
+        boolean namedAsFile = flags.keySet().stream().anyMatch(flag -> flag != FileOption.RECORDS_PATH);
+        if (namedAsFile
+                || sources.stream().noneMatch(source -> URL.matcher(source).lookingAt())) {
             return Optional.empty();
         } else if (sources.size() > 1) {
-            throw new IllegalArgumentException("Load a URL by itself. A pipeline file can hold several sources.");
+            throw new IllegalArgumentException(
+                    "Load a URL by itself. Several files can be loaded together if --format is given.");
         }
         RestApi api = RestApi.at(sources.get(0)).path("");
         // An id or a year at the end would make a poor name.
@@ -39,8 +47,14 @@ final class WebSource implements AutoCloseable {
                 .map(naming::name)
                 .orElseThrow(
                         () -> new IllegalArgumentException("The URL gives the table no name. Name it with --table."));
-        held = Optional.of(api.ask(name));
-        return held.filter(FirstAnswer::isJson).map(FirstAnswer::resource);
+        Optional<String> records = Optional.ofNullable(flags.get(FileOption.RECORDS_PATH));
+        FirstAnswer answer = records.map(api::dataSelector).orElse(api).ask(name);
+        held = Optional.of(answer);
+        if (answer.isJson()) {
+            return Optional.of(answer.resource());
+        }
+        FileSet file = FileSet.of(last.orElse(name), answer::body);
+        return Optional.of(records.map(file::recordsAt).orElse(file).resource(name));
     }
 
     @Override

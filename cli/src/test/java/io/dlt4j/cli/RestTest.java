@@ -67,6 +67,28 @@ class RestTest extends CommandTest {
     }
 
     @Test
+    void loadReadsAnyOtherUrlAsAFileAndAsksOnce() throws SQLException {
+        pages.put("/export?as=csv", "zip,name\n007,a\n008,b\n");
+
+        dlt4j("load", url + "/export?as=csv").succeeded();
+
+        assertThat(stored("select zip, name from data.export")).containsExactly("007 a", "008 b");
+        assertThat(asked).hasSize(1);
+    }
+
+    @Test
+    void flagsSayWhereTheRecordsAreOrThatAUrlIsAFile() throws SQLException {
+        pages.put("/pets", "{'cats':[{'id':1}],'dogs':[{'id':2}],'next':'?page=2'}");
+        pages.put("/pets?page=2", "{'cats':[],'dogs':[{'id':3}]}");
+
+        dlt4j("load", url + "/pets", "--records-path", "dogs").succeeded();
+        dlt4j("load", url + "/pets", "--format", "json", "--table", "page").succeeded();
+
+        assertThat(stored("select id from data.pets")).containsExactly("2", "3");
+        assertThat(stored("select next from data.page")).containsExactly("?page=2");
+    }
+
+    @Test
     void loadShowsNoSecretOfAUrl() {
         String secret = url.replace("//", "//ann:CANARY123@") + "/CANARY123/orders?key=CANARY123";
 

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** One file, wherever it is. */
-sealed interface DataFile permits LocalFile, StandardInput, S3File, WebFile, PeekedFile {
+sealed interface DataFile permits LocalFile, StandardInput, SuppliedFile, S3File, WebFile, PeekedFile {
     /** What messages call the file. It ends in the file's extensions, and holds no secret. */
     String label();
 

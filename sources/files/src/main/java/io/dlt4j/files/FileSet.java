@@ -10,6 +10,7 @@ import io.dlt4j.files.table.TableOptions;
 import io.dlt4j.schema.KeyPath;
 import io.dlt4j.storage.S3Settings;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,6 +38,12 @@ public final class FileSet {
         this.access = access;
     }
 
+    /** Opens a file's bytes from their start, as often as it is asked. The run closes them. */
+    @FunctionalInterface
+    public interface Bytes {
+        InputStream open() throws IOException;
+    }
+
     /** A file, a glob or a URL. A relative path starts from the working folder. */
     public static FileSet at(String location) {
         return at(location, Path.of(""));
@@ -52,6 +59,11 @@ public final class FileSet {
      */
     public static FileSet at(String location, Path folder) {
         return new FileSet(List.of(Location.of(location, folder)), FileOptions.DEFAULT, Access.DEFAULT);
+    }
+
+    /** One file that is not at a location, such as an upload. Its name is for messages, and may tell its format. */
+    public static FileSet of(String fileName, Bytes bytes) {
+        return new FileSet(List.of(new SuppliedFile(fileName, bytes)), FileOptions.DEFAULT, Access.DEFAULT);
     }
 
     /** The standard input of this process, which the run that reads it closes. */

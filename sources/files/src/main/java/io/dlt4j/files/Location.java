@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A place that has files. */
-sealed interface Location permits Glob, StandardInput, S3Glob, WebAddress {
+sealed interface Location permits Glob, StandardInput, SuppliedFile, S3Glob, WebAddress {
     Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+://");
 
     static Location of(String location, Path folder) {
