@@ -33,7 +33,7 @@ public interface Destination {
         for (DestinationProvider provider : ServiceLoader.load(DestinationProvider.class)) {
             if (provider.schemes().contains(kind)) {
                 return urlOrName.contains(":")
-                        ? provider.destination(urlOrName, folder)
+                        ? provider.destination(urlOrName, folder, configuration)
                         : provider.configured(kind, configuration, folder);
             }
             known.addAll(provider.schemes());

@@ -13,6 +13,11 @@ public interface DestinationProvider {
     /** The destination at {@code url}, in which a relative path starts from {@code folder}. Connects to nothing. */
     Destination destination(String url, Path folder);
 
+    /** The same for a destination whose URL leaves something to the configuration, such as its credentials. */
+    default Destination destination(String url, Path folder, Configuration configuration) {
+        return destination(url, folder);
+    }
+
     /** The destination that is given by its name alone. By default its URL is {@code destination.NAME.credentials}. */
     default Destination configured(String name, Configuration configuration, Path folder) {
         return destination(configuration.require("destination." + name + ".credentials"), folder);
