@@ -115,6 +115,11 @@ record DiskStorage(Path folder) implements Storage {
     }
 
     @Override
+    public void move(String key, Path file) throws IOException {
+        rename(file, path(key));
+    }
+
+    @Override
     public boolean putIf(String key, byte[] bytes, Optional<String> version) throws IOException {
         Path lockFile = makeFolderOf(path(key)).resolve(LOCK_FILE);
         synchronized (TURN) {
@@ -149,15 +154,19 @@ record DiskStorage(Path folder) implements Storage {
     }
 
     private static void publish(Path file, IOConsumer<Path> writer) throws IOException {
-        Path parent = makeFolderOf(file);
-        Path draft = parent.resolve(file.getFileName() + "." + UUID.randomUUID() + ".draft");
+        Path draft = makeFolderOf(file).resolve(file.getFileName() + "." + UUID.randomUUID() + ".draft");
         try {
             writer.accept(draft);
-            sync(draft, StandardOpenOption.WRITE);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            rename(draft, file);
         } finally {
             Files.deleteIfExists(draft);
         }
+    }
+
+    private static void rename(Path draft, Path file) throws IOException {
+        Path parent = makeFolderOf(file);
+        sync(draft, StandardOpenOption.WRITE);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         // Windows cannot open a folder, and needs no sync of one.
         if (parent.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             sync(parent, StandardOpenOption.READ);

@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -70,6 +71,12 @@ public interface Storage extends Closeable {
 
     /** The same from a local file, which stays the caller's. S3 takes up to 5 GB. */
     void put(String key, Path file) throws IOException;
+
+    /** The same, but the local file is gone afterwards. On disk it is renamed, so it must be on the same file system. */
+    default void move(String key, Path file) throws IOException {
+        put(key, file);
+        Files.delete(file);
+    }
 
     /**
      * Writes a small file only if it is still of the version that was {@link #read} or, given none, only if it does not
