@@ -13,6 +13,8 @@ import io.dlt4j.query.QueryEngine;
 import io.dlt4j.query.Queryable;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.Optional;
+import org.duckdb.DuckDBConnection;
 
 /**
  * A DuckDB file, in which each dataset is a schema. The first load creates it, in a format that DuckDB 1.5 opens. A
@@ -20,7 +22,8 @@ import java.time.LocalDate;
  * processes out while the file is open.
  */
 public final class DuckDb implements Queryable {
-    private static final Capabilities CAPABILITIES =
+    /** What the engine holds, wherever its rows are kept. */
+    public static final Capabilities CAPABILITIES =
             Capabilities.UNLIMITED.withDays(LocalDate.of(-290_000, 1, 1), LocalDate.of(290_000, 12, 31));
 
     private final Path file;
@@ -64,7 +67,15 @@ public final class DuckDb implements Queryable {
 
     @Override
     public QueryEngine open(String dataset, boolean readOnly) {
-        return new JdbcQueryEngine(new DuckDbQueries(file, dataset, readOnly), dataset, toString());
+        return new JdbcQueryEngine(
+                new DuckDbQueries(file.toString(), dataset, create -> connect(create, readOnly)), dataset, toString());
+    }
+
+    private Optional<DuckDBConnection> connect(boolean create, boolean shared) {
+        if (create) {
+            return Optional.of(EmbeddedDuckDb.open(file));
+        }
+        return shared ? EmbeddedDuckDb.openReadOnly(file) : EmbeddedDuckDb.openExisting(file);
     }
 
     SqlEngine engine(String dataset) {

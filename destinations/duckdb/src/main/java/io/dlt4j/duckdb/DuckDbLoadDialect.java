@@ -4,8 +4,9 @@ import io.dlt4j.destination.sql.LoadDialect;
 import io.dlt4j.schema.DataType;
 
 /** DuckDB's types and names. Names include the catalog, or a dataset named like its file would be ambiguous. */
-record DuckDbLoadDialect(String catalog, String dataset) implements LoadDialect {
-    String schema() {
+public record DuckDbLoadDialect(String catalog, String dataset) implements LoadDialect {
+    /** The dataset's full, quoted name. */
+    public String schema() {
         return quote(catalog) + "." + quote(dataset);
     }
 

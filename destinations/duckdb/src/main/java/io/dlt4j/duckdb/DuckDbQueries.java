@@ -8,12 +8,10 @@ import io.dlt4j.compiler.SqlText;
 import io.dlt4j.destination.sql.QueryDriver;
 import io.dlt4j.destination.sql.SqlSession;
 import io.dlt4j.embedded.ArrowResult;
-import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.SourceColumn;
 import io.dlt4j.expression.Sql;
 import io.dlt4j.schema.DataType;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -28,20 +26,26 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBResultSetMetaData;
 import org.duckdb.StatementReturnType;
 
-/** Queries on one dataset of a DuckDB file, whose results come by the engine's own Arrow export. */
-record DuckDbQueries(Path file, String dataset, boolean shared) implements QueryDriver {
+/**
+ * Queries on one dataset of a DuckDB database, whose results come by the engine's own Arrow export.
+ *
+ * @param place says in messages where the database is
+ */
+public record DuckDbQueries(String place, String dataset, Connector connector) implements QueryDriver {
     private static final Dialect DIALECT = new DuckDbDialect();
     private static final Pattern STREAM_FAILURE =
             Pattern.compile("(?s).*CDataJniException\\{errno=-?\\d+, message=(.*)}");
     private static final Pattern USER_ERROR = Pattern.compile("(?:Parser|Binder|Catalog) Error");
 
+    /** Opens the database, as {@link #connect} does. */
+    @FunctionalInterface
+    public interface Connector {
+        Optional<? extends Connection> connect(boolean create);
+    }
+
     @Override
     public Optional<Connection> connect(boolean create) {
-        if (create) {
-            return Optional.of(EmbeddedDuckDb.open(file));
-        }
-        return (shared ? EmbeddedDuckDb.openReadOnly(file) : EmbeddedDuckDb.openExisting(file))
-                .map(connection -> connection);
+        return connector.connect(create).map(connection -> connection);
     }
 
     @Override
@@ -141,7 +145,7 @@ record DuckDbQueries(Path file, String dataset, boolean shared) implements Query
                 .strip();
         return new DltException(
                 USER_ERROR.matcher(reason).find() ? DltException.Kind.INVALID_QUERY : DltException.Kind.QUERY_FAILED,
-                "The query failed in " + file + ": " + reason,
+                "The query failed in " + place + ": " + reason,
                 reason.contains("read-only mode") ? "(A query only reads.)" : "",
                 failure);
     }

@@ -95,6 +95,7 @@ public final class JdbcQueryEngine implements QueryEngine {
     public void close() {
         closed = true;
         discard(idle.getAndSet(null));
+        driver.close();
     }
 
     private Spelled spelled() {

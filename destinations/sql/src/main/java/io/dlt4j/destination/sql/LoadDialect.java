@@ -6,6 +6,7 @@ import io.dlt4j.destination.TableLoad;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.TableSchema;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -42,6 +43,19 @@ public interface LoadDialect {
     /** The microseconds from 1970 to a timestamp. Drivers pass timestamps through the JVM's zone, and some shift them. */
     default String epochMicros(String timestamp) {
         return "CAST(extract(epoch FROM " + timestamp + ") * 1000000 AS " + type(DataType.BIGINT) + ")";
+    }
+
+    /** A condition on a stored number: it is not exactly a value of {@code wider}. */
+    default String misfit(String value, DataType wider) {
+        if (wider.kind() == DataType.Kind.DECIMAL) {
+            BigInteger largest =
+                    BigInteger.TEN.pow(wider.precision() - wider.scale()).subtract(BigInteger.ONE);
+            return "trunc(" + value + ") NOT BETWEEN " + largest.negate() + " AND " + largest;
+        }
+        // The largest integers round up to 2^63, from which there is no way back.
+        String rounded = "CAST(" + value + " AS " + type(wider) + ")";
+        return "CASE WHEN " + rounded + " >= " + 0x1p63 + " THEN TRUE ELSE CAST(" + rounded + " AS "
+                + type(DataType.BIGINT) + ") <> " + value + " END";
     }
 
     default String define(ColumnSchema column) {

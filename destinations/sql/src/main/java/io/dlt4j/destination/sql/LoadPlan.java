@@ -5,9 +5,11 @@ import io.dlt4j.destination.TableFamily;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.destination.Write;
 import io.dlt4j.schema.Layout;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A load as steps, in three phases. No DDL comes after the second, for the sake of engines where DDL commits.
@@ -39,22 +41,35 @@ public record LoadPlan(List<LoadStep> definitions, List<LoadStep> staging, List<
         load.drops().forEach(table -> definitions.add(new LoadStep.Sql(table, dialect.dropTable(table))));
         for (TableFamily family : families) {
             family.tables().forEach(table -> definitions.addAll(define(table, dialect)));
-            if (family.write() instanceof Write.Replace) {
-                family.tables().stream()
-                        .filter(table -> table.stored().isPresent())
-                        .forEach(table -> changes.add(new LoadStep.Sql(table.name(), dialect.deleteAll(table.name()))));
-            } else {
-                changes.addAll(fillRootIds(family, dialect));
-            }
-            if (family.write() instanceof Write.Merge merge) {
-                changes.addAll(new MergeSteps(family, merge, load.receipt().insertedAt(), dialect, staging).steps());
-            } else {
-                family.tables().stream()
-                        .filter(table -> table.rows() > 0)
-                        .forEach(table -> changes.add(append(table, dialect)));
-            }
+            changes.addAll(changes(family, load.receipt().insertedAt(), dialect, staging));
         }
         return new LoadPlan(definitions, staging.steps(), changes);
+    }
+
+    /** The staging and then the changes of one family, whose tables already have their new definitions. */
+    public static List<LoadStep> rowSteps(TableFamily family, Instant now, LoadDialect dialect) {
+        StagingArea staging = new StagingArea(dialect);
+        List<LoadStep> changes = changes(family, now, dialect, staging);
+        return Stream.concat(staging.steps().stream(), changes.stream()).toList();
+    }
+
+    private static List<LoadStep> changes(TableFamily family, Instant now, LoadDialect dialect, StagingArea staging) {
+        List<LoadStep> changes = new ArrayList<>();
+        if (family.write() instanceof Write.Replace) {
+            family.tables().stream()
+                    .filter(table -> table.stored().isPresent())
+                    .forEach(table -> changes.add(new LoadStep.Sql(table.name(), dialect.deleteAll(table.name()))));
+        } else {
+            changes.addAll(fillRootIds(family, dialect));
+        }
+        if (family.write() instanceof Write.Merge merge) {
+            changes.addAll(new MergeSteps(family, merge, now, dialect, staging).steps());
+        } else {
+            family.tables().stream()
+                    .filter(table -> table.rows() > 0)
+                    .forEach(table -> changes.add(append(table, dialect)));
+        }
+        return changes;
     }
 
     private static List<LoadStep.Sql> define(TableLoad table, LoadDialect dialect) {

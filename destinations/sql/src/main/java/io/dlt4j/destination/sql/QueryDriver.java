@@ -63,4 +63,7 @@ public interface QueryDriver {
 
     /** What to tell the user of an {@code SQLException}, or of the {@code IOException} of a reader. */
     DltException explain(Exception failure);
+
+    /** Frees what the driver holds besides its connections. */
+    default void close() {}
 }

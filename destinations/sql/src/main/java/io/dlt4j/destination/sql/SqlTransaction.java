@@ -8,7 +8,6 @@ import io.dlt4j.destination.Transaction;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.TableSchema;
-import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,23 +32,11 @@ public final class SqlTransaction extends SqlBookkeeping implements Transaction 
     @Override
     public boolean fits(String table, ColumnSchema column, DataType wider) {
         LoadDialect dialect = engine.dialect();
-        String sql = "SELECT 1 FROM " + dialect.table(table) + " WHERE " + misfit(dialect.quote(column.name()), wider)
-                + " LIMIT 1";
+        String sql = "SELECT 1 FROM " + dialect.table(table) + " WHERE "
+                + dialect.misfit(dialect.quote(column.name()), wider) + " LIMIT 1";
         List<Boolean> misfits = new ArrayList<>();
         attempt("read the table " + table, () -> misfits.addAll(engine.session().query(sql, row -> true)));
         return misfits.isEmpty();
-    }
-
-    private String misfit(String value, DataType wider) {
-        if (wider.kind() == DataType.Kind.DECIMAL) {
-            BigInteger largest =
-                    BigInteger.TEN.pow(wider.precision() - wider.scale()).subtract(BigInteger.ONE);
-            return "trunc(" + value + ") NOT BETWEEN " + largest.negate() + " AND " + largest;
-        }
-        // The largest integers round up to 2^63, from which there is no way back.
-        String rounded = "CAST(" + value + " AS " + engine.dialect().type(wider) + ")";
-        return "CASE WHEN " + rounded + " >= " + 0x1p63 + " THEN TRUE ELSE CAST(" + rounded + " AS "
-                + engine.dialect().type(DataType.BIGINT) + ") <> " + value + " END";
     }
 
     @Override
