@@ -27,10 +27,10 @@ import org.junit.jupiter.api.Timeout;
 
 /** Runs that overlap, with each other and with readers. */
 @Timeout(120)
-abstract class ConcurrencyTests extends Topic {
+public abstract class ConcurrencyTests extends Topic {
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
-    ConcurrencyTests(DestinationContract contract) {
+    protected ConcurrencyTests(DestinationContract contract) {
         super(contract);
     }
 

@@ -27,11 +27,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A commit that fails, anywhere and in any way, happens whole or not at all, and never twice. */
-abstract class FailureTests extends Topic {
+public abstract class FailureTests extends Topic {
     private static final String OLD = "{'id':1,'n':1,'lines':[{'taxes':[1]}]}";
     private static final String NEW = "{'id':1,'n':2.5,'name':'a','lines':[{'taxes':[2]}],'tags':['t']}";
 
-    FailureTests(DestinationContract contract) {
+    protected FailureTests(DestinationContract contract) {
         super(contract);
     }
 

@@ -29,8 +29,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every value arrives as it was sent. */
-abstract class TypeTests extends Topic {
-    TypeTests(DestinationContract contract) {
+public abstract class TypeTests extends Topic {
+    protected TypeTests(DestinationContract contract) {
         super(contract);
     }
 

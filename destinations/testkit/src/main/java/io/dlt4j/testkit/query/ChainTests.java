@@ -31,7 +31,7 @@ abstract class ChainTests extends QueryTopic {
     private static final Comparator<Pair> ORDER =
             Comparator.<Pair, Long>comparing(Pair::a, nullsLast(reverseOrder())).thenComparing(Pair::b, naturalOrder());
 
-    ChainTests(QueryContract contract) {
+    ChainTests(ReadContract contract) {
         super(contract);
     }
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** The SQL client, and tables and views made from expressions. */
 abstract class ChangeTests extends QueryTopic {
-    ChangeTests(QueryContract contract) {
+    ChangeTests(ReadContract contract) {
         super(contract);
     }
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Each aggregate and window function, on {@link Things}. */
 abstract class FoldTests extends QueryTopic {
-    FoldTests(QueryContract contract) {
+    FoldTests(ReadContract contract) {
         super(contract);
     }
 

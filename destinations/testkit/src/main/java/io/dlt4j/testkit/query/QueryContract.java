@@ -1,79 +1,12 @@
 package io.dlt4j.testkit.query;
 
-import io.dlt4j.dataset.Dataset;
-import io.dlt4j.destination.Destination;
-import io.dlt4j.expression.Operation;
-import java.nio.file.Path;
-import java.util.Set;
 import org.junit.jupiter.api.Nested;
-import org.junit.jupiter.api.TestInstance;
 
-/** Every operation and every way to read, against values worked out by hand or in Java. Extend it with a test class. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-public abstract class QueryContract {
-    /** The engine for all of these tests, which use datasets of their own and may keep files in {@code folder}. */
-    protected abstract Destination destination(Path folder);
-
-    /** The operations that the engine must refuse by name over a window. */
-    protected Set<Operation> refusedOverWindows() {
-        return Set.of();
-    }
-
-    /** Lets an engine that needs statistics to plan large joins gather them. */
-    protected void analyze(Dataset dataset) {}
-
-    @Nested
-    class Values extends ValueTests {
-        Values() {
-            super(QueryContract.this);
-        }
-    }
-
-    @Nested
-    class Folds extends FoldTests {
-        Folds() {
-            super(QueryContract.this);
-        }
-    }
-
-    @Nested
-    class Tables extends TableTests {
-        Tables() {
-            super(QueryContract.this);
-        }
-    }
-
-    @Nested
-    class Chains extends ChainTests {
-        Chains() {
-            super(QueryContract.this);
-        }
-    }
-
-    @Nested
-    class Relations extends RelationTests {
-        Relations() {
-            super(QueryContract.this);
-        }
-    }
-
-    @Nested
-    class Results extends ResultTests {
-        Results() {
-            super(QueryContract.this);
-        }
-    }
-
+/** The {@link ReadContract}, and changes made with SQL. Extend it with a test class. */
+public abstract class QueryContract extends ReadContract {
     @Nested
     class Changes extends ChangeTests {
         Changes() {
-            super(QueryContract.this);
-        }
-    }
-
-    @Nested
-    class TpcH extends TpchTests {
-        TpcH() {
             super(QueryContract.this);
         }
     }

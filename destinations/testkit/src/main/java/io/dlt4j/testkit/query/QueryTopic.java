@@ -32,13 +32,13 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class QueryTopic {
     private static final MathContext DOUBLE_DIGITS = new MathContext(12);
 
-    final QueryContract contract;
+    final ReadContract contract;
     Destination destination;
     Pipeline pipeline;
     Dataset dataset;
     private Path folder;
 
-    QueryTopic(QueryContract contract) {
+    QueryTopic(ReadContract contract) {
         this.contract = contract;
     }
 

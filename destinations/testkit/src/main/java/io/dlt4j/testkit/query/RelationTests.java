@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a dataset knows of its tables, and the relations that follow from that. */
 abstract class RelationTests extends QueryTopic {
-    RelationTests(QueryContract contract) {
+    RelationTests(ReadContract contract) {
         super(contract);
     }
 

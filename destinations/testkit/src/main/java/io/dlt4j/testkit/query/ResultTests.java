@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 abstract class ResultTests extends QueryTopic {
     private static final int NUMBERS = 10_000;
 
-    ResultTests(QueryContract contract) {
+    ResultTests(ReadContract contract) {
         super(contract);
     }
 

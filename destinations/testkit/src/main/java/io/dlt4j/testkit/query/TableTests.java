@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** Each operation on tables. */
 abstract class TableTests extends QueryTopic {
-    TableTests(QueryContract contract) {
+    TableTests(ReadContract contract) {
         super(contract);
     }
 

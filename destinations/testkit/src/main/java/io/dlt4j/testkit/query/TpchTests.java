@@ -11,7 +11,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /** TPC-H queries as expressions, against the same in plain SQL. */
 abstract class TpchTests extends QueryTopic {
-    TpchTests(QueryContract contract) {
+    TpchTests(ReadContract contract) {
         super(contract);
     }
 

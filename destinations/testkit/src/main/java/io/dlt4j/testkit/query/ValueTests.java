@@ -56,7 +56,7 @@ abstract class ValueTests extends QueryTopic {
     private static final ZoneId NEW_YORK = ZoneId.of("America/New_York");
     private static final String AWKWARD = Things.AWKWARD;
 
-    ValueTests(QueryContract contract) {
+    ValueTests(ReadContract contract) {
         super(contract);
     }
 
