@@ -25,11 +25,13 @@
     <module>destinations/duckdb</module>
     <module>destinations/testkit-s3</module>
     <module>adapters/storage</module>
+    <module>adapters/parquet</module>
     <module>sources/files</module>
     <module>sources/sql</module>
     <module>sources/rest</module>
     <module>destinations/testkit</module>
     <module>destinations/postgres</module>
+    <module>destinations/filesystem</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>samples</module>

@@ -40,6 +40,12 @@
     </dependency>
     <dependency>
       <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-filesystem</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-postgres</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -20,6 +20,7 @@ public final class Benchmarks implements Callable<Integer> {
             Map.entry("orders", OrdersWorkload::new),
             Map.entry("csv", FlatFileWorkload::csv),
             Map.entry("parquet", FlatFileWorkload::parquet),
+            Map.entry("filesystem", FilesystemWorkload::new),
             Map.entry("merge", MergeWorkload::new),
             Map.entry("tpch", TpchWorkload::new),
             Map.entry("read", ReadWorkload::new),

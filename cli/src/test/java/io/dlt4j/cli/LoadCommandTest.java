@@ -164,4 +164,22 @@ class LoadCommandTest extends CommandTest {
         assertThat(NextQuery.after(info, Optional.of(url)))
                 .contains("dlt4j query --destination " + shown + " 'select * from \"t\" limit 5'");
     }
+
+    @Test
+    void loadsIntoAFolderAndQueriesIt() throws IOException {
+        records("users.jsonl", "{'id':1,'tags':['a','b']}");
+        assertThat(dlt4j("load", "users.jsonl", "--destination", "file:lake").status())
+                .isZero();
+
+        assertThat(folder.resolve("lake/data/users__tags")).isDirectoryContaining("glob:**.parquet");
+        assertThat(dlt4j(
+                                "query",
+                                "--destination",
+                                "file:lake",
+                                "--format",
+                                "csv",
+                                "select max(value) v from users__tags")
+                        .succeeded())
+                .isEqualToNormalizingNewlines("v\nb\n");
+    }
 }

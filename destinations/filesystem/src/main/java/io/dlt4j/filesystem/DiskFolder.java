@@ -1,0 +1,112 @@
+package io.dlt4j.filesystem;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.WriterTurn;
+import io.dlt4j.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.UUID;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+
+/** A dataset on disk. Its lock is the operating system's, which ends with the process, or on NFS with its machine. */
+final class DiskFolder implements Folder {
+    private final Path path;
+    private final Storage storage;
+
+    DiskFolder(Path root, String name) {
+        this.path = root.resolve(name);
+        this.storage = Storage.onDisk(path);
+    }
+
+    @Override
+    public Storage storage() {
+        return storage;
+    }
+
+    @Override
+    public Closeable lock() throws IOException {
+        Path own = Files.createDirectories(path.resolve(FileNames.OWN));
+        Deque<Closeable> held = new ArrayDeque<>();
+        Closeable release = () -> IOUtils.close(held.toArray(Closeable[]::new));
+        try {
+            held.push(WriterTurn.await(own.toRealPath().toString())::close);
+            FileChannel channel =
+                    FileChannel.open(path.resolve(FileNames.LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            held.push(channel);
+            channel.lock();
+            held.push(this::sweep);
+            sweep();
+            return release;
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeQuietly(release);
+            throw e;
+        }
+    }
+
+    /** It is on the dataset's own disk, so that a rename publishes it, and has no extension for a glob to match. */
+    @Override
+    public Path stage() throws IOException {
+        return Files.createDirectories(path.resolve(FileNames.STAGING))
+                .resolve(UUID.randomUUID().toString());
+    }
+
+    @Override
+    public Path local(String key) {
+        return Path.of(storage.locate(key));
+    }
+
+    /** A table's folder goes with its last file, as it does in S3. */
+    @Override
+    public void delete(Collection<String> keys) throws IOException {
+        storage.delete(keys);
+        for (Path table :
+                keys.stream().map(key -> local(key).getParent()).distinct().toList()) {
+            if (Files.isDirectory(table, LinkOption.NOFOLLOW_LINKS) && FileUtils.isEmptyDirectory(table.toFile())) {
+                Files.delete(table);
+            }
+        }
+    }
+
+    @Override
+    public DltException explain(String action, IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return Folder.missing(String.valueOf(failure.getMessage()), failure);
+        }
+        String reason = failure instanceof AccessDeniedException
+                ? "permission is denied for " + failure.getMessage()
+                : failure instanceof FileAlreadyExistsException
+                        ? failure.getMessage() + " is a file"
+                        : failure.getMessage();
+        return new DltException(
+                DltException.Kind.DESTINATION_FAILED,
+                "Cannot " + action + " in " + path + ": " + reason + ".",
+                "Check that the path leads to a folder that can be written to, and that the disk has room.",
+                failure);
+    }
+
+    @Override
+    public void close() {}
+
+    /** Removes what this writer, or one that was killed, had begun to write. */
+    private void sweep() throws IOException {
+        FileUtils.deleteDirectory(path.resolve(FileNames.STAGING).toFile());
+        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(path.resolve(FileNames.OWN), "*.draft")) {
+            for (Path draft : drafts) {
+                Files.delete(draft);
+            }
+        }
+    }
+}

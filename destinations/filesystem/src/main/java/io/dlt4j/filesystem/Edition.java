@@ -1,0 +1,64 @@
+package io.dlt4j.filesystem;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.Packed;
+import io.dlt4j.storage.Storage;
+import java.io.IOException;
+import java.util.Optional;
+
+/**
+ * The manifest as it was read at one time.
+ *
+ * @param tag by which the storage knows that it is still the same; empty if none is stored
+ */
+record Edition(Manifest manifest, Optional<String> tag) {
+    private static final ObjectReader READER =
+            Json.MAPPER.readerFor(Manifest.class).with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
+
+    /** Reads the stored manifest or, where there is none, makes one up from what Python dlt has written. */
+    static Edition read(Storage storage) throws IOException {
+        Optional<Edition> stored = stored(storage);
+        if (stored.isPresent()) {
+            return stored.get();
+        }
+        // The manifest comes before all other files, so what looks like dlt's may be a first load that has just ended.
+        return DltFolder.hasLoads(storage) ? storedOrListed(storage) : new Edition(Manifest.NONE, Optional.empty());
+    }
+
+    /** Writes the next manifest, unless another has been written since this one. */
+    boolean replace(Storage storage, Manifest next) throws IOException {
+        return storage.putIf(FileNames.MANIFEST, Json.ascii(next).getBytes(UTF_8), tag);
+    }
+
+    private static Edition storedOrListed(Storage storage) throws IOException {
+        Optional<Edition> stored = stored(storage);
+        return stored.isPresent() ? stored.get() : new Edition(DltFolder.manifest(storage), Optional.empty());
+    }
+
+    private static Optional<Edition> stored(Storage storage) throws IOException {
+        Optional<Storage.Contents> contents = storage.read(FileNames.MANIFEST);
+        if (contents.isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            JsonNode json = Json.MAPPER.readValue(contents.get().bytes(), ObjectNode.class);
+            Packed.requireKnownFormat("manifest", json.path("format").asInt(), Manifest.FORMAT);
+            return Optional.of(new Edition(
+                    READER.readValue(json), Optional.of(contents.get().version())));
+        } catch (JacksonException e) {
+            throw new DltException(
+                    DltException.Kind.DESTINATION_FAILED,
+                    storage.locate(FileNames.MANIFEST) + " is damaged.",
+                    "Restore it, or load into another dataset.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package io.dlt4j.filesystem;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.StoredSchema;
+import io.dlt4j.destination.StoredState;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.storage.Storage;
+import io.dlt4j.storage.StoredFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.InvalidPathException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The bookkeeping that one manifest lists. It owns its folder. */
+sealed class FileBookkeeping implements Bookkeeping permits FileTransaction {
+    private static final String READ = "read the dataset's bookkeeping";
+
+    /** A schema is one string, and that of many wide tables passes Jackson's limit. */
+    private static final ObjectMapper ROWS = new ObjectMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build());
+
+    final Folder folder;
+    final Manifest manifest;
+    private @Nullable Map<String, Manifest.Table> existing;
+
+    FileBookkeeping(Folder folder, Manifest manifest) {
+        this.folder = folder;
+        this.manifest = manifest;
+    }
+
+    /** The folder is closed if this fails. */
+    static Bookkeeping read(Folder folder) {
+        try {
+            return new FileBookkeeping(
+                    folder,
+                    attempt(folder, READ, () -> Edition.read(folder.storage())).manifest());
+        } catch (RuntimeException e) {
+            folder.close();
+            throw e;
+        }
+    }
+
+    /** The last of each pipeline's files of {@code _dlt_version}, the oldest first. */
+    static List<StoredSchema> schemas(Storage storage, List<Manifest.DataFile> files) throws IOException {
+        List<StoredSchema> schemas = new ArrayList<>();
+        for (String key : newest(files).values()) {
+            JsonNode row = row(storage, key);
+            schemas.add(new StoredSchema(
+                    row.path("version").asLong(),
+                    row.path("engine_version").asLong(),
+                    Instant.parse(row.path("inserted_at").asText()),
+                    row.path("schema_name").asText(),
+                    row.path("version_hash").asText(),
+                    row.path("schema").asText()));
+        }
+        schemas.sort(Comparator.comparing(StoredSchema::insertedAt));
+        return schemas;
+    }
+
+    @Override
+    public final List<StoredSchema> schemas() {
+        return attempt(folder, READ, () -> schemas(folder.storage(), manifest.files(Layout.VERSIONS.name())));
+    }
+
+    @Override
+    public final Optional<StoredState> state(String pipeline) {
+        return Optional.ofNullable(newest(manifest.files(Layout.STATES.name())).get(FileNames.owner(pipeline)))
+                .map(key -> attempt(folder, READ, () -> row(folder.storage(), key)))
+                .map(row -> new StoredState(
+                        row.path("version").asLong(),
+                        row.path("engine_version").asLong(),
+                        row.path("pipeline_name").asText(),
+                        row.path("state").asText(),
+                        Instant.parse(row.path("created_at").asText()),
+                        row.path("version_hash").asText(""),
+                        row.path(Layout.LOAD_ID).asText()));
+    }
+
+    @Override
+    public final boolean hasLoad(String loadId) {
+        return manifest.hasLoad(loadId);
+    }
+
+    @Override
+    public final Map<String, Set<String>> tables() {
+        Map<String, Set<String>> tables = new TreeMap<>();
+        existing()
+                .forEach((name, table) -> tables.put(
+                        name,
+                        table.columns().stream().map(Manifest.Column::name).collect(Collectors.toSet())));
+        return tables;
+    }
+
+    @Override
+    public void close() {
+        folder.close();
+    }
+
+    /** The manifest's tables, less those that were dropped by hand: by deleting all their files. */
+    final Map<String, Manifest.Table> existing() {
+        if (existing == null) {
+            existing = attempt(folder, READ, this::findExisting);
+        }
+        return existing;
+    }
+
+    private Map<String, Manifest.Table> findExisting() throws IOException {
+        Set<String> present =
+                folder.storage().list("").stream().map(StoredFile::key).collect(Collectors.toSet());
+        Map<String, Manifest.Table> tables = new TreeMap<>(manifest.tables());
+        boolean anyGone = tables.values()
+                .removeIf(table -> !table.files().isEmpty()
+                        && table.files().stream().noneMatch(file -> present.contains(file.key())));
+        // Without the lock, it may be a load that has just replaced them.
+        boolean replaced =
+                anyGone && !Edition.read(folder.storage()).manifest().loads().equals(manifest.loads());
+        return replaced ? manifest.tables() : tables;
+    }
+
+    static <T> T attempt(Folder folder, String action, IOSupplier<T> work) {
+        try {
+            return work.get();
+        } catch (IOException e) {
+            throw folder.explain(action, e);
+        } catch (InvalidPathException e) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "This JVM cannot spell the file name " + e.getInput() + ".",
+                    "Start it in a UTF-8 locale, as with LC_ALL=C.UTF-8.",
+                    e);
+        }
+    }
+
+    private static Map<String, String> newest(List<Manifest.DataFile> files) {
+        return files.stream()
+                .map(Manifest.DataFile::key)
+                .collect(Collectors.toMap(FileNames::ownerOf, key -> key, (earlier, later) -> later));
+    }
+
+    private static JsonNode row(Storage storage, String key) throws IOException {
+        try (InputStream bytes = storage.open(key)) {
+            return ROWS.readValue(bytes, ObjectNode.class);
+        } catch (JacksonException e) {
+            throw new DltException(
+                    DltException.Kind.DESTINATION_FAILED,
+                    storage.locate(key) + " is damaged.",
+                    "Restore it, or load into another dataset.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package io.dlt4j.filesystem;
+
+import java.util.Locale;
+
+/** The kinds of file that hold a table's rows. Each gives every value back exactly. */
+public enum FileFormat {
+    PARQUET,
+    /** JSON Lines. */
+    JSONL,
+    CSV;
+
+    /** dlt's word for this format, which is also its files' extension. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,104 @@
+package io.dlt4j.filesystem;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.dlt4j.destination.StoredLoad;
+import io.dlt4j.destination.StoredSchema;
+import io.dlt4j.destination.StoredState;
+import io.dlt4j.internal.batch.Times;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.schema.TableSchema;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
+
+/** dlt's layout, as keys within a dataset's folder. No two attempts to load ever give their files the same key. */
+final class FileNames {
+    /** The one folder that dlt's layout lacks. */
+    static final String OWN = "_dlt_manifest";
+
+    static final String MANIFEST = OWN + "/manifest.json";
+    static final String LOCK = OWN + "/lock";
+    static final String STAGING = OWN + "/staging";
+
+    /** By which dlt knows a dataset. */
+    static final String INIT = "init";
+
+    private static final String SEPARATOR = "__";
+    private static final int FOLDER_BYTES = 255;
+    private static final int OWNER_BYTES = 140;
+    private static final int TAG_DIGITS = 10;
+
+    /** What leads elsewhere, hides a folder, is lost on Windows, or means something in a glob or a Hive path. */
+    private static final Pattern UNSAFE =
+            Pattern.compile("[\\p{Cntrl}/\\\\:*?\"<>|%=\\[\\]{}]|^\\.|[. ]\\z|^(?=(?i:" + INIT + "|" + OWN + ")\\z).");
+
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private FileNames() {}
+
+    /** The folder of a dataset or a table. */
+    static String folder(String name) {
+        return escape(name, FOLDER_BYTES);
+    }
+
+    static String data(String table, String loadId, Encoding encoding) {
+        return folder(table) + "/" + loadId + "." + tag() + encoding.suffix();
+    }
+
+    static String schema(StoredSchema row) {
+        String written = BigDecimal.valueOf(Times.micros(row.insertedAt()), 6).toPlainString();
+        String hash = HexFormat.of().formatHex(Base64.getDecoder().decode(row.versionHash()));
+        return bookkeeping(Layout.VERSIONS, row.schemaName(), written + SEPARATOR + hash);
+    }
+
+    /** dlt ends this name with the schema's hash, which a second attempt would repeat. */
+    static String state(StoredState row) {
+        return bookkeeping(Layout.STATES, row.pipelineName(), row.loadId() + SEPARATOR + tag());
+    }
+
+    /** Written only once the load is committed, so there is only ever one. */
+    static String receipt(StoredLoad row) {
+        return bookkeeping(Layout.LOADS, row.schemaName(), row.loadId());
+    }
+
+    /** How {@link #ownerOf} spells a pipeline. */
+    static String owner(String pipeline) {
+        return escape(pipeline, OWNER_BYTES);
+    }
+
+    /** The pipeline that wrote a file of schema or state. */
+    static String ownerOf(String key) {
+        String name = StringUtils.substringAfterLast(key, "/");
+        return StringUtils.substringBeforeLast(StringUtils.substringBeforeLast(name, SEPARATOR), SEPARATOR);
+    }
+
+    private static String bookkeeping(TableSchema table, String pipeline, String rest) {
+        return table.name() + "/" + owner(pipeline) + SEPARATOR + rest + Encoding.BOOKKEEPING.suffix();
+    }
+
+    private static String escape(String name, int mostBytes) {
+        String safe = UNSAFE.matcher(name)
+                .replaceAll(unsafe -> "%"
+                        + HexFormat.of()
+                                .withUpperCase()
+                                .formatHex(unsafe.group().getBytes(UTF_8)));
+        if (safe.getBytes(UTF_8).length <= mostBytes) {
+            return safe;
+        }
+        CharBuffer unread = CharBuffer.wrap(safe);
+        UTF_8.newEncoder().encode(unread, ByteBuffer.allocate(mostBytes - TAG_DIGITS - 1), true);
+        return safe.substring(0, unread.position()) + "~"
+                + DigestUtils.sha256Hex(name).substring(0, TAG_DIGITS);
+    }
+
+    private static String tag() {
+        return HexFormat.of().toHexDigits(RANDOM.nextLong(), TAG_DIGITS);
+    }
+}

@@ -1,0 +1,193 @@
+package io.dlt4j.filesystem;
+
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import io.dlt4j.destination.Load;
+import io.dlt4j.destination.StoredLoad;
+import io.dlt4j.destination.Transaction;
+import io.dlt4j.internal.Json;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.commons.io.IOUtils;
+
+/**
+ * The commit protocol. Each write of the manifest succeeds only over the edition that its writer read.
+ *
+ * <ol>
+ *   <li>Stage the load's files.
+ *   <li>Write a manifest that announces their keys, then move the files there.
+ *   <li>Write a manifest that lists them. This is the commit.
+ *   <li>Delete the files that they replace, and write the load's receipt.
+ * </ol>
+ *
+ * <p>A writer that finds an announcement writes a manifest that abandons it. From then on that load cannot commit, even
+ * if its process lives or its request is still on the way, and only then are its files deleted. So nothing is ever
+ * deleted for its name, its age, or the belief that its writer is dead.
+ */
+final class FileTransaction extends FileBookkeeping implements Transaction {
+    private static final String INIT = "{\"initial_version\":2,\"current_version\":2}";
+
+    private final Storage storage;
+    private final Closeable lock;
+    private final Edition begun;
+    private final Encoding encoding;
+    private final RowEngine engine;
+    private Optional<Manifest.Pending> announced = Optional.empty();
+
+    private FileTransaction(Folder folder, Closeable lock, Edition begun, Encoding encoding) {
+        super(folder, begun.manifest());
+        this.storage = folder.storage();
+        this.lock = lock;
+        this.begun = begun;
+        this.encoding = encoding;
+        this.engine = new RowEngine(folder);
+    }
+
+    /** Takes the lock and finishes what an earlier writer left. The folder is closed if that fails. */
+    static Transaction begin(Folder folder, Encoding encoding) {
+        Closeable lock = null;
+        try {
+            lock = attempt(folder, "lock the dataset", folder::lock);
+            Edition settled = attempt(folder, "clear up after an earlier load", () -> settle(folder, load -> true));
+            return new FileTransaction(folder, lock, settled, encoding);
+        } catch (RuntimeException e) {
+            IOUtils.closeQuietly(lock);
+            folder.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean fits(String table, ColumnSchema column, DataType wider) {
+        return attempt(folder, "read the table " + table, () -> {
+            String rows = Scans.select(
+                    folder, Objects.requireNonNull(manifest.tables().get(table)));
+            String misfit = RowEngine.DIALECT.misfit(RowEngine.DIALECT.quote(column.name()), wider);
+            return engine.query("SELECT 1 FROM (" + rows + ") WHERE " + misfit + " LIMIT 1", row -> true)
+                    .isEmpty();
+        });
+    }
+
+    @Override
+    public void commit(Load load) {
+        Revision revision = new Revision(folder, engine, encoding, existing(), load);
+        Manifest.Pending pending = new Manifest.Pending(
+                load.receipt().loadId(), List.copyOf(revision.staged().keySet()));
+        Edition published = attempt(folder, "store the load's files", () -> publish(pending, revision.staged()));
+        engine.checkCancelled();
+        try {
+            if (!published.replace(storage, published.manifest().committing(load.receipt(), revision.tables()))) {
+                throw overtaken();
+            }
+        } catch (IOException e) {
+            requireCommitted(pending, e);
+        }
+    }
+
+    @Override
+    public void cancel() {
+        engine.cancel();
+    }
+
+    @Override
+    public void close() {
+        try (folder;
+                lock;
+                engine) {
+            if (announced.isPresent()) {
+                Uninterrupted.run(() -> conclude(announced.get()));
+            }
+        } catch (IOException e) {
+            throw folder.explain("clear up after the load", e).stating("The next load will do it.");
+        }
+    }
+
+    private Edition publish(Manifest.Pending pending, Map<String, Path> files) throws IOException {
+        Manifest announcement = manifest.announcing(pending);
+        announced = Optional.of(pending);
+        if (!begun.replace(storage, announcement)) {
+            throw overtaken();
+        }
+        Edition edition = Edition.read(storage);
+        if (edition.manifest().version() != announcement.version()) {
+            throw overtaken();
+        }
+        for (Map.Entry<String, Path> file : files.entrySet()) {
+            engine.checkCancelled();
+            storage.move(file.getKey(), file.getValue());
+        }
+        return edition;
+    }
+
+    /** A write that failed may have happened, or may yet. Once the load is abandoned, the manifest tells for good. */
+    private void requireCommitted(Manifest.Pending pending, IOException failure) {
+        DltException explained = folder.explain("commit the load", failure);
+        try {
+            Uninterrupted.run(() -> {
+                if (!abandon(storage, pending::equals).manifest().hasLoad(pending.loadId())) {
+                    throw explained;
+                }
+            });
+        } catch (IOException e) {
+            failure.addSuppressed(e);
+            throw new DltException(
+                    Kind.DESTINATION_FAILED, Outcome.UNKNOWN, String.valueOf(explained.getMessage()), "", failure);
+        }
+    }
+
+    /** A writer that was overtaken may have stored files after the other had deleted them, so it deletes its own too. */
+    private void conclude(Manifest.Pending pending) throws IOException {
+        Set<String> kept = settle(folder, pending::equals).manifest().keys();
+        folder.delete(pending.keys().stream().filter(key -> !kept.contains(key)).toList());
+    }
+
+    /** Makes the folder agree with its manifest. Each step can be repeated, by anyone. */
+    private static Edition settle(Folder folder, Predicate<Manifest.Pending> unwanted) throws IOException {
+        Edition edition = abandon(folder.storage(), unwanted);
+        Manifest manifest = edition.manifest();
+        folder.delete(manifest.obsolete());
+        if (edition.tag().isPresent() && !manifest.loads().isEmpty()) {
+            StoredLoad last = manifest.loads().get(manifest.loads().size() - 1);
+            if (folder.storage().find(FileNames.receipt(last)).isEmpty()) {
+                store(folder, FileNames.INIT, INIT);
+                store(folder, FileNames.receipt(last), Json.ascii(Scans.receipt(last)) + "\n");
+            }
+        }
+        return edition;
+    }
+
+    private static Edition abandon(Storage storage, Predicate<Manifest.Pending> unwanted) throws IOException {
+        Edition edition = Edition.read(storage);
+        while (edition.manifest().pending().filter(unwanted).isPresent()) {
+            edition.replace(storage, edition.manifest().abandoning());
+            edition = Edition.read(storage);
+        }
+        return edition;
+    }
+
+    private static void store(Folder folder, String key, String text) throws IOException {
+        folder.storage().move(key, Files.writeString(folder.stage(), text));
+    }
+
+    private DltException overtaken() {
+        return new DltException(
+                Kind.DESTINATION_FAILED,
+                Outcome.RETRYABLE,
+                "Another writer changed " + storage.locate(FileNames.MANIFEST) + " while this one held the lock, as"
+                        + " happens when a process stalls or loses its connection.",
+                "Run again.",
+                null);
+    }
+}

@@ -1,0 +1,97 @@
+package io.dlt4j.filesystem;
+
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.Capabilities;
+import io.dlt4j.destination.Transaction;
+import io.dlt4j.destination.sql.JdbcQueryEngine;
+import io.dlt4j.duckdb.DuckDb;
+import io.dlt4j.query.QueryEngine;
+import io.dlt4j.query.Queryable;
+import io.dlt4j.storage.S3Settings;
+import io.dlt4j.storage.S3Url;
+import io.dlt4j.storage.Storage;
+import java.nio.file.Path;
+import java.util.function.Function;
+
+/**
+ * A folder on disk or in S3, with a folder for each dataset and, in that, for each table. A load becomes visible whole.
+ * Loads into one dataset take turns, from any machine, and readers never wait. Its datasets can be queried, but changed
+ * only by loads.
+ */
+public final class Filesystem implements Queryable {
+    private final String place;
+    private final Function<String, Folder> folders;
+    private final FileFormat format;
+    private final boolean compressed;
+
+    private Filesystem(String place, Function<String, Folder> folders, FileFormat format, boolean compressed) {
+        this.place = place;
+        this.folders = folders;
+        this.format = format;
+        this.compressed = compressed;
+    }
+
+    /** Parquet files in this folder, which the first load makes. */
+    public static Filesystem folder(String path) {
+        return folder(Path.of(path));
+    }
+
+    /** Parquet files in this folder, which the first load makes. */
+    public static Filesystem folder(Path path) {
+        Path root = path.toAbsolutePath().normalize();
+        return new Filesystem("file:" + root, name -> new DiskFolder(root, name), FileFormat.PARQUET, true);
+    }
+
+    /** Parquet files under {@code s3://BUCKET/FOLDER}. The bucket must exist, and the AWS SDK be on the class path. */
+    public static Filesystem s3(String url, S3Settings settings) {
+        String root = S3Url.parse(url).toString().replaceFirst("/+$", "");
+        return new Filesystem(
+                root + settings.endpoint().map(endpoint -> " on " + endpoint).orElse(""),
+                name -> new S3Folder(Storage.onS3(root + "/" + name, settings)),
+                FileFormat.PARQUET,
+                true);
+    }
+
+    /** The same place, written in another format. A table changes its format only when it is replaced. */
+    public Filesystem withFormat(FileFormat other) {
+        return new Filesystem(place, folders, other, compressed);
+    }
+
+    /** The same place, with JSON Lines and CSV written as plain text and not through gzip. */
+    public Filesystem withoutCompression() {
+        return new Filesystem(place, folders, format, false);
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return DuckDb.CAPABILITIES;
+    }
+
+    @Override
+    public Bookkeeping read(String dataset) {
+        return FileBookkeeping.read(folderOf(dataset));
+    }
+
+    @Override
+    public Transaction begin(String dataset) {
+        return begin(folderOf(dataset));
+    }
+
+    @Override
+    public QueryEngine open(String dataset, boolean readOnly) {
+        return new JdbcQueryEngine(new FileQueries(this, dataset), dataset, place);
+    }
+
+    Transaction begin(Folder folder) {
+        return FileTransaction.begin(folder, new Encoding(format, compressed));
+    }
+
+    Folder folderOf(String dataset) {
+        return folders.apply(FileNames.folder(dataset));
+    }
+
+    @Override
+    public String toString() {
+        return place;
+    }
+}

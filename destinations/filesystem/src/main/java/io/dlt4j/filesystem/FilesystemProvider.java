@@ -1,0 +1,115 @@
+package io.dlt4j.filesystem;
+
+import io.dlt4j.DltException;
+import io.dlt4j.config.Configuration;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.DestinationProvider;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.storage.S3Settings;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Makes the destination for {@code file:FOLDER} and {@code s3://BUCKET/FOLDER}, either with {@code ?format=csv}. */
+public final class FilesystemProvider implements DestinationProvider {
+    private static final String SECTION = "destination.filesystem.";
+    private static final Pattern OPTION = Pattern.compile("(?s)(.*?)\\?([\\w-]+)=(.*)");
+
+    /** One letter is a drive. */
+    private static final Pattern SCHEME = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9]+):(.*)");
+
+    @Override
+    public Set<String> schemes() {
+        return Set.of("file", "s3", "filesystem");
+    }
+
+    @Override
+    public Destination configured(String name, Configuration configuration, Path folder) {
+        return destination(configuration.require(SECTION + "bucket_url"), folder, configuration);
+    }
+
+    @Override
+    public Destination destination(String url, Path folder) {
+        return destination(url, folder, Configuration.of(System.getenv(), folder));
+    }
+
+    @Override
+    public Destination destination(String url, Path folder, Configuration configuration) {
+        Matcher option = OPTION.matcher(url);
+        boolean optioned = option.matches();
+        if (optioned && !(option.group(2).equals("format") && option.group(3).matches("[\\w.]*"))) {
+            throw invalid(
+                    "The only option of a folder's URL is ?format=.",
+                    "Give credentials and all else as settings, under destination.filesystem.");
+        }
+        FileFormat format = (optioned ? Optional.of(option.group(3)) : Optional.<String>empty())
+                .or(() -> configuration.find(SECTION + "loader_file_format"))
+                .or(() -> configuration.find("normalize.loader_file_format"))
+                .map(FilesystemProvider::format)
+                .orElse(FileFormat.PARQUET);
+        boolean plain = configuration
+                .find("normalize.data_writer.disable_compression")
+                .or(() -> configuration.find("data_writer.disable_compression"))
+                .filter(Boolean::parseBoolean)
+                .isPresent();
+        Filesystem files =
+                place(optioned ? option.group(1) : url, folder, configuration).withFormat(format);
+        return plain ? files.withoutCompression() : files;
+    }
+
+    /** As in dlt, a {@code bucket_url} may be a plain path. */
+    private static Filesystem place(String url, Path folder, Configuration configuration) {
+        Matcher parts = SCHEME.matcher(url);
+        if (!parts.matches()) {
+            return onDisk(url, folder);
+        }
+        String scheme = parts.group(1).toLowerCase(Locale.ROOT);
+        return switch (scheme) {
+            case "s3" -> Filesystem.s3(url, S3Settings.from(configuration, SECTION + "credentials"));
+            case "file" -> onDisk(parts.group(2).startsWith("//") ? pathOf(url) : parts.group(2), folder);
+            default ->
+                throw invalid(
+                        "Files go to a disk or to S3, and a URL that starts with \"" + scheme + ":\" names neither.",
+                        "Write file:FOLDER or s3://BUCKET/FOLDER.");
+        };
+    }
+
+    private static String pathOf(String url) {
+        try {
+            return Path.of(URI.create(url.replace(" ", "%20"))).toString();
+        } catch (IllegalArgumentException e) {
+            throw invalid(
+                    "A URL that starts with file:// needs a third slash, and its path escaped.",
+                    "Write the path as it is, right after the colon: file:lake or file:/data/lake.");
+        }
+    }
+
+    private static Filesystem onDisk(String path, Path folder) {
+        if (path.isBlank() || path.equals("~") || path.startsWith("~/")) {
+            throw invalid(
+                    path.isBlank() ? "The destination names no folder." : "A ~ in the destination is not expanded.",
+                    "Write the folder's path, as in file:lake or file:/data/lake.");
+        }
+        return Filesystem.folder(folder.resolve(path));
+    }
+
+    private static FileFormat format(String word) {
+        List<String> known =
+                Stream.of(FileFormat.values()).map(FileFormat::toString).toList();
+        int index = known.indexOf(word.toLowerCase(Locale.ROOT));
+        if (index < 0) {
+            throw invalid("There is no file format \"" + word + "\".", Spelling.suggest(word, known));
+        }
+        return FileFormat.values()[index];
+    }
+
+    private static DltException invalid(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_CONFIGURATION, problem, remedy);
+    }
+}

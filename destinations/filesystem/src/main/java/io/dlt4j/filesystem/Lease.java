@@ -1,0 +1,142 @@
+package io.dlt4j.filesystem;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Json;
+import io.dlt4j.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A lock in an object that its holder keeps rewriting. A waiter takes it over once it has itself seen the object stay
+ * the same for the whole term, so no two machines' clocks are ever compared.
+ */
+final class Lease implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+    private static final int RENEWALS_A_TERM = 6;
+    private static final long POLL_MILLIS = 250;
+
+    private final Storage storage;
+    private final Duration term;
+    private final String holder = UUID.randomUUID().toString();
+    private final CountDownLatch released = new CountDownLatch(1);
+    private final Thread renewer = new Thread(this::keepRenewing, "dlt4j-lease");
+
+    private Lease(Storage storage, Duration term) {
+        this.storage = storage;
+        this.term = term;
+    }
+
+    static Lease acquire(Storage storage, Duration term) throws IOException {
+        Lease lease = new Lease(storage, term);
+        try {
+            lease.await();
+            lease.requireConditions();
+        } catch (IOException | RuntimeException e) {
+            // A write whose answer was lost may have taken the lock.
+            IOUtils.closeQuietly(lease);
+            throw e;
+        }
+        lease.renewer.setDaemon(true);
+        lease.renewer.start();
+        return lease;
+    }
+
+    @Override
+    public void close() throws IOException {
+        released.countDown();
+        Uninterrupted.run(() -> {
+            try {
+                renewer.join();
+            } catch (InterruptedException e) {
+                throw cancelled();
+            }
+            if (held().isPresent()) {
+                storage.delete(List.of(FileNames.LOCK));
+            }
+        });
+    }
+
+    private void await() throws IOException {
+        Optional<String> seen = Optional.empty();
+        long since = System.nanoTime();
+        while (true) {
+            Optional<String> version = storage.read(FileNames.LOCK).map(Storage.Contents::version);
+            if (!version.equals(seen)) {
+                if (seen.isEmpty()) {
+                    LOG.info(
+                            "Waiting for the writer that holds {}, or for {} s if it has died.",
+                            storage.locate(FileNames.LOCK),
+                            term.toSeconds());
+                }
+                seen = version;
+                since = System.nanoTime();
+            }
+            if ((version.isEmpty() || System.nanoTime() - since > term.toNanos()) && write(version)) {
+                return;
+            }
+            try {
+                Thread.sleep(POLL_MILLIS);
+            } catch (InterruptedException e) {
+                throw cancelled();
+            }
+        }
+    }
+
+    /** Some servers that speak S3 ignore a write's conditions, and there one load could undo another unnoticed. */
+    private void requireConditions() throws IOException {
+        if (write(Optional.empty()) || write(Optional.of('"' + "0".repeat(32) + '"'))) {
+            throw new DltException(
+                    DltException.Kind.DESTINATION_FAILED,
+                    "The server of " + storage.locate("") + " ignores If-None-Match or If-Match on a write.",
+                    "Commits depend on both. Upgrade it, or load to a disk and copy the folder.");
+        }
+    }
+
+    private void keepRenewing() {
+        try {
+            while (!released.await(term.toNanos() / RENEWALS_A_TERM, TimeUnit.NANOSECONDS)) {
+                try {
+                    Optional<String> version = held();
+                    if (version.isPresent()) {
+                        write(version);
+                    }
+                } catch (IOException e) {
+                    LOG.warn("Cannot renew the lock, and will try again: {}", e.getMessage());
+                }
+            }
+        } catch (InterruptedException e) {
+            LOG.debug("The lock is no longer renewed, and will lapse.", e);
+        }
+    }
+
+    /** The object's version, if it is still this holder's. */
+    private Optional<String> held() throws IOException {
+        return storage.read(FileNames.LOCK)
+                .filter(lock -> new String(lock.bytes(), UTF_8).contains(holder))
+                .map(Storage.Contents::version);
+    }
+
+    private boolean write(Optional<String> version) throws IOException {
+        Map<String, Object> lock = Map.of("holder", holder, "renewal", UUID.randomUUID(), "at", Instant.now());
+        return storage.putIf(FileNames.LOCK, Json.ascii(lock).getBytes(UTF_8), version);
+    }
+
+    private static InterruptedIOException cancelled() {
+        Thread.currentThread().interrupt();
+        return new InterruptedIOException("the wait for the lock was cancelled");
+    }
+}

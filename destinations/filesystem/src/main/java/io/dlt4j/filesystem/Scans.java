@@ -1,0 +1,145 @@
+package io.dlt4j.filesystem;
+
+import static io.dlt4j.embedded.EmbeddedDuckDb.literal;
+import static io.dlt4j.filesystem.RowEngine.DIALECT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import io.dlt4j.destination.StoredLoad;
+import io.dlt4j.filesystem.Manifest.Column;
+import io.dlt4j.filesystem.Manifest.DataFile;
+import io.dlt4j.internal.Json;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.Layout;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+
+/** DuckDB's SQL for the rows of a table's files. It is told every name and type, and guesses nothing. */
+final class Scans {
+    private static final Pattern MISSING_FILE = Pattern.compile("No files found that match|No such file");
+    private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
+    private static final int SHORTEST_LINE_LIMIT = 1 << 20;
+
+    /** Files that one call can read: a CSV file is read by the places of its header's columns. */
+    private record Group(Encoding encoding, List<String> header) {}
+
+    private Scans() {}
+
+    /** The table's columns, with NULL in those that a file is too old to have. */
+    static String select(Folder folder, Manifest.Table table) throws IOException {
+        Map<Group, List<String>> groups = new LinkedHashMap<>();
+        int lineLimit = SHORTEST_LINE_LIMIT;
+        for (DataFile file : table.files()) {
+            Path path = folder.local(file.key());
+            Encoding encoding = Encoding.of(file.key()).orElseThrow();
+            Group group = new Group(encoding, encoding.format() == FileFormat.CSV ? header(path, encoding) : List.of());
+            groups.computeIfAbsent(group, absent -> new ArrayList<>())
+                    .add(literal(WILDCARD.matcher(path.toString()).replaceAll("[$0]")));
+            lineLimit = Math.max(lineLimit, file.longestLine() + Short.MAX_VALUE);
+        }
+        StringJoiner all = new StringJoiner(" UNION ALL ").setEmptyValue(none(table.columns(), "FALSE"));
+        for (Map.Entry<Group, List<String>> group : groups.entrySet()) {
+            all.add(select(table.columns(), group.getKey(), group.getValue(), lineLimit));
+        }
+        return all.toString();
+    }
+
+    /** The columns, in one row of NULLs on a condition. */
+    static String none(List<Column> columns, String condition) {
+        return "SELECT " + list(columns, column -> cast("NULL", column.type())) + " WHERE " + condition;
+    }
+
+    /** The rows of {@code _dlt_loads}, which the manifest holds itself. */
+    static String receipts(List<StoredLoad> loads) {
+        List<Column> columns = Manifest.Table.of(Layout.LOADS, List.of()).columns();
+        String rows = literal(Json.ascii(loads.stream().map(Scans::receipt).toList()));
+        return "SELECT " + list(columns, column -> cast("receipt ->> " + literal(column.name()), column.type()))
+                + " FROM unnest(CAST(CAST(" + rows + " AS JSON) AS JSON[])) AS receipts(receipt)";
+    }
+
+    static ObjectNode receipt(StoredLoad load) {
+        return Json.MAPPER
+                .createObjectNode()
+                .put("load_id", load.loadId())
+                .put("schema_name", load.schemaName())
+                .put("status", 0)
+                .put("inserted_at", load.insertedAt().toString())
+                .put("schema_version_hash", load.schemaVersionHash());
+    }
+
+    static String cast(String value, DataType type) {
+        return "CAST(" + value + " AS " + DIALECT.type(type) + ")";
+    }
+
+    static boolean isMissingFile(Exception failure) {
+        return MISSING_FILE.matcher(String.valueOf(failure.getMessage())).find();
+    }
+
+    private static String select(List<Column> columns, Group group, List<String> paths, int lineLimit) {
+        String files = "[" + String.join(", ", paths) + "], hive_partitioning = false";
+        String text = files + ", compression = " + (group.encoding().gzip() ? "'gzip'" : "'uncompressed'");
+        String read = switch (group.encoding().format()) {
+            case PARQUET -> "read_parquet(" + files + ", union_by_name = true)";
+            case JSONL ->
+                "read_json(" + text + ", format = 'newline_delimited', records = true, maximum_object_size = "
+                        + lineLimit + ", columns = " + asText(columns.stream().map(Column::name)) + ")";
+            // Threads that start in the middle of a file can take a line within a value for a row.
+            case CSV ->
+                "read_csv(" + text + ", auto_detect = false, header = true, delim = ',', quote = '\"', escape = '\"',"
+                        + " new_line = '\\n', allow_quoted_nulls = false, parallel = false, max_line_size = "
+                        + lineLimit
+                        + ", columns = " + asText(group.header().stream()) + ")";
+        };
+        boolean typed = group.encoding().format() == FileFormat.PARQUET;
+        List<Column> stored = typed
+                ? columns
+                : columns.stream()
+                        .map(column -> new Column(column.name(), DataType.TEXT))
+                        .toList();
+        return "SELECT "
+                + list(columns, column -> typed ? cast(DIALECT.quote(column.name()), column.type()) : parse(column))
+                + " FROM (" + none(stored, "FALSE") + " UNION ALL BY NAME SELECT * FROM " + read + ")";
+    }
+
+    private static String parse(Column column) {
+        String text = DIALECT.quote(column.name());
+        return column.type().equals(DataType.BINARY) ? "from_base64(" + text + ")" : cast(text, column.type());
+    }
+
+    private static String list(List<Column> columns, Function<Column, String> value) {
+        return columns.stream()
+                .map(column -> value.apply(column) + " AS " + DIALECT.quote(column.name()))
+                .collect(joining(", "));
+    }
+
+    private static String asText(Stream<String> names) {
+        return names.map(name -> literal(name) + ": 'VARCHAR'").collect(joining(", ", "{", "}"));
+    }
+
+    private static List<String> header(Path file, Encoding encoding) throws IOException {
+        try (InputStream bytes = Files.newInputStream(file);
+                CsvReader<CsvRecord> records = CsvReader.builder()
+                        .ofCsvRecord(
+                                new InputStreamReader(encoding.gzip() ? new GZIPInputStream(bytes) : bytes, UTF_8))) {
+            return records.stream()
+                    .findFirst()
+                    .orElseThrow(() -> new IOException(file + " has no header"))
+                    .getFields();
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.dlt4j.filesystem;
+
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.duckdb.DuckDbLoadDialect;
+import io.dlt4j.embedded.EmbeddedDuckDb;
+import io.dlt4j.expression.Sql;
+import io.dlt4j.schema.Layout;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The tables of one manifest, as views in one database. A view has its columns at once, but its files only when a query
+ * names it, so that no other table is fetched. Until then, reading it is an error. For one thread.
+ */
+final class Views {
+    private final Folder folder;
+    private final DuckDbLoadDialect names;
+    private final Set<String> attached = new HashSet<>();
+    private Manifest manifest = Manifest.NONE;
+
+    Views(Folder folder, String dataset) {
+        this.folder = folder;
+        this.names = new DuckDbLoadDialect("memory", dataset);
+    }
+
+    String dataset() {
+        return names.dataset();
+    }
+
+    Manifest manifest() {
+        return manifest;
+    }
+
+    /** Redefines the views whose tables differ in another manifest. */
+    void show(Manifest next, SqlSession session) throws SQLException {
+        session.execute("CREATE SCHEMA IF NOT EXISTS " + names.schema());
+        for (String name : manifest.tables().keySet()) {
+            if (!next.tables().containsKey(name)) {
+                session.execute("DROP VIEW IF EXISTS " + names.table(name));
+            }
+        }
+        for (Map.Entry<String, Manifest.Table> table : next.tables().entrySet()) {
+            String name = table.getKey();
+            if (!table.getValue().equals(manifest.tables().get(name))
+                    || (name.equals(Layout.LOADS.name()) && !next.loads().equals(manifest.loads()))) {
+                String refusal = "The table " + name + " can be read only by a query that has its name.";
+                define(
+                        name,
+                        Scans.none(table.getValue().columns(), "error(" + EmbeddedDuckDb.literal(refusal) + ")"),
+                        session);
+                attached.remove(name);
+            }
+        }
+        manifest = next;
+    }
+
+    /** Gives their files to the views whose names are anywhere in the query. */
+    void attach(Sql query, SqlSession session) throws SQLException, IOException {
+        for (Map.Entry<String, Manifest.Table> table : manifest.tables().entrySet()) {
+            String name = table.getKey();
+            if (!attached.contains(name) && mentions(query, name)) {
+                boolean inManifest = name.equals(Layout.LOADS.name())
+                        && table.getValue().files().isEmpty();
+                define(
+                        name,
+                        inManifest ? Scans.receipts(manifest.loads()) : Scans.select(folder, table.getValue()),
+                        session);
+                attached.add(name);
+            }
+        }
+    }
+
+    static boolean mentions(Sql query, String name) {
+        return Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)")
+                .matcher(query.text() + " " + query.parameters())
+                .find();
+    }
+
+    private void define(String name, String query, SqlSession session) throws SQLException {
+        session.execute("CREATE OR REPLACE VIEW " + names.table(name) + " AS " + query);
+    }
+}

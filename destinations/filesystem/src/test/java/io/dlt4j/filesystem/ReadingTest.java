@@ -1,0 +1,155 @@
+package io.dlt4j.filesystem;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dlt4j.DltException;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.destination.StoredLoad;
+import io.dlt4j.internal.Json;
+import io.dlt4j.testkit.TestDataset;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReadingTest extends Lake {
+    @Test
+    void anOpenDatasetFollowsLoadsAndDrops() {
+        run(items("{'id':1}"));
+        try (Dataset dataset = Dataset.of(files.destination(), "raw")) {
+            Relation items = dataset.table("items");
+            assertThat(items.count()).isEqualTo(1);
+            assertThat(dataset.loads()).hasSize(1);
+
+            run(items("{'id':2,'name':'b'}"));
+            assertThat(items.count()).isEqualTo(2);
+            assertThat(dataset.loads()).hasSize(2);
+
+            into(files.destination()).build().dropAll();
+            assertThat(dataset.tables()).isEmpty();
+        }
+        assertThat(raw.resolve("items")).doesNotExist();
+    }
+
+    @Test
+    void sqlCannotChangeTheFiles() {
+        run(items("{'id':1}"));
+        try (Dataset dataset = Dataset.of(files.destination(), "raw")) {
+            assertThatThrownBy(() -> dataset.sql().execute("DELETE FROM items"))
+                    .hasMessageContaining("SQL cannot change");
+            assertThatThrownBy(() ->
+                            dataset.createTable("copy", dataset.table("items").expr()))
+                    .hasMessageContaining("SQL cannot change");
+            assertThat(dataset.table("items").count()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void readingCreatesNothing() {
+        assertThatThrownBy(() -> query("FROM items")).hasMessageContaining("There is no dataset \"raw\"");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aTableThatTheQueryDoesNotNameIsNeverTakenForEmpty() {
+        run(items("{'id':1}"));
+
+        assertThat(query("SHOW TABLES")).contains("items");
+        assertThatThrownBy(() -> query("SELECT count(*) FROM query_table('ite' || 'ms')"))
+                .hasMessageContaining("only by a query that has its name");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFileThatIsGoneFailsTheQueryWhereverTheFolderLies(FileFormat format) throws IOException {
+        Path odd = folder.resolve("it's [a]*?/id=9");
+        files = FilesUnderTest.onDisk(odd, format);
+        run(items("{'id':1}"));
+        run(items("{'id':2}"));
+        run(items("{'id':3}"));
+        assertThat(query("SELECT sum(id) FROM items")).containsExactly("6");
+
+        try (Dataset dataset = Dataset.of(files.destination(), "raw")) {
+            assertThat(dataset.table("items").count()).isEqualTo(3);
+            Files.delete(odd.resolve("lake/raw").resolve(keys("items").get(1)));
+            assertThatThrownBy(() -> dataset.table("items").count()).hasMessageContaining("is gone");
+        }
+        assertThatThrownBy(() -> query("SELECT sum(id) FROM items")).hasMessageContaining("is gone");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aQueryDuringReplacesSeesOneLoadOrFailsClearly(boolean onS3) throws Exception {
+        if (onS3) {
+            files = FilesUnderTest.onS3();
+        }
+        IntConsumer replace =
+                run -> run(items("{'id':" + run + ",'tags':[" + run + "]}").replace());
+        replace.accept(0);
+        Future<?> writer =
+                CompletableFuture.runAsync(() -> IntStream.range(1, 15).forEach(replace));
+        long answers = 0;
+        try (Dataset dataset = Dataset.of(files.destination(), "raw")) {
+            Relation same = dataset.query("FROM items, items__tags WHERE id = value");
+            while (!writer.isDone() || answers == 0) {
+                try {
+                    assertThat(same.count()).isEqualTo(1);
+                    answers++;
+                } catch (DltException e) {
+                    assertThat(e).hasMessageContainingAll("is gone", "read again");
+                }
+            }
+        } finally {
+            writer.get();
+        }
+    }
+
+    @Test
+    void readsTheCommittedLoadsOfAFolderThatPythonDltWrote() throws Exception {
+        String schema = """
+                {"name": "py", "version": 1, "engine_version": 11, "tables": {"items": {"columns": {
+                  "id": {"data_type": "bigint"}, "doc": {"data_type": "json"}, "late": {"data_type": "date"}}}}}""";
+        write(
+                "_dlt_version/py__1700000000.5__ab.jsonl",
+                Json.ascii(Map.of(
+                        "schema_name",
+                        "py",
+                        "version",
+                        1,
+                        "inserted_at",
+                        "2023-11-14T22:13:20.5+00:00",
+                        "schema",
+                        schema)));
+        write("_dlt_loads/py__1700000000.1.jsonl", """
+                {"load_id":"1700000000.1","schema_name":"py","status":0,"inserted_at":"2023-11-14T22:13:21+00:00"}""");
+        write("items/1700000000.1.0000000001.jsonl", "{\"id\":1,\"doc\":{\"a\":[1]}}\n");
+        write("items/1700000000.1.0000000002.csv", "\"doc\",\"id\"\n\"[2]\",2\n");
+        duckDb("COPY (SELECT 3::BIGINT AS id, '[3]' AS doc) TO '" + raw + "/items/1700000000.1.0000000003.parquet'");
+        write("items/1700000000.12.0000000004.jsonl", "{\"id\":4}\n");
+        List<String> before = files.keys("raw");
+
+        assertThat(query("SELECT id, doc::VARCHAR, late FROM items ORDER BY id"))
+                .containsExactly("1 {\"a\":[1]} null", "2 [2] null", "3 [3] null");
+        try (Dataset dataset = Dataset.of(files.destination(), "raw")) {
+            assertThat(dataset.loads()).map(StoredLoad::loadId).containsExactly("1700000000.1");
+        }
+        assertThatThrownBy(() -> run(TestDataset.json("more", "{'id':1}"))).hasMessageContaining("Python dlt");
+        assertThat(files.keys("raw")).isEqualTo(before);
+    }
+
+    private void write(String key, String text) throws IOException {
+        Files.createDirectories(raw.resolve(key).getParent());
+        Files.writeString(raw.resolve(key), text);
+    }
+}
