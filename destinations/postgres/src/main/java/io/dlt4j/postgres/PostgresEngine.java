@@ -32,15 +32,19 @@ final class PostgresEngine implements SqlEngine {
 
     private static final Duration LOCK_POLL = Duration.ofMillis(100);
 
+    /** How long a cancelled run waits for the server. A commit that ends within it is not left in doubt. */
+    private static final Duration CANCEL_GRACE = Duration.ofSeconds(3);
+
     /**
      * The first four make the server notice a dead client, and so free its lock, even in the middle of a statement.
+     * Without row security a policy fails the load, where it would hide rows from a merge's or a replace's DELETE.
      * The join leaves out what an older server does not know.
      */
     private static final String SETTINGS = """
             SELECT set_config(name, wanted.value, true) FROM pg_settings JOIN (VALUES
                 ('tcp_keepalives_idle', '60'), ('tcp_keepalives_interval', '10'), ('tcp_keepalives_count', '6'),
                 ('client_connection_check_interval', CASE WHEN version() LIKE '%linux%' THEN '1000' ELSE '0' END),
-                ('default_statistics_target', '10'), ('jit', 'off')
+                ('default_statistics_target', '10'), ('jit', 'off'), ('row_security', 'off')
             ) AS wanted (name, value) USING (name)""";
 
     private static final String COLUMNS = """

@@ -187,6 +187,22 @@ class PostgresTest {
     }
 
     @Test
+    void aMergeIsRefusedWhereAPolicyWouldSpareTheRowsItReplaces() {
+        dataset.run(json("items", "{'id':1}").merge("id"));
+        dataset.execute("""
+                CREATE USER NAME; GRANT ALL ON SCHEMA NAME TO NAME; GRANT ALL ON ALL TABLES IN SCHEMA NAME TO NAME;
+                ALTER TABLE items ENABLE ROW LEVEL SECURITY; CREATE POLICY adds ON items FOR INSERT WITH CHECK (true)
+                """.replace("NAME", dataset.name()));
+        Pipeline pipeline = dataset.builder()
+                .destination(Postgres.url(DATABASE.url().replace("postgres@", dataset.name() + "@")))
+                .build();
+
+        assertThatThrownBy(() -> pipeline.run(json("items", "{'id':1}").merge("id")))
+                .hasMessageContainingAll("items", "row-level security");
+        assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
+    }
+
+    @Test
     void owningTheSchemaIsEnough() {
         String user = dataset.name();
         DATABASE.execute("CREATE USER " + user);
