@@ -7,14 +7,17 @@ import io.dlt4j.destination.sql.LoadStep;
 import io.dlt4j.destination.sql.SqlEngine;
 import io.dlt4j.destination.sql.SqlSession;
 import io.dlt4j.internal.ArrowMemory;
+import io.dlt4j.internal.run.Watch;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.slf4j.Logger;
@@ -56,12 +59,15 @@ final class PostgresEngine implements SqlEngine {
     private final Connection connection;
     private final SqlSession session;
     private final PostgresLoadDialect dialect;
+    private final Watch watch;
     private volatile boolean copying;
+    private @Nullable Instant hangUpAt;
 
     PostgresEngine(PostgresUrl url, String dataset) {
         this.connection = url.connect();
         this.session = new SqlSession(connection);
         this.dialect = new PostgresLoadDialect(dataset);
+        this.watch = new Watch(this::stopWaiting);
     }
 
     @Override
@@ -150,6 +156,22 @@ final class PostgresEngine implements SqlEngine {
         }
     }
 
+    /** Called again and again once the thread is interrupted. A silent server ignores a cancel, so it is hung up on. */
+    private void stopWaiting() {
+        if (hangUpAt == null) {
+            hangUpAt = Instant.now().plus(CANCEL_GRACE);
+        }
+        if (Instant.now().isBefore(hangUpAt)) {
+            cancel();
+            return;
+        }
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException e) {
+            LOG.debug("The connection ended before it could be aborted.", e);
+        }
+    }
+
     @Override
     public DltException explain(String action, SQLException failure) {
         return PostgresErrors.explain(action, failure);
@@ -162,6 +184,7 @@ final class PostgresEngine implements SqlEngine {
 
     @Override
     public void close() {
+        watch.close();
         session.close();
     }
 }

@@ -41,6 +41,9 @@ final class PostgresUrl {
             "connect_timeout", "connectTimeout",
             "gssencmode", "gssEncMode");
 
+    /** A cancel travels on a connection of its own, and the cancelled statement waits for it. */
+    private static final int CANCEL_SECONDS = 3;
+
     private final String hosts;
     private final String database;
     private final Map<String, String> options;
@@ -87,6 +90,7 @@ final class PostgresUrl {
         Properties properties = new Properties();
         PGProperty.APPLICATION_NAME.set(properties, "dlt4j");
         PGProperty.TCP_KEEP_ALIVE.set(properties, true);
+        PGProperty.CANCEL_SIGNAL_TIMEOUT.set(properties, CANCEL_SECONDS);
         // The detail of a server's error quotes the row.
         PGProperty.LOG_SERVER_ERROR_DETAIL.set(properties, false);
         PGProperty.PASSWORD.set(properties, System.getenv("PGPASSWORD"));

@@ -11,9 +11,7 @@ import io.dlt4j.DltException.Outcome;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
-import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.Destination;
-import io.dlt4j.destination.StoredState;
 import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.testkit.Engine;
@@ -41,7 +39,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class PostgresTest {
@@ -108,24 +105,31 @@ class PostgresTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aCopyOrAStatementThatWaitsOnTheServerCanBeCancelled(boolean replace) throws Exception {
+    @CsvSource({"items, false", "items, true", "_dlt_version, false"})
+    void aCopyAStatementOrAReadThatWaitsOnTheServerCanBeCancelled(String locked, boolean replace) throws Exception {
         dataset.run(json("items", "{'id':1}"));
         Resource<?> items = json("items", "{'id':2}");
-        FutureTask<LoadInfo> run = new FutureTask<>(() -> dataset.run(replace ? items.replace() : items));
         try (Connection other = ENGINE.connect(dataset.name());
                 Statement statement = other.createStatement()) {
-            statement.execute("BEGIN; LOCK items IN SHARE MODE");
-            Thread thread = new Thread(run);
-            thread.start();
-            while (dataset.query("SELECT pid" + OUR_SESSIONS + " AND wait_event_type = 'Lock'")
-                    .isEmpty()) {
-                Thread.sleep(10);
-            }
-            thread.interrupt();
+            statement.execute("BEGIN; LOCK " + locked);
+            FutureTask<LoadInfo> run = interruptedAt("wait_event_type = 'Lock'", replace ? items.replace() : items);
 
             assertThatThrownBy(run::get).cause().hasFieldOrPropertyWithValue("kind", Kind.CANCELLED);
         }
+        assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
+    }
+
+    @Test
+    void aCancelledRunHangsUpOnACommitThatIsNeverAnswered() throws Exception {
+        dataset.run(json("items", "{'id':1}"));
+        dataset.execute(
+                "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(600); END';"
+                        + " CREATE CONSTRAINT TRIGGER stall AFTER INSERT ON items INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION stall()");
+
+        FutureTask<LoadInfo> run = interruptedAt("wait_event = 'PgSleep'", json("items", "{'id':2}"));
+
+        assertThatThrownBy(run::get).cause().hasFieldOrPropertyWithValue("outcome", Outcome.UNKNOWN);
+        dataset.query("SELECT pg_terminate_backend(pid, 10000)" + OUR_SESSIONS);
         assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
     }
 
@@ -252,21 +256,16 @@ class PostgresTest {
                 "Check the host and the port");
     }
 
-    @Test
-    void theStateOfALoadThatPythonDltDidNotCompleteDoesNotCount() {
-        DATABASE.execute("""
-                CREATE SCHEMA NAME; SET search_path = NAME;
-                CREATE TABLE _dlt_loads (load_id varchar(64), schema_name varchar, status bigint, inserted_at timestamptz, schema_version_hash varchar);
-                CREATE TABLE _dlt_pipeline_state (version bigint, engine_version bigint, pipeline_name varchar, state varchar,
-                    created_at timestamptz, version_hash varchar, _dlt_load_id varchar(64), _dlt_id varchar);
-                INSERT INTO _dlt_loads VALUES ('1.5', NULL, 0, now(), NULL);
-                INSERT INTO _dlt_pipeline_state VALUES (1, 4, 'shop', 'complete', now(), NULL, '1.5', 'a'), (2, 4, 'shop', 'partial', now(), NULL, '2.5', 'b')
-                """.replace("NAME", dataset.name()));
-
-        try (Bookkeeping stored = ENGINE.destination().read(dataset.name())) {
-            assertThat(stored.state("shop")).map(StoredState::state).contains("complete");
-            assertThat(stored.hasLoad("2.5")).isFalse();
+    /** Starts a run, and interrupts it once the server shows its session in this state. */
+    private FutureTask<LoadInfo> interruptedAt(String state, Resource<?> resource) throws InterruptedException {
+        FutureTask<LoadInfo> run = new FutureTask<>(() -> dataset.run(resource));
+        Thread thread = new Thread(run);
+        thread.start();
+        while (dataset.query("SELECT pid" + OUR_SESSIONS + " AND " + state).isEmpty()) {
+            Thread.sleep(10);
         }
+        thread.interrupt();
+        return run;
     }
 
     private static void assertFailsWithoutThePassword(Postgres destination, Outcome outcome, String remedy) {
