@@ -69,6 +69,17 @@ abstract class CursorTests extends Topic {
     }
 
     @Test
+    void theCursorOutlivesTheHistoryOfLoads() {
+        assumeTrue(engine.takesChangesByHand());
+        dataset.run(sequence(1));
+        dataset.execute("TRUNCATE TABLE _dlt_loads");
+
+        dataset.run(sequence(1, 2));
+
+        assertThat(stored()).containsExactly("1", "2");
+    }
+
+    @Test
     void theCursorKeepsThePrecisionOfTheSource() {
         for (int run = 1; run <= 3; run++) {
             dataset.run(items("{'seen':'2024-08-17T10:00:00.1234567'}").incremental("seen"));

@@ -67,18 +67,14 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
                         row.getString(6)));
     }
 
-    /** Python dlt writes the state ahead of the load's receipt, so only the state of a completed load counts. */
+    /** The state commits with its rows, so it counts even after its load has been pruned from {@code _dlt_loads}. */
     @Override
     public final Optional<StoredState> state(String pipeline) {
-        if (!types().containsKey(Layout.LOADS.name())) {
-            return Optional.empty();
-        }
-        String loadId = dialect.quote(Layout.LOAD_ID);
         return select(
                         Layout.STATES,
-                        dialect.table(Layout.STATES.name()) + " WHERE " + dialect.quote("pipeline_name") + " = ? AND "
-                                + loadId + " IN (SELECT " + dialect.quote("load_id") + " FROM " + completedLoads()
-                                + ") ORDER BY " + dialect.quote("version") + " DESC, " + loadId + " DESC LIMIT 1",
+                        dialect.table(Layout.STATES.name()) + " WHERE " + dialect.quote("pipeline_name")
+                                + " = ? ORDER BY " + dialect.quote("version") + " DESC, "
+                                + dialect.quote(Layout.LOAD_ID) + " DESC LIMIT 1",
                         row -> new StoredState(
                                 row.getLong(1),
                                 row.getLong(2),
@@ -96,7 +92,7 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
     public final boolean hasLoad(String loadId) {
         return !select(
                         Layout.LOADS,
-                        completedLoads() + " AND " + dialect.quote("load_id") + " = ?",
+                        dialect.table(Layout.LOADS.name()) + " WHERE " + dialect.quote("load_id") + " = ?",
                         row -> true,
                         loadId)
                 .isEmpty();
@@ -169,10 +165,6 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
                             engine.session().query("SELECT " + columns + " FROM " + from, reader, parameters)));
         }
         return rows;
-    }
-
-    private String completedLoads() {
-        return dialect.table(Layout.LOADS.name()) + " WHERE " + dialect.quote("status") + " = 0";
     }
 
     private static Instant instant(ResultSet row, int column) throws SQLException {
