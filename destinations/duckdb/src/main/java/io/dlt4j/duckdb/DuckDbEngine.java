@@ -177,6 +177,8 @@ final class DuckDbEngine implements SqlEngine {
             remedy = "Another connection is changing the same table: end its transaction and run again.";
         } else if (reason.startsWith("Constraint Error")) {
             remedy = "Mend the record, or drop the constraint.";
+        } else if (reason.startsWith("Dependency Error") || reason.contains("an index depends")) {
+            remedy = "Drop the table's indexes and foreign keys, and create them again afterwards.";
         } else if (reason.startsWith("Out of Memory")) {
             remedy = "Load fewer records in a run, or give the machine more memory.";
         } else if (reason.contains("read-only")) {

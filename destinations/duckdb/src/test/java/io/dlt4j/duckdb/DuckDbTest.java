@@ -135,6 +135,15 @@ class DuckDbTest {
     }
 
     @Test
+    void anIndexInTheWayOfAWiderColumnIsNamed() {
+        dataset.run(json("items", "{'id':1,'n':1}"));
+        dataset.execute("CREATE INDEX by_id ON items (id)");
+
+        assertThatThrownBy(() -> dataset.run(json("items", "{'id':2,'n':1.5}")))
+                .hasMessageContainingAll("items", "Drop the table's indexes");
+    }
+
+    @Test
     void aConflictWithTheApplicationsOwnTransactionCanBeRetried() throws SQLException {
         dataset.run(json("items", "{'id':1}"));
         try (Connection own = new DuckDbUnderTest(file).connect(dataset.name());
