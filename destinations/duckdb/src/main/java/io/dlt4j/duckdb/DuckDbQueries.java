@@ -14,7 +14,9 @@ import io.dlt4j.expression.Sql;
 import io.dlt4j.schema.DataType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -36,6 +38,7 @@ public record DuckDbQueries(String place, String dataset, Connector connector) i
     private static final Pattern STREAM_FAILURE =
             Pattern.compile("(?s).*CDataJniException\\{errno=-?\\d+, message=(.*)}");
     private static final Pattern USER_ERROR = Pattern.compile("(?:Parser|Binder|Catalog) Error");
+    private static final Pattern SUM = Pattern.compile("(?i)\\b(?:sum|count_?if)\\s*\\(");
 
     /** Opens the database, as {@link #connect} does. */
     @FunctionalInterface
@@ -94,6 +97,8 @@ public record DuckDbQueries(String place, String dataset, Connector connector) i
     /** A query with parameters, or a pivot, has its columns only once it starts. Until then it has one called "unknown". */
     @Override
     public List<SourceColumn> describe(Connection connection, Sql query) throws SQLException {
+        // These results are tiny, and a streamed one would block the next query and lose the cause of its failure.
+        new SqlSession(connection).execute("SET SESSION jdbc_stream_results = false");
         try (PreparedStatement statement = prepare(connection, query)) {
             DuckDBResultSetMetaData prepared = (DuckDBResultSetMetaData) statement.getMetaData();
             if (prepared.getReturnType() != StatementReturnType.QUERY_RESULT) {
@@ -103,12 +108,36 @@ public record DuckDbQueries(String place, String dataset, Connector connector) i
             if (isExplain(query)
                     || (query.parameters().isEmpty()
                             && !prepared.getColumnLabel(1).equals("unknown"))) {
-                return DuckDbTypes.describe(prepared);
+                return describe(connection, query, prepared);
             }
         }
         try (PreparedStatement statement = prepare(connection, from("SELECT *", query, " LIMIT 0"))) {
-            return DuckDbTypes.describe(statement.executeQuery().getMetaData());
+            return describe(connection, query, statement.executeQuery().getMetaData());
         }
+    }
+
+    /**
+     * A 128-bit integer can have one digit more than a decimal, and then its column is read as text. Every sum of
+     * integers has that type and stays far below, so a query with a sum is spared the run that finds out.
+     */
+    private List<SourceColumn> describe(Connection connection, Sql query, ResultSetMetaData result)
+            throws SQLException {
+        List<SourceColumn> columns = new ArrayList<>(DuckDbTypes.describe(result));
+        if (SUM.matcher(query.text()).find()) {
+            return columns;
+        }
+        for (int position : DuckDbTypes.hugeIntegers(result)) {
+            SourceColumn column = columns.get(position - 1);
+            String reference = "#" + position;
+            String misfit = " WHERE " + reference + " IS NOT NULL AND TRY_CAST(" + reference + " AS "
+                    + DuckDbTypes.name(column.type()) + ") IS NULL LIMIT 1";
+            try (PreparedStatement statement = prepare(connection, from("SELECT 1", query, misfit))) {
+                if (statement.executeQuery().next()) {
+                    columns.set(position - 1, new SourceColumn(column.name(), DataType.TEXT, true));
+                }
+            }
+        }
+        return columns;
     }
 
     @Override

@@ -60,6 +60,17 @@ final class DuckDbTypes {
         return columns;
     }
 
+    /** The positions, from 1, of the columns that are 128-bit integers. */
+    static List<Integer> hugeIntegers(ResultSetMetaData result) throws SQLException {
+        List<Integer> positions = new ArrayList<>();
+        for (int column = 1; column <= result.getColumnCount(); column++) {
+            if (result.getColumnTypeName(column).endsWith("HUGEINT")) {
+                positions.add(column);
+            }
+        }
+        return positions;
+    }
+
     /** A type that dlt4j lacks is read as a wider number, as JSON if it is nested, and otherwise as text. */
     private static SourceColumn describe(ResultSetMetaData result, int column) throws SQLException {
         String label = result.getColumnLabel(column);

@@ -103,6 +103,24 @@ class DuckDbDatasetTest {
     }
 
     @Test
+    void aHugeIntegerIsADecimalUnlessItHasThirtyNineDigits() {
+        String widest = "9".repeat(38);
+        String beyond = "-1" + "0".repeat(38);
+        String unsigned = "3" + "0".repeat(38);
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            dataset.sql()
+                    .execute("CREATE TABLE huge AS SELECT '" + widest + "'::HUGEINT AS widest, '" + beyond
+                            + "'::HUGEINT AS beyond, '" + unsigned + "'::UHUGEINT AS unsigned");
+
+            for (Relation all : List.of(dataset.table("huge"), dataset.query("FROM huge WHERE widest > ?", 0))) {
+                assertThat(all.fetch().get(0).values()).containsExactly(new BigDecimal(widest), beyond, unsigned);
+            }
+            assertThatThrownBy(() -> dataset.query("SELECT widest * widest FROM huge"))
+                    .hasMessageContaining("Overflow");
+        }
+    }
+
+    @Test
     void readsTypesThatDlt4jLacksWithoutLoss() {
         try (Dataset dataset = Dataset.of(pipeline)) {
             dataset.sql().execute("""
