@@ -60,6 +60,9 @@ record Failures(Shell shell, BooleanSupplier debug) {
     }
 
     private static String message(Throwable failure) {
+        if (failure instanceof DltException explained && explained.outcome() == DltException.Outcome.UNKNOWN) {
+            return failure.getMessage() + " Give the same command again, with --resume.";
+        }
         if (failure instanceof DltException || failure instanceof IllegalArgumentException) {
             return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
         }

@@ -78,23 +78,26 @@ final class LoadCommand implements Callable<Integer> {
     }
 
     private int load(WebSource web) throws IOException {
-        List<Resource<?>> resources = sql
-                .resources(sources, table, options.naming(Naming.SNAKE_CASE), shell.folder())
-                .or(() -> web.resource(table, options.naming(Naming.SNAKE_CASE)).map(List::of))
-                .orElseGet(() -> List.of(resource()))
-                .stream()
-                .<Resource<?>>map(this::hinted)
-                .toList();
         Pipeline.Builder pipeline = Pipeline.builder(PIPELINE)
                 .destination(target.destination(shell.folder(), shell.configuration()))
                 .dataset(target.dataset());
-        LoadInfo info = options.build(pipeline, shell.folder(), Limits.DEFAULT).run(resources);
+        LoadInfo info = options.load(options.build(pipeline, shell.folder(), Limits.DEFAULT), () -> resources(web));
         return Report.show(
                 shell,
                 info
                         + NextQuery.after(info, target.url)
                                 .map(query -> "\n\nTry:\n  " + query)
                                 .orElse(""));
+    }
+
+    private List<Resource<?>> resources(WebSource web) {
+        return sql
+                .resources(sources, table, options.naming(Naming.SNAKE_CASE), shell.folder())
+                .or(() -> web.resource(table, options.naming(Naming.SNAKE_CASE)).map(List::of))
+                .orElseGet(() -> List.of(resource()))
+                .stream()
+                .<Resource<?>>map(this::hinted)
+                .toList();
     }
 
     private Resource<?> resource() {

@@ -1,5 +1,6 @@
 package io.dlt4j.cli;
 
+import io.dlt4j.LoadInfo;
 import io.dlt4j.Pipeline;
 import io.dlt4j.cli.pipelinefile.PipelineFile;
 import io.dlt4j.destination.Destination;
@@ -30,11 +31,8 @@ final class RunCommand implements Callable<Integer> {
         PipelineFile file = PipelineFile.read(shell.folder().resolve(path), shell.environment(), shell.placeholders());
         Pipeline.Builder pipeline = file.pipeline().destination(destination(file));
         target.name.ifPresent(pipeline::dataset);
-        return Report.show(
-                shell,
-                options.build(pipeline, file.folder(), file.limits())
-                        .run(file.resources())
-                        .toString());
+        LoadInfo info = options.load(options.build(pipeline, file.folder(), file.limits()), file::resources);
+        return Report.show(shell, info.toString());
     }
 
     private Destination destination(PipelineFile file) {
