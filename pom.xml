@@ -32,6 +32,7 @@
     <module>destinations/testkit</module>
     <module>destinations/postgres</module>
     <module>destinations/filesystem</module>
+    <module>transforms</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>samples</module>

@@ -14,6 +14,15 @@
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-transforms</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.dflib</groupId>
+      <artifactId>dflib</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-dataset</artifactId>
       <version>${project.version}</version>
     </dependency>

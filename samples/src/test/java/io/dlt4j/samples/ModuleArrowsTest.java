@@ -38,7 +38,7 @@ class ModuleArrowsTest {
             entry("destinations/filesystem", DESTINATION + "|destinations/duckdb"),
             entry("destinations/testkit", CORE + "|dataset"),
             entry("destinations/testkit-s3", ""),
-            entry("transforms", SOURCE + "|dataset|destinations/duckdb"),
+            entry("transforms", SOURCE + "|dataset|destinations/duckdb|sources/files"),
             entry("cli", LIBRARY),
             entry("spark", LIBRARY),
             entry("benchmarks", LIBRARY + "|cli|spark"),

@@ -1,0 +1,93 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.DltException;
+import io.dlt4j.compiler.SqlText;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** SQL split into statements, each of which knows where it was written. Immutable. */
+public record Script(List<Statement> statements) {
+    private static final Pattern SEPARATOR = Pattern.compile("(?im);|^[ \\t]*GO[ \\t]*$");
+
+    public Script {
+        statements = List.copyOf(statements);
+    }
+
+    /**
+     * One statement, without its separator and the comments before it.
+     *
+     * @param source what messages call the text, such as its file
+     * @param line where it starts, from 1
+     */
+    public record Statement(String text, String source, int line) {
+        /** Where it was written, for a message. */
+        public String place() {
+            return source + ", line " + line;
+        }
+
+        /** Has {@code engine} run the text, and puts this statement's place before a failure. */
+        public void run(Consumer<String> engine) {
+            try {
+                engine.accept(text);
+            } catch (DltException e) {
+                throw new DltException(e.kind(), e.outcome(), place() + ": " + e.getMessage(), "", e.getCause());
+            }
+        }
+
+        /** The text may hold a secret. */
+        @Override
+        public String toString() {
+            return place();
+        }
+    }
+
+    /** Splits at each {@code ;} and each line that is only {@code GO}, outside of strings, comments and dollar quotes. */
+    public static Script parse(String source, String sql) {
+        String code = SqlText.code(sql);
+        Matcher separator = SEPARATOR.matcher(code);
+        List<Statement> statements = new ArrayList<>();
+        int line = 1;
+        int counted = 0;
+        for (int start = 0; start < code.length(); ) {
+            boolean separated = separator.find();
+            int end = separated ? separator.start() : code.length();
+            int first = end - code.substring(start, end).stripLeading().length();
+            if (first < end) {
+                line += (int) sql.substring(counted, first + 1).lines().count() - 1;
+                counted = first;
+                statements.add(new Statement(sql.substring(first, end).strip(), source, line));
+            }
+            start = separated ? separator.end() : end;
+        }
+        return new Script(statements);
+    }
+
+    /** The statements of a file in UTF-8. */
+    public static Script read(Path file) {
+        return parse(file.toString(), text(file));
+    }
+
+    /** A SQL file's text, without the byte order mark that some editors write. */
+    public static String text(Path file) {
+        try {
+            return Files.readString(file).replaceFirst("^\uFEFF", "");
+        } catch (CharacterCodingException e) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION, file + " is not in UTF-8.", "Save it in that encoding.");
+        } catch (IOException e) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "Cannot read the SQL file " + file.toAbsolutePath() + " ("
+                            + e.getClass().getSimpleName() + ").",
+                    "Check the path.",
+                    e);
+        }
+    }
+}

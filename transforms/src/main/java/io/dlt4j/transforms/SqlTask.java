@@ -1,0 +1,149 @@
+package io.dlt4j.transforms;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.DltException;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.internal.naming.Names;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Named DuckDB SQL with declared inputs, of which the last statement gives the result. Immutable, reusable and safe to
+ * share between threads: each run has a private database in the system's temporary folder. No extension is downloaded
+ * unless the SQL says {@code INSTALL}.
+ */
+public final class SqlTask {
+    private final String name;
+    private final Script script;
+    private final List<String> inputs;
+
+    private SqlTask(String name, Script script, List<String> inputs) {
+        if (script.statements().isEmpty()) {
+            throw invalid("The task " + name + " has no statement.", "Give it some SQL.");
+        }
+        this.name = name;
+        this.script = script;
+        this.inputs = inputs;
+    }
+
+    /** A task of one text or several, each with any number of statements. */
+    public static SqlTask of(String name, String... sql) {
+        return of(
+                name,
+                new Script(IntStream.range(0, sql.length)
+                        .mapToObj(index -> Script.parse(
+                                "Task " + name + (sql.length == 1 ? "" : ", text " + (index + 1)), sql[index]))
+                        .flatMap(part -> part.statements().stream())
+                        .toList()));
+    }
+
+    /** A task of a script, such as {@link Script#read} makes of a file. */
+    public static SqlTask of(String name, Script script) {
+        return new SqlTask(name, script, List.of());
+    }
+
+    /** Declares the tables that each run must be given. */
+    public SqlTask withInputs(String... tables) {
+        if (Stream.of(tables).map(Names::folded).distinct().count() < tables.length) {
+            throw invalid(
+                    "The task " + name + " declares an input twice: " + List.of(tables) + ".",
+                    "Give them names that differ in more than letter case.");
+        }
+        return new SqlTask(name, script, List.of(tables));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public List<String> inputs() {
+        return inputs;
+    }
+
+    public Result run() {
+        return run(Map.of(), Parameters.NONE);
+    }
+
+    public Result run(Map<String, SqlInput> tables) {
+        return run(tables, Parameters.NONE);
+    }
+
+    public Result run(Parameters parameters) {
+        return run(Map.of(), parameters);
+    }
+
+    /** Runs every statement, once. The caller closes the result. Every failure is a {@link DltException}. */
+    public Result run(Map<String, SqlInput> tables, Parameters parameters) {
+        requireDeclared(tables.keySet());
+        Workspace workspace = Workspace.in(Path.of(System.getProperty("java.io.tmpdir")));
+        try {
+            inputs.forEach(input -> requireNonNull(tables.get(input)).copyTo(workspace, input));
+            return new Result(workspace, ScriptRun.result(script, parameters, workspace));
+        } catch (RuntimeException | Error e) {
+            try (workspace) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private void requireDeclared(Set<String> given) {
+        for (String table : given) {
+            if (!inputs.contains(table)) {
+                throw invalid(
+                        "The task " + name + " has no input \"" + table + "\".",
+                        inputs.isEmpty() ? "Declare it with withInputs." : Spelling.suggest(table, inputs));
+            }
+        }
+        for (String input : inputs) {
+            if (!given.contains(input)) {
+                throw invalid("The task " + name + " needs the input \"" + input + "\".", "Give it to run.");
+            }
+        }
+    }
+
+    private static DltException invalid(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_QUERY, problem, remedy);
+    }
+
+    /** What a run gave. Closing it deletes the run's database, and ends its relation. */
+    public static final class Result implements AutoCloseable {
+        private final Workspace workspace;
+        private final Relation relation;
+        private final AtomicBoolean closed = new AtomicBoolean();
+
+        private Result(Workspace workspace, Relation relation) {
+            this.workspace = workspace;
+            this.relation = relation;
+        }
+
+        /** The last statement's rows or, if it returns none, a {@code count} of those that it changed. */
+        public Relation relation() {
+            return relation;
+        }
+
+        /** The run's database, with its inputs and the tables that the SQL made. It also runs expressions on the result. */
+        public Dataset dataset() {
+            return workspace.dataset();
+        }
+
+        @Override
+        public void close() {
+            if (!closed.getAndSet(true)) {
+                workspace.close();
+            }
+        }
+    }
+}
