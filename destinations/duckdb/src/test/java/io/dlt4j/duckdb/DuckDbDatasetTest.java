@@ -219,6 +219,23 @@ class DuckDbDatasetTest {
         }
     }
 
+    @Test
+    void loadsAnInfiniteDateAsItsName() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            pipeline.run(dataset.query("""
+                    SELECT n, x::DATE AS day, x::TIMESTAMPTZ AS moment
+                    FROM (VALUES (1, 'infinity'), (2, '-infinity'), (3, '2024-02-29')) AS v (n, x)""").toResource("ends"));
+
+            assertThat(dataset.query("SELECT day, day__v_text, moment, moment__v_text FROM ends ORDER BY n")
+                            .fetch())
+                    .map(row -> row.values().toString())
+                    .containsExactly(
+                            "[null, infinity, null, infinity]",
+                            "[null, -infinity, null, -infinity]",
+                            "[2024-02-29, null, 2024-02-29T00:00:00Z, null]");
+        }
+    }
+
     private static long residentMegabytes() {
         try (Stream<String> status = Files.lines(Path.of("/proc/self/status"))) {
             return Long.parseLong(status.filter(line -> line.startsWith("VmRSS"))

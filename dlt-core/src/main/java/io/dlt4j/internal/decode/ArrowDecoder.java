@@ -108,7 +108,7 @@ public final class ArrowDecoder {
 
     private void scalars(ArrowNode.Scalars node, int[] rows, KeyPath path) {
         FieldVector vector = node.vector();
-        if (ArrowScalars.isLaidOutAs(vector, node.type())) {
+        if (ArrowScalars.isLaidOutAs(vector, node.type()) && !ArrowScalars.hasInfinity(vector, rows)) {
             columns.add(new Column(
                     path,
                     node.type(),

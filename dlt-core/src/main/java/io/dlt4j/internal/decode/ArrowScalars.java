@@ -23,6 +23,8 @@ import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float2Vector;
 import org.apache.arrow.vector.PeriodDuration;
+import org.apache.arrow.vector.TimeStampMicroTZVector;
+import org.apache.arrow.vector.TimeStampMicroVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -78,9 +80,23 @@ final class ArrowScalars {
                                 && timestamp.getUnit() == TimeUnit.MICROSECOND));
     }
 
+    /** Whether any of these rows, of which a negative one is null, is an infinite date or timestamp. */
+    static boolean hasInfinity(FieldVector vector, int[] rows) {
+        long infinity = infinity(vector);
+        for (int index = 0; infinity != 0 && index < rows.length; index++) {
+            if (rows[index] >= 0 && Math.abs(count(vector, rows[index])) == infinity) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** A value that is not null, as the package {@code value} knows it. */
     static Object read(FieldVector vector, int row, DataType kept) {
-        if (vector instanceof BaseIntVector integers) {
+        long infinity = infinity(vector);
+        if (infinity != 0 && Math.abs(count(vector, row)) == infinity) {
+            return count(vector, row) > 0 ? "infinity" : "-infinity";
+        } else if (vector instanceof BaseIntVector integers) {
             long bits = integers.getValueAsLong(row);
             ArrowType.Int type = (ArrowType.Int) vector.getField().getType();
             if (kept.kind() == DataType.Kind.DECIMAL) {
@@ -114,6 +130,14 @@ final class ArrowScalars {
                         : vector.getObject(row);
             default -> vector.getObject(row);
         };
+    }
+
+    /** The count that databases give for infinity, and negated for minus infinity; 0 for a type without one. */
+    private static long infinity(FieldVector vector) {
+        if (vector instanceof TimeStampMicroVector || vector instanceof TimeStampMicroTZVector) {
+            return Long.MAX_VALUE;
+        }
+        return vector instanceof DateDayVector ? Integer.MAX_VALUE : 0;
     }
 
     /** Databases allow 24:00:00, which Arrow's rules and Java's do not. */
