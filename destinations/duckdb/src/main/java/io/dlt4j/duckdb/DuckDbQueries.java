@@ -165,6 +165,22 @@ public record DuckDbQueries(String place, String dataset, Connector connector) i
         }
     }
 
+    /** The driver would bind NULL to each parameter that was left out. */
+    @Override
+    public PreparedStatement prepare(Connection connection, Sql sql) throws SQLException {
+        PreparedStatement statement = QueryDriver.super.prepare(connection, sql);
+        int wanted = statement.getParameterMetaData().getParameterCount();
+        if (wanted != sql.parameters().size()) {
+            statement.close();
+            throw new DltException(
+                    DltException.Kind.INVALID_QUERY,
+                    "The SQL has " + wanted + " parameter(s), and "
+                            + sql.parameters().size() + " value(s) were given.",
+                    "Give one for each ?.");
+        }
+        return statement;
+    }
+
     @Override
     public DltException explain(Exception failure) {
         String reason = STREAM_FAILURE

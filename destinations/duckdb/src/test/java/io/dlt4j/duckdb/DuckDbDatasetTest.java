@@ -236,6 +236,17 @@ class DuckDbDatasetTest {
         }
     }
 
+    @Test
+    void refusesAStatementWithFewerValuesThanParameters() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            assertThatThrownBy(() -> dataset.sql().execute("UPDATE items SET n = ? + ?", 1))
+                    .hasMessageContaining("2 parameter(s), and 1 value(s)");
+            assertThatThrownBy(() -> dataset.query("SELECT n FROM items WHERE n = ?"))
+                    .hasMessageContaining("1 parameter(s), and 0 value(s)");
+            assertThat(dataset.table("items").select("n").fetch(Long.class)).containsExactly(1L, 2L);
+        }
+    }
+
     private static long residentMegabytes() {
         try (Stream<String> status = Files.lines(Path.of("/proc/self/status"))) {
             return Long.parseLong(status.filter(line -> line.startsWith("VmRSS"))
