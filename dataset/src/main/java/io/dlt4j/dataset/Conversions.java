@@ -51,7 +51,13 @@ final class Conversions {
         }
         Class<?> target = type.isPrimitive() ? ClassUtil.wrapperType(type.getRawClass()) : type.getRawClass();
         try {
-            return target.isInstance(value) ? value : convert(type, target, value, column);
+            Object converted = target.isInstance(value)
+                    ? value
+                    : convert(type.isPrimitive() ? Json.MAPPER.constructType(target) : type, target, value, column);
+            if (converted == null && (type.isPrimitive() || !column.type().equals(DataType.JSON))) {
+                throw new IllegalArgumentException("It would become null.");
+            }
+            return converted;
         } catch (ArithmeticException | IllegalArgumentException | JsonProcessingException e) {
             throw new DltException(
                     DltException.Kind.INVALID_QUERY,
@@ -72,10 +78,10 @@ final class Conversions {
         }
         if (value instanceof Number number) {
             if (target == Double.class) {
-                return number.doubleValue();
+                return nearest(number, number.doubleValue());
             }
             if (target == Float.class) {
-                return number.floatValue();
+                return nearest(number, number.floatValue());
             }
             if (EXACT.containsKey(target)) {
                 return EXACT.get(target).apply(new BigDecimal(number.toString()));
@@ -90,5 +96,15 @@ final class Conversions {
         }
         throw new IllegalArgumentException(
                 "There is no conversion from " + value.getClass().getName() + ".");
+    }
+
+    /** A fraction may be rounded to a floating-point number, but an integer, which may be a key, may not. */
+    private static Number nearest(Number number, Number rounded) {
+        boolean overflows = Double.isFinite(number.doubleValue()) && !Double.isFinite(rounded.doubleValue());
+        if (overflows
+                || (number instanceof Long whole && new BigDecimal(rounded.doubleValue()).longValueExact() != whole)) {
+            throw new ArithmeticException("It has too many digits.");
+        }
+        return rounded;
     }
 }

@@ -247,6 +247,17 @@ class DuckDbDatasetTest {
         }
     }
 
+    @Test
+    void refusesAJavaTypeThatWouldMakeAnotherValue() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            Map.of("''", long.class, "'null'::JSON", int.class, "9007199254740993", Double.class, "1e300", Float.class)
+                    .forEach((value, type) -> assertThatThrownBy(
+                                    () -> dataset.query("SELECT " + value).scalar(type))
+                            .hasMessageContaining("does not fit a Java " + type.getSimpleName()));
+            assertThat(dataset.query("SELECT 19.99").scalar(Double.class)).isEqualTo(19.99);
+        }
+    }
+
     private static long residentMegabytes() {
         try (Stream<String> status = Files.lines(Path.of("/proc/self/status"))) {
             return Long.parseLong(status.filter(line -> line.startsWith("VmRSS"))
