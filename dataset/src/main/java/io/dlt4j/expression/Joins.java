@@ -19,7 +19,8 @@ final class Joins {
                 left,
                 right,
                 attributes,
-                condition.map(each -> new Scope(attributes).plain(each.node(), "a join")));
+                condition.map(each -> new Scope(attributes)
+                        .pairing(each.node(), left.attributes().size(), "a join")));
     }
 
     /** Joins on equal columns of the same names, and keeps each of them once. */
@@ -54,6 +55,16 @@ final class Joins {
             }
         }
         return joined.project(values, attributes);
+    }
+
+    /** Whether a row of the left has a partner with equal columns of these names. */
+    static BoolValue hasPartner(Table left, Table right, List<String> keys) {
+        Invalid.unless(!keys.isEmpty(), "A join needs a key or a condition.", "Use exists() to test for any row.");
+        Table partners = right.alias();
+        return partners.exists(new BoolValue(Operations.AND.callWith(keys.stream()
+                .<Node>map(key -> Operations.EQUAL.callWith(Types.unify(
+                        List.of(left.column(key).node(), partners.column(key).node()))))
+                .toList())));
     }
 
     /** Pairs the columns by name, and gives each pair the type that holds both. */

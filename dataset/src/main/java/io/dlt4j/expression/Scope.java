@@ -8,10 +8,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The columns that an operation can see. Binding a value to them turns its references into positions. */
 final class Scope {
+    private static final Set<Operation> COMPARISONS = Set.of(
+            Operations.EQUAL,
+            Operations.NOT_EQUAL,
+            Operations.SAME,
+            Operations.LESS,
+            Operations.LESS_OR_EQUAL,
+            Operations.GREATER,
+            Operations.GREATER_OR_EQUAL,
+            Operations.BETWEEN);
+
     private final List<Attribute> attributes;
     private final Map<Attribute, List<Integer>> heirs = new HashMap<>();
 
@@ -44,6 +55,23 @@ final class Scope {
         return bound;
     }
 
+    /** Binds the condition that pairs the rows of two tables, of which the first has so many of these columns. */
+    Node pairing(Node condition, int firstWidth, String where) {
+        Node bound = plain(condition, where);
+        if (bound.inputs(attributes.size())
+                        .mapToObj(position -> position < firstWidth)
+                        .distinct()
+                        .count()
+                == 1) {
+            Invalid.unless(
+                    condition.tree().noneMatch(this::wasMeantToPair),
+                    "Both sides of a comparison in " + where
+                            + " stand for columns of one table, since the two tables come from the same one.",
+                    "Give one an identity of its own with alias(), and take each side from its own table.");
+        }
+        return bound;
+    }
+
     /** Binds a value that is worked out once for each group with these bound keys. */
     Node perGroup(Node node, List<Node> keys) {
         Node bound = bind(node);
@@ -68,7 +96,8 @@ final class Scope {
         }
         if (node instanceof Node.Subquery subquery) {
             Optional<Node> correlation = subquery.correlation()
-                    .map(condition -> beside(subquery.attributes()).plain(condition, "the condition of a subquery"));
+                    .map(condition -> beside(subquery.attributes())
+                            .pairing(condition, attributes.size(), "the condition of a subquery"));
             return new Node.Subquery(subquery.rows(), List.of(), subquery.value(), correlation);
         }
         Node bound = node.map(this::bind);
@@ -132,6 +161,36 @@ final class Scope {
                             + attributes.get(input.position()) + "\" of one table.",
                     "Take each side from its own table, as in left.text(name).eq(right.text(name)).");
         }
+    }
+
+    /** Whether this compares a column with itself, or two columns that both tables have. */
+    private boolean wasMeantToPair(Node node) {
+        if (!(node instanceof Node.Call call) || !COMPARISONS.contains(call.operation())) {
+            return false;
+        }
+        List<Node> sides = call.arguments();
+        return sides.stream()
+                                .filter(side -> side.tree().anyMatch(this::isInBothTables))
+                                .count()
+                        > 1
+                || (bare(sides.get(0)) instanceof Node.Input input && input.equals(bare(sides.get(1))));
+    }
+
+    private boolean isInBothTables(Node node) {
+        if (node instanceof Node.Named named && !heirs.containsKey(named.attribute())) {
+            return named.value().tree().anyMatch(this::isInBothTables);
+        }
+        return (node instanceof Node.Named named
+                        && heirs.getOrDefault(named.attribute(), List.of()).size() > 1)
+                || (node instanceof Node.Reference reference
+                        && heirs.getOrDefault(reference.attribute(), List.of()).size() > 1);
+    }
+
+    private Node bare(Node side) {
+        return bind(
+                side instanceof Node.Call call && call.operation() == Operations.BY_CODE_POINT
+                        ? call.arguments().get(0)
+                        : side);
     }
 
     private static void requireUnnested(Node node) {

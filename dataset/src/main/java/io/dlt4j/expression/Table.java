@@ -274,9 +274,17 @@ public final class Table {
         return filter(right.exists(condition));
     }
 
+    public Table semiJoin(Table right, String... keys) {
+        return filter(Joins.hasPartner(this, right, List.of(keys)));
+    }
+
     /** The rows that have no partner. */
     public Table antiJoin(Table right, BoolValue condition) {
         return filter(right.exists(condition).not());
+    }
+
+    public Table antiJoin(Table right, String... keys) {
+        return filter(Joins.hasPartner(this, right, List.of(keys)).not());
     }
 
     /** The distinct rows of both. Like the three that follow, it pairs columns by name. */

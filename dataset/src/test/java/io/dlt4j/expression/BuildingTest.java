@@ -46,6 +46,21 @@ class BuildingTest {
                 .hasToString("[name text, sum_price decimal(38,2), count bigint]");
     }
 
+    @Test
+    void refusesASelfJoinWhoseConditionReadsOneSideOnly() {
+        Table some = T.filter(ID.gt(1));
+        TextValue key = NAME.as("key");
+        Table groups = T.groupBy(key).aggregate(count());
+
+        assertThatThrownBy(() -> some.join(T, ID.eq(PRICE))).hasMessageContaining("alias()");
+        assertThatThrownBy(() -> some.semiJoin(T, ID.lt(PRICE.plus(1)))).hasMessageContaining("alias()");
+        assertThatThrownBy(() -> T.join(groups, key.lt(groups.text("key")))).hasMessageContaining("alias()");
+        assertThat(some.join(T, some.number("id").eq(ID).and(ID.lt(PRICE))).columns())
+                .hasSize(10);
+        assertThat(some.filter(PRICE.gt(T.scalar(PRICE.mean(), NAME.eq("a")))).columns())
+                .hasSize(5);
+    }
+
     static Stream<Arguments> mistakes() {
         Table other = Table.unbound("other", new Column("id", DataType.BIGINT), new Column("size", DataType.BIGINT));
         TextValue key = NAME.upper().as("key");

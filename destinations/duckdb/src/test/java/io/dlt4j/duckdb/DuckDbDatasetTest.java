@@ -258,6 +258,19 @@ class DuckDbDatasetTest {
         }
     }
 
+    @Test
+    void keepsRowsWithOrWithoutAPartnerByKeyNames() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            Table items = dataset.table("items").expr().select("n");
+            Table large = items.filter(items.number("n").gt(1));
+
+            assertThat(dataset.query(items.semiJoin(large, "n")).fetch(Long.class))
+                    .containsExactly(2L);
+            assertThat(dataset.query(items.antiJoin(large, "n")).fetch(Long.class))
+                    .containsExactly(1L);
+        }
+    }
+
     private static long residentMegabytes() {
         try (Stream<String> status = Files.lines(Path.of("/proc/self/status"))) {
             return Long.parseLong(status.filter(line -> line.startsWith("VmRSS"))
