@@ -7,6 +7,7 @@ import io.dlt4j.expression.Template;
 import io.dlt4j.schema.DataType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** How one engine spells a query. Immutable. */
@@ -22,6 +23,14 @@ public interface Dialect {
 
     /** Bytes, given in hexadecimal, as a constant. */
     String binary(String hex);
+
+    /**
+     * A dialect whose SQL is quicker, and gives the same answer or else fails. A dataset tries it first, where a failure
+     * would come before the first row.
+     */
+    default Optional<Dialect> quicker() {
+        return Optional.empty();
+    }
 
     default String text(String text) {
         return "'" + text.replace("'", "''") + "'";

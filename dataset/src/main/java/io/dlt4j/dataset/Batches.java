@@ -2,15 +2,18 @@ package io.dlt4j.dataset;
 
 import io.dlt4j.DltException;
 import io.dlt4j.expression.Column;
+import io.dlt4j.internal.decode.ArrowMarks;
+import io.dlt4j.schema.DataType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.TimeStampNanoVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -18,12 +21,21 @@ import org.apache.arrow.vector.types.pojo.Schema;
 final class Batches extends ArrowReader {
     private final ArrowReader source;
     private final List<Column> columns;
+    private final Misfits misfits;
     private final Session session;
     private final Runnable closer = this::close;
     private boolean closed;
 
-    Batches(ArrowReader source, List<Column> columns, BufferAllocator allocator, Session session) {
+    /** What becomes of a decimal with more digits than its column's type has. */
+    enum Misfits {
+        REFUSED,
+        /** In a field that follows the column's own, as the engine gave it. */
+        KEPT
+    }
+
+    Batches(ArrowReader source, List<Column> columns, Misfits misfits, BufferAllocator allocator, Session session) {
         super(allocator);
+        this.misfits = misfits;
         this.source = source;
         this.columns = columns;
         this.session = session;
@@ -43,7 +55,7 @@ final class Batches extends ArrowReader {
             if (!source.loadNextBatch()) {
                 return false;
             }
-            loadRecordBatch(new VectorUnloader(source.getVectorSchemaRoot()).getRecordBatch());
+            loadRecordBatch(new VectorUnloader(delivered(source.getVectorSchemaRoot())).getRecordBatch());
             return true;
         } catch (IOException e) {
             throw failure(e);
@@ -85,16 +97,39 @@ final class Batches extends ArrowReader {
     /** The one type that an engine may give in another form is a timestamp, if it holds nanoseconds. */
     @Override
     protected Schema readSchema() throws IOException {
-        List<FieldVector> vectors = source.getVectorSchemaRoot().getFieldVectors();
         List<Field> fields = new ArrayList<>();
-        for (Column column : columns) {
-            FieldVector vector = vectors.get(fields.size());
-            fields.add(
-                    vector instanceof TimeStampNanoVector
-                            ? Field.nullable(column.name(), vector.getField().getType())
-                            : column.type().arrowField(column.name()));
+        int position = -1;
+        for (Field given : source.getVectorSchemaRoot().getSchema().getFields()) {
+            if (!ArrowMarks.holdsMisfits(given)) {
+                Column column = columns.get(++position);
+                fields.add(
+                        given.getType() instanceof ArrowType.Timestamp time && time.getUnit() == TimeUnit.NANOSECOND
+                                ? Field.nullable(column.name(), time)
+                                : column.type().arrowField(column.name()));
+            } else if (misfits == Misfits.KEPT) {
+                fields.add(ArrowMarks.misfits(columns.get(position).name(), DataType.TEXT));
+            }
         }
         return new Schema(fields);
+    }
+
+    private VectorSchemaRoot delivered(VectorSchemaRoot batch) {
+        if (misfits == Misfits.KEPT) {
+            return batch;
+        }
+        List<FieldVector> own = new ArrayList<>();
+        for (FieldVector vector : batch.getFieldVectors()) {
+            if (!ArrowMarks.holdsMisfits(vector.getField())) {
+                own.add(vector);
+            } else if (vector.getNullCount() < vector.getValueCount()) {
+                Column column = columns.get(own.size() - 1);
+                throw new DltException(
+                        DltException.Kind.QUERY_FAILED,
+                        "A value of the column \"" + column.name() + "\" is no " + column.type() + ".",
+                        "Cast the column to text or, if the rows have changed since the relation was made, make it again.");
+            }
+        }
+        return new VectorSchemaRoot(own.stream().map(FieldVector::getField).toList(), own, batch.getRowCount());
     }
 
     private static DltException failure(IOException cause) {

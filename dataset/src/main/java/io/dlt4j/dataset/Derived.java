@@ -67,15 +67,20 @@ record Derived(Session session, String name, Table expression, boolean replace) 
         }
     }
 
-    /** Engines have their own ideas of how wide a computed number is, so the expression's is spelled out. */
+    /**
+     * Engines have their own ideas of how wide a computed number is, so the expression's is spelled out. But one
+     * that was only measured stays without a bound, since a cast would round later values.
+     */
     private Sql query() {
+        boolean measured = session.readsMeasured(expression);
         Operation stored = Operation.scalar("cast", Operand.NUMBER)
                 .returns(types -> types.get(0))
                 .sql("CAST({0} AS {type})");
         return session.compile(expression.select(expression.columns().stream()
-                .map(column -> column.type().isNumber()
-                        ? stored.apply(expression.column(column.name())).as(column.name())
-                        : expression.column(column.name()))
+                .map(column ->
+                        column.type().isNumber() && !(measured && column.type().isWidestDecimal())
+                                ? stored.apply(expression.column(column.name())).as(column.name())
+                                : expression.column(column.name()))
                 .toList()));
     }
 

@@ -155,7 +155,7 @@ public final class Relation {
 
     /** The rows as they arrive, in bounded memory. Close the stream if you may not read it to its end. */
     public Stream<Row> stream() {
-        return Rows.stream(batches(ROW_BATCH), columns());
+        return Rows.stream(everyValue(ROW_BATCH, dataset.session().allocator()), columns());
     }
 
     /** The same as records, as {@link #fetch(Class)} makes them. */
@@ -171,7 +171,7 @@ public final class Relation {
 
     /** The same in your own memory, into which you can transfer vectors that should outlive their batch. */
     public ArrowReader iterArrow(int batchRows, BufferAllocator allocator) {
-        return dataset.session().read(table, batchRows, allocator);
+        return dataset.session().read(table, batchRows, allocator, Batches.Misfits.REFUSED);
     }
 
     /** Lends each batch to a callback, which leaves nothing to close. */
@@ -209,7 +209,7 @@ public final class Relation {
                 .filter(column -> column.startsWith(Layout.PREFIX) && !table.isChosen(column))
                 .toArray(String[]::new);
         Relation data = own.length == 0 ? this : with(table.drop(own));
-        return Resource.arrow(name, allocator -> data.iterArrow(ARROW_BATCH, allocator));
+        return Resource.arrow(name, allocator -> data.everyValue(ARROW_BATCH, allocator));
     }
 
     /** Runs the query for its first 20 rows, and gives them as a text table. */
@@ -242,7 +242,15 @@ public final class Relation {
     }
 
     private Batches batches(int batchRows) {
-        return dataset.session().read(table, batchRows, dataset.session().allocator());
+        return dataset.session().read(table, batchRows, dataset.session().allocator(), Batches.Misfits.REFUSED);
+    }
+
+    /** For a reader that, unlike an Arrow column, can take a number that has outgrown the type it was measured for. */
+    private Batches everyValue(int batchRows, BufferAllocator allocator) {
+        Session session = dataset.session();
+        boolean open =
+                columns().stream().anyMatch(column -> column.type().isWidestDecimal()) && session.readsMeasured(table);
+        return session.read(table, batchRows, allocator, open ? Batches.Misfits.KEPT : Batches.Misfits.REFUSED);
     }
 
     private String[] resolve(String... names) {

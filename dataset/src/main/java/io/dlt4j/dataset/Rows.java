@@ -2,7 +2,9 @@ package io.dlt4j.dataset;
 
 import io.dlt4j.expression.Column;
 import io.dlt4j.internal.batch.Vectors;
+import io.dlt4j.internal.decode.ArrowMarks;
 import io.dlt4j.schema.DataType;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -61,20 +63,32 @@ final class Rows extends Spliterators.AbstractSpliterator<Row> {
             ended = !more;
             VectorSchemaRoot root = batches.getVectorSchemaRoot();
             for (int row = 0; more && row < root.getRowCount(); row++) {
-                @Nullable Object[] values = new Object[header.columns().size()];
-                for (int column = 0; column < values.length; column++) {
-                    FieldVector vector = root.getVector(column);
-                    values[column] = vector.isNull(row)
-                            ? null
-                            : value(vector, header.columns().get(column).type(), row);
-                }
-                batch.add(new Row(header, values));
+                batch.add(row(root.getFieldVectors(), row));
             }
         } finally {
             if (!more) {
                 batches.close();
             }
         }
+    }
+
+    private Row row(List<FieldVector> vectors, int row) {
+        @Nullable Object[] values = new Object[header.columns().size()];
+        int column = -1;
+        for (FieldVector vector : vectors) {
+            boolean misfits = ArrowMarks.holdsMisfits(vector.getField());
+            column += misfits ? 0 : 1;
+            if (!vector.isNull(row)) {
+                values[column] = misfits
+                        ? number(vector.getObject(row).toString())
+                        : value(vector, header.columns().get(column).type(), row);
+            }
+        }
+        return new Row(header, values);
+    }
+
+    private static Object number(String text) {
+        return text.equals("NaN") || text.endsWith("Infinity") ? Double.valueOf(text) : new BigDecimal(text);
     }
 
     /** Engines give infinity as the greatest value of the Arrow type, and minus infinity as its negation. */

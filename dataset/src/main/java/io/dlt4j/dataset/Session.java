@@ -3,9 +3,12 @@ package io.dlt4j.dataset;
 import static java.util.stream.Collectors.toSet;
 
 import io.dlt4j.DltException;
+import io.dlt4j.compiler.Dialect;
 import io.dlt4j.compiler.SqlCompiler;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.expression.Column;
+import io.dlt4j.expression.Node;
+import io.dlt4j.expression.Operation;
 import io.dlt4j.expression.Plan;
 import io.dlt4j.expression.SourceColumn;
 import io.dlt4j.expression.Sql;
@@ -23,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 
 /** One open dataset: its engine, and the Arrow memory and results that go when it closes. Safe for threads. */
 final class Session implements AutoCloseable {
@@ -104,7 +108,7 @@ final class Session implements AutoCloseable {
             for (int number = 2; (number > 2 && given.contains(name)) || !taken.add(name); number++) {
                 name = column.name() + "_" + number;
             }
-            columns.add(new SourceColumn(name, column.type(), column.foreign()));
+            columns.add(new SourceColumn(name, column.type(), column.foreign(), column.measured()));
         }
         return new Plan.Query(home(), query, columns);
     }
@@ -113,12 +117,21 @@ final class Session implements AutoCloseable {
         return SqlCompiler.compile(table, engine().dialect(), this::resolve);
     }
 
-    Batches read(Table table, int batchRows, BufferAllocator memory) {
+    /** Whether a table reads a column whose values may have outgrown its type. */
+    boolean readsMeasured(Table table) {
+        List<SourceColumn> read = new ArrayList<>();
+        SqlCompiler.compile(table, engine().dialect(), source -> {
+            read.addAll(source.described());
+            return source;
+        });
+        return read.stream().anyMatch(SourceColumn::measured);
+    }
+
+    Batches read(Table table, int batchRows, BufferAllocator memory, Batches.Misfits misfits) {
         if (batchRows <= 0) {
             throw new IllegalArgumentException("A batch needs at least one row, and " + batchRows + " were asked for.");
         }
-        return new Batches(
-                engine().read(compile(table), table.columns(), batchRows, memory), table.columns(), memory, this);
+        return new Batches(start(table, batchRows, memory), table.columns(), misfits, memory, this);
     }
 
     /** Has something closed with the dataset, unless it is {@linkplain #forget forgotten} first. */
@@ -149,6 +162,34 @@ final class Session implements AutoCloseable {
                 tables.isEmpty()
                         ? "It has no tables: check its name, or load something first."
                         : Spelling.suggest(table, tables));
+    }
+
+    private ArrowReader start(Table table, int batchRows, BufferAllocator memory) {
+        Dialect first = engine().dialect()
+                .quicker()
+                .filter(quicker -> endsBeforeItsFirstRow(table.plan()))
+                .orElse(engine.dialect());
+        Sql tried = SqlCompiler.compile(table, first, this::resolve);
+        try {
+            return engine.read(tried, table.columns(), batchRows, memory);
+        } catch (DltException e) {
+            Sql sure = e.kind() == DltException.Kind.QUERY_FAILED ? compile(table) : tried;
+            if (sure.text().equals(tried.text())) {
+                throw e;
+            }
+            return engine.read(sure, table.columns(), batchRows, memory);
+        }
+    }
+
+    /** Whether all values are worked out before a row is given, so that a query that fails can be started again. */
+    private static boolean endsBeforeItsFirstRow(Plan plan) {
+        if (plan instanceof Plan.Aggregate groups) {
+            return groups.keys().isEmpty()
+                    || groups.values().stream()
+                            .allMatch(value -> value instanceof Node.Call call
+                                    && call.operation().kind() == Operation.Kind.AGGREGATE);
+        }
+        return plan instanceof Plan.Order || (plan instanceof Plan.Slice slice && endsBeforeItsFirstRow(slice.input()));
     }
 
     private Plan.Source resolve(Plan.Source source) {

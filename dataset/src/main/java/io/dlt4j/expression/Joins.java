@@ -90,7 +90,7 @@ final class Joins {
             return table.plan();
         }
         List<Node> values = attributes.stream()
-                .map(each -> Types.cast(
+                .map(each -> Types.promote(
                         table.input(table.position(each.name())), each.column().type()))
                 .toList();
         return table.project(values, attributes).plan();

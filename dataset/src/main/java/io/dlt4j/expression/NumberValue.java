@@ -88,7 +88,8 @@ public final class NumberValue extends TypedValue<Number, NumberValue> {
                 "round cannot go " + digits + " digits from the point.",
                 "Give at most 38.");
         if (type().kind() != DataType.Kind.DOUBLE && digits >= type().scale()) {
-            return this;
+            // A measured column may come to have more digits than its type says.
+            return type().isWidestDecimal() ? with(Operations.ROUND.call(this, digits)) : this;
         }
         return with(Operations.ROUND.typed(rounded(Math.max(0, digits)), List.of(wide(), Literals.node(digits))));
     }

@@ -25,6 +25,9 @@ public final class Operations {
     // Any type
 
     public static final Operation CAST = scalar("cast", ANY).sql("CAST({0} AS {type})");
+    /** A cast between decimals that is not meant to round, not even a {@linkplain SourceColumn#measured measured} one. */
+    public static final Operation RESCALE = scalar("cast", NUMBER).sql("CAST({0} AS {type})");
+
     /** Reads a {@linkplain SourceColumn#foreign foreign} column as the type that it was described with. */
     public static final Operation CONVERT =
             scalar("convert", ANY).returns(Types::first).sql("CAST({0} AS {type})");

@@ -111,7 +111,10 @@ public abstract sealed class TypedValue<T, V extends TypedValue<T, V>> extends V
 
     /** NULL where this equals the constant. */
     public V nullIf(T value) {
-        return with(Operations.NULL_IF.callWith(blended(value)));
+        List<Node> both = blended(value);
+        // Some engines give the result the type of the first argument, and others that of both.
+        DataType common = Types.common(both.stream().map(Node::type).toList());
+        return with(Operations.NULL_IF.call(Types.promote(both.get(0), common), both.get(1)));
     }
 
     /** The lesser of the two, or the one that is not NULL. */

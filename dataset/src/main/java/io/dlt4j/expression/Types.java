@@ -111,6 +111,13 @@ final class Types {
         return temporal.type().zoned() ? Operations.TO_LOCAL.call(temporal, UTC) : temporal;
     }
 
+    /** A value in the type that it has in common with others. */
+    static Node promote(Node node, DataType common) {
+        return node.type().isWidestDecimal() && common.isWidestDecimal() && !common.equals(node.type())
+                ? Operations.RESCALE.typed(common, List.of(node))
+                : cast(node, common);
+    }
+
     static Node cast(Node node, DataType target) {
         DataType source = node.type();
         DataType.Kind from = source.kind();
@@ -124,7 +131,8 @@ final class Types {
         if (source.isNumber() && target.isNumber()) {
             // Engines round a double to the even neighbour when they cast it.
             boolean rounds = from == DataType.Kind.DOUBLE && to == DataType.Kind.BIGINT;
-            return convert(rounds ? Operations.ROUND.call(widen(node), 0) : node, target);
+            Node number = source.equals(DataType.FLOAT) ? widen(node) : node;
+            return convert(rounds ? Operations.ROUND.call(number, 0) : number, target);
         }
         if (source.isNumber() && to == DataType.Kind.BOOL) {
             return Operations.NOT_EQUAL.call(node, 0);

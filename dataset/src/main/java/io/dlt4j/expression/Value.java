@@ -37,7 +37,9 @@ public abstract sealed class Value implements Ordering permits TypedValue {
 
     /** Converts to another type, rounding halves away from zero. A value that does not fit fails the query. */
     public Value cast(DataType type) {
-        return of(Types.cast(node, type));
+        // A measured column may come to have more digits than its type says.
+        boolean bounds = type.isWidestDecimal() && type.equals(type());
+        return of(bounds ? Operations.CAST.typed(type, List.of(node)) : Types.cast(node, type));
     }
 
     /** This value as what it is already. Like the five that follow, it converts nothing, and fails on another type. */

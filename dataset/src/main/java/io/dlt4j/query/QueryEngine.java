@@ -29,7 +29,9 @@ public interface QueryEngine extends AutoCloseable {
     /**
      * Starts a query that cannot change data, and streams its result. The caller closes the reader.
      *
-     * @param columns the types to deliver, in the Arrow types of {@link DataType#arrowType}; the fields' names are free
+     * @param columns the types to deliver, in the Arrow types of {@link DataType#arrowType}; the fields' names are free. A
+     *     decimal that may be {@linkplain SourceColumn#measured measured} can be followed by a field of misfits: the
+     *     text of the values that it does not hold
      * @param batchRows the rows of each batch but the last
      */
     ArrowReader read(Sql query, List<Column> columns, int batchRows, BufferAllocator allocator);

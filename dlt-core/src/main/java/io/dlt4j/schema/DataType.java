@@ -98,6 +98,11 @@ public record DataType(Kind kind, int precision, int scale, boolean zoned) {
         return kind == Kind.BIGINT || kind == Kind.DOUBLE || kind == Kind.DECIMAL;
     }
 
+    /** Whether this is a decimal with as many digits as one can have. */
+    public boolean isWidestDecimal() {
+        return kind == Kind.DECIMAL && precision == MAX_DECIMAL_DIGITS;
+    }
+
     /** The one Arrow type in which destinations receive this type. JSON is UTF-8 text. */
     public ArrowType arrowType() {
         return switch (kind) {

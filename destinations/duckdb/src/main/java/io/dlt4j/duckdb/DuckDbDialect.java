@@ -9,13 +9,19 @@ import io.dlt4j.expression.Operation;
 import io.dlt4j.expression.Operations;
 import io.dlt4j.expression.Template;
 import io.dlt4j.schema.DataType;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 /** DuckDB's SQL for expressions, under the name {@code duckdb}. */
 public final class DuckDbDialect implements Dialect {
+    /** The most digits of a decimal that is held in 64 bits. */
+    private static final int NARROW_DIGITS = 18;
+
     private static final Map<Operation, Template> OPERATIONS = Map.ofEntries(
+            entry(Operations.MULTIPLY, DuckDbDialect::multiply),
             entry(Operations.CAST, DuckDbDialect::cast),
             entry(Operations.QUOTIENT, Template.of("{0} // {1}")),
             entry(Operations.CONTAINS, Template.of("contains({0}, {1})")),
@@ -44,6 +50,16 @@ public final class DuckDbDialect implements Dialect {
             entry(Operations.ARG_MIN, Template.of("arg_min_null({0}, {1})")),
             entry(Operations.ARG_MAX, Template.of("arg_max_null({0}, {1})")));
 
+    private final Map<Operation, Template> operations;
+
+    public DuckDbDialect() {
+        this(OPERATIONS);
+    }
+
+    private DuckDbDialect(Map<Operation, Template> operations) {
+        this.operations = operations;
+    }
+
     @Override
     public String name() {
         return "duckdb";
@@ -56,7 +72,15 @@ public final class DuckDbDialect implements Dialect {
 
     @Override
     public Map<Operation, Template> operations() {
-        return OPERATIONS;
+        return operations;
+    }
+
+    /** Leaves products of decimals in 64 bits, which nearly always hold them. */
+    @Override
+    public Optional<Dialect> quicker() {
+        Map<Operation, Template> narrow = new HashMap<>(operations);
+        narrow.remove(Operations.MULTIPLY);
+        return Optional.of(new DuckDbDialect(narrow));
     }
 
     @Override
@@ -77,6 +101,17 @@ public final class DuckDbDialect implements Dialect {
             return use.fill("encode({0})");
         }
         return use.fill(use.typeOf(0).equals(DataType.BINARY) ? "decode({0})" : "CAST({0} AS {type})");
+    }
+
+    /** The engine multiplies two narrow decimals in 64 bits, however many digits their product may have. */
+    private static String multiply(Template.Use use) {
+        if (use.type().kind() != DataType.Kind.DECIMAL || use.type().precision() <= NARROW_DIGITS) {
+            return use.fill("{0} * {1}");
+        }
+        DataType factor = use.typeOf(0);
+        int digits = factor.kind() == DataType.Kind.DECIMAL ? factor.precision() : 0;
+        DataType wide = DataType.decimal(Math.max(digits, NARROW_DIGITS + 1), factor.scale());
+        return use.fill("CAST({0} AS " + DuckDbTypes.name(wide) + ") * {1}");
     }
 
     /** A pattern without an escape is left to the engine's fast matchers. */

@@ -11,6 +11,7 @@ import io.dlt4j.dataset.Dataset;
 import io.dlt4j.dataset.Relation;
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.Expressions;
+import io.dlt4j.expression.NumberValue;
 import io.dlt4j.expression.Table;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.TableSchema;
@@ -220,6 +221,33 @@ class DuckDbDatasetTest {
     }
 
     @Test
+    void multipliesNarrowDecimalsPastEighteenDigits() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            dataset.sql().execute("""
+                    CREATE TABLE money AS SELECT i, if(i = 299999, 9999999999999.99, 1)::DECIMAL(15,2) AS amount
+                    FROM range(300000) r(i)""");
+            Table money = dataset.table("money").expr();
+            NumberValue square =
+                    money.number("amount").times(money.number("amount")).as("square");
+            BigDecimal greatest = new BigDecimal("9999999999999.99").pow(2);
+
+            for (Table squares : List.of(
+                    money.select(square),
+                    money.aggregate(square.max()),
+                    money.groupBy("i").aggregate(square.sum()).drop("i"),
+                    money.select(square).orderBy(square),
+                    dataset.createView("squares", money.select(square)).expr())) {
+                assertThat(Collections.max(dataset.query(squares).fetch(BigDecimal.class)))
+                        .isEqualTo(greatest);
+            }
+            assertThatThrownBy(() -> dataset.query(
+                                    money.aggregate(square.times(square).sum()))
+                            .fetch())
+                    .hasMessageContaining("Overflow");
+        }
+    }
+
+    @Test
     void loadsAnInfiniteDateAsItsName() {
         try (Dataset dataset = Dataset.of(pipeline)) {
             pipeline.run(dataset.query("""
@@ -268,6 +296,17 @@ class DuckDbDatasetTest {
                     .containsExactly(2L);
             assertThat(dataset.query(items.antiJoin(large, "n")).fetch(Long.class))
                     .containsExactly(1L);
+        }
+    }
+
+    @Test
+    void worksOnTheResultOfNullIfInItsStatedType() {
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            Table small = dataset.query("SELECT 2000000000::INTEGER AS n").expr();
+
+            assertThat(dataset.query(small.select(small.number("n").nullIf(0.5).times(2)))
+                            .scalar(Double.class))
+                    .isEqualTo(4e9);
         }
     }
 

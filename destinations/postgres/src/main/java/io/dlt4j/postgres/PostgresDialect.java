@@ -8,31 +8,17 @@ import io.dlt4j.expression.Operation;
 import io.dlt4j.expression.Operations;
 import io.dlt4j.expression.Template;
 import io.dlt4j.schema.DataType;
+import java.math.BigDecimal;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** PostgreSQL's SQL for expressions, under the name {@code postgres}. */
 final class PostgresDialect implements Dialect {
-    private static final String WORD = "0-9A-Za-z_";
-    private static final Pattern REGEX_TOKEN = Pattern.compile("(?s)\\[\\^?+]?+(?:\\[:\\w+:]|\\\\.|[^]])*+]|\\\\.");
-    private static final Pattern REGEX_ESCAPE = Pattern.compile("(?s)\\\\.");
-    private static final Map<String, String> ASCII_ESCAPES = Map.of(
-            "\\w",
-            "[" + WORD + "]",
-            "\\W",
-            "[^" + WORD + "]",
-            "\\s",
-            "[ \\t\\n\\f\\r]",
-            "\\S",
-            "[^ \\t\\n\\f\\r]",
-            "\\b",
-            "(?:(?<=[W])(?![W])|(?<![W])(?=[W]))".replace("W", WORD),
-            "\\B",
-            "(?:(?<=[W])(?=[W])|(?<![W])(?![W]))".replace("W", WORD),
-            "\\z",
-            "\\Z");
+    /** A key that a path would take for an array's index, though it is not how an index is written. */
+    private static final Pattern ODD_INDEX = Pattern.compile("(?!(?:0|[1-9]\\d*)$)\\s*[+-]?\\d+");
 
     private final Map<Operation, Template> operations;
 
@@ -48,9 +34,12 @@ final class PostgresDialect implements Dialect {
                 entry(
                         Operations.CONVERT,
                         use -> use.fill(use.type().equals(DataType.JSON) ? "to_jsonb({0})" : "CAST({0} AS {type})")),
+                entry(Operations.RESCALE, Template.of("{0}")),
                 entry(Operations.BY_CODE_POINT, Template.of("{0}" + sorted)),
                 entry(Operations.QUOTIENT, Template.of("{0} / {1}")),
                 entry(Operations.ROUND, PostgresDialect::round),
+                // A result too small for a double would be an error.
+                entry(Operations.EXP, Template.of("CASE WHEN {0} < -745 THEN 0 ELSE exp({0}) END")),
                 // These four give 32 bits here, in which a later product could overflow.
                 entry(Operations.LENGTH, Template.of("CAST(length({0}) AS {type})")),
                 entry(Operations.BYTE_LENGTH, Template.of("CAST(octet_length({0}) AS {type})")),
@@ -63,16 +52,16 @@ final class PostgresDialect implements Dialect {
                         Operations.SUBSTRING,
                         use -> use.fill("substr({0}, CAST({1} AS integer)"
                                 + (use.arguments().size() > 2 ? ", CAST({2} AS integer))" : ")"))),
-                entry(Operations.REGEX_FIND, use -> use.fill("{0}" + cased + " ~ " + regex(use, false))),
+                entry(Operations.REGEX_FIND, use -> use.fill("{0}" + cased + " ~ " + PostgresRegex.finding(use))),
                 entry(
                         Operations.REGEX_EXTRACT,
-                        use -> use.fill(
-                                "CASE WHEN {0}" + cased + " ~ " + regex(use, false) + " THEN coalesce((regexp_match({0}"
-                                        + cased + ", " + regex(use, true) + "))[{2} + 1], '') END")),
+                        use -> use.fill("CASE WHEN {0}" + cased + " ~ " + PostgresRegex.finding(use)
+                                + " THEN coalesce((regexp_match({0}" + cased + ", " + PostgresRegex.asFirstGroup(use)
+                                + "))[{2} + 1], '') END")),
                 entry(
                         Operations.REGEX_REPLACE,
-                        use -> use.fill("regexp_replace({0}" + cased + ", " + regex(use, false) + ", "
-                                + replacement(use) + ", 'g')")),
+                        use -> use.fill("regexp_replace({0}" + cased + ", " + PostgresRegex.matching(use) + ", "
+                                + PostgresRegex.replacement(use) + ", 'g')")),
                 entry(
                         Operations.SHA256,
                         use -> use.fill(
@@ -81,7 +70,7 @@ final class PostgresDialect implements Dialect {
                                         : "encode(sha256({0}), 'hex')")),
                 entry(Operations.HEX, Template.of("encode({0}, 'hex')")),
                 entry(Operations.EPOCH_MICROS, Template.of("CAST(extract(epoch FROM {0}) * 1000000 AS {type})")),
-                entry(Operations.JSON_AT, Template.of("jsonb_extract_path({0..})")),
+                entry(Operations.JSON_AT, PostgresDialect::jsonAt),
                 entry(Operations.JSON_TYPE, Template.of("jsonb_typeof({0})")),
                 entry(Operations.JSON_TEXT, Template.of("{0} #>> '{}'")),
                 entry(
@@ -140,6 +129,11 @@ final class PostgresDialect implements Dialect {
         if (from.equals(DataType.TEXT) && use.type().kind() == DataType.Kind.BIGINT) {
             return use.fill("CAST(CAST({0} AS numeric) AS {type})");
         }
+        if (from.kind() == DataType.Kind.DECIMAL && use.type().equals(DataType.TEXT)) {
+            // Here each value has a scale of its own. Adding zero gives it that of its type, and never rounds.
+            return use.fill("CAST(trim_scale({0}) + "
+                    + BigDecimal.ZERO.setScale(from.scale()).toPlainString() + " AS text)");
+        }
         // A double would be cut to 15 digits on its way to a decimal.
         boolean exact = from.kind() == DataType.Kind.DOUBLE && use.type().kind() == DataType.Kind.DECIMAL;
         return use.fill(exact ? "CAST(CAST({0} AS text) AS {type})" : "CAST({0} AS {type})");
@@ -147,10 +141,13 @@ final class PostgresDialect implements Dialect {
 
     /** Only a numeric takes digits here, and a double's halves would go to the even neighbour. */
     private static String round(Template.Use use) {
-        if (use.type().kind() != DataType.Kind.DOUBLE) {
-            return use.fill("CAST(round(CAST({0} AS numeric), {1}) AS {type})");
-        }
         long digits = (Long) use.constant(1);
+        if (use.type().kind() != DataType.Kind.DOUBLE) {
+            return use.fill(
+                    digits > use.type().scale()
+                            ? "round({0}, {1})"
+                            : "CAST(round(CAST({0} AS numeric), {1}) AS {type})");
+        }
         String power = "CAST(1e" + Math.abs(digits) + " AS {type})";
         String scaled = digits == 0 ? "{0}" : "{0}" + (digits > 0 ? " * " : " / ") + power;
         String whole =
@@ -176,22 +173,16 @@ final class PostgresDialect implements Dialect {
                 });
     }
 
-    /** Here {@code \b} is a backspace, and {@code \w} depends on the locale. */
-    private static String regex(Template.Use use, boolean asFirstGroup) {
-        String regex = REGEX_TOKEN
-                .matcher(use.constant(1).toString())
-                .replaceAll(token -> Matcher.quoteReplacement(
-                        token.group().startsWith("[")
-                                ? REGEX_ESCAPE
-                                        .matcher(token.group())
-                                        .replaceAll(escape -> escape.group().equals("\\w") ? WORD : "$0")
-                                : ASCII_ESCAPES.getOrDefault(token.group(), token.group())));
-        return use.text(asFirstGroup ? regex.replaceFirst("(?s)^(\\(\\?[a-z]+\\))?(.*)$", "$1($2)") : regex);
-    }
-
-    private static String replacement(Template.Use use) {
-        return use.text(REGEX_ESCAPE
-                .matcher(use.constant(2).toString())
-                .replaceAll(escape -> escape.group().equals("\\0") ? "\\\\&" : "$0"));
+    private static String jsonAt(Template.Use use) {
+        IntPredicate odd =
+                step -> ODD_INDEX.matcher(use.constant(step).toString()).matches();
+        if (IntStream.range(1, use.arguments().size()).noneMatch(odd)) {
+            return use.fill("jsonb_extract_path({0..})");
+        }
+        String path = "{0}";
+        for (int step = 1; step < use.arguments().size(); step++) {
+            path = (odd.test(step) ? "jsonb_object_field(" : "jsonb_extract_path(") + path + ", {" + step + "})";
+        }
+        return use.fill(path);
     }
 }

@@ -11,6 +11,7 @@ import io.dlt4j.destination.sql.SqlSession;
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.SourceColumn;
 import io.dlt4j.expression.Sql;
+import io.dlt4j.jdbc.Fetch;
 import io.dlt4j.jdbc.JdbcColumn;
 import io.dlt4j.jdbc.JdbcParameters;
 import io.dlt4j.jdbc.JdbcReader;
@@ -134,7 +135,8 @@ record PostgresQueries(PostgresUrl url, String dataset) implements QueryDriver {
         try {
             statement.setFetchSize(Math.min(batchRows, MOST_FETCHED_ROWS));
             List<JdbcColumn> wanted = columns.stream()
-                    .map(column -> new JdbcColumn(column.name(), column.type()))
+                    .map(column -> new JdbcColumn(
+                            column.name(), column.type(), column.type().isWidestDecimal() ? Fetch.TYPED : Fetch.STRICT))
                     .toList();
             return new JdbcReader(statement.executeQuery(), wanted, batchRows, allocator);
         } catch (SQLException e) {
@@ -189,7 +191,8 @@ record PostgresQueries(PostgresUrl url, String dataset) implements QueryDriver {
                             new SourceColumn(
                                     columns.get(position).name(),
                                     DataType.decimal(DataType.MAX_DECIMAL_DIGITS, scale),
-                                    false));
+                                    false,
+                                    true));
                 }
             }
         }

@@ -3,23 +3,30 @@ package io.dlt4j.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dlt4j.Pipeline;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.dataset.Relation;
 import io.dlt4j.expression.Column;
+import io.dlt4j.expression.Expressions;
+import io.dlt4j.expression.NumberValue;
 import io.dlt4j.expression.Table;
+import io.dlt4j.expression.TextValue;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.SortOrder;
 import io.dlt4j.testkit.PostgresServer;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What is particular to reading PostgreSQL. */
 class PostgresDatasetTest {
@@ -65,7 +72,7 @@ class PostgresDatasetTest {
                 .isEqualTo("1.000000000001234");
 
         database.execute("INSERT INTO t (fits) VALUES (1e-20)");
-        assertThatThrownBy(table::fetch).hasMessageContainingAll("\"fits\" is no decimal(38,15)", "make it again");
+        assertThatThrownBy(table::toArrow).hasMessageContainingAll("\"fits\" is no decimal(38,15)", "make it again");
         assertThat(dataset.table("t").fetch()).hasSize(3);
     }
 
@@ -109,6 +116,73 @@ class PostgresDatasetTest {
         database.execute("SELECT pg_terminate_backend(pid, 10000)" + others);
 
         assertThat(dataset.query("SELECT 1").count()).isEqualTo(1);
+    }
+
+    @Test
+    void keepsDigitsThatANumericGainsAfterItsRelationWasMade(@TempDir Path work) {
+        database.execute("CREATE TABLE t (x numeric, y numeric(5,1)); INSERT INTO t VALUES (1, 2)");
+        Relation table = dataset.table("t");
+        Table t = table.expr();
+        NumberValue x = t.number("x");
+        dataset.createView("seen", t);
+        database.execute("UPDATE t SET x = 1.2345");
+
+        assertThat(values(table)).hasToString("[1.2345, 2.0]");
+        assertThat(values(dataset.query(t.select(x.round(2), x.cast(x.type()), x.plus(1)))))
+                .hasToString("[1.23, 1, 2.2345]");
+        assertThat(dataset.query(t.select(x).unionAll(t.select(t.number("y").as("x"))))
+                        .fetch(BigDecimal.class))
+                .hasToString("[1.2345, 2.0]");
+        assertThat(values(dataset.table("seen"))).hasToString("[1.2345, 2.0]");
+        assertThat(values(dataset.createTable("stored", t))).hasToString("[1.2345, 2.0]");
+
+        Pipeline.builder("copy")
+                .destination(Postgres.url(database.url()))
+                .dataset("public")
+                .workFolder(work)
+                .build()
+                .run(table.toResource("loaded"));
+        assertThat(values(dataset.query("SELECT x, x__v_text, y FROM loaded"))).hasToString("[null, 1.2345, 2.0]");
+    }
+
+    @Test
+    void readsRegularExpressionsAsJavaDoes() {
+        Table one = dataset.query("SELECT 1").expr();
+        String text = "Ab-12 é٣.(x\nz";
+        for (String regex : List.of(
+                "[\\s\\W]",
+                "[\\S]+",
+                "[^\\D]",
+                "\\x41b",
+                Pattern.quote(".(x"),
+                "(?m)x.^z",
+                "(?ms)^z",
+                "-.*?\\.",
+                "^(.*?)\\d+.*$")) {
+            assertThat(dataset.query(one.select(Expressions.literal(text).replaceMatches(regex, "_")))
+                            .scalar(String.class))
+                    .as(regex)
+                    .isEqualTo(
+                            Pattern.compile(regex, Pattern.DOTALL).matcher(text).replaceAll("_"));
+        }
+        TextValue cutShort = Expressions.literal(text).extractMatch("(.*?)-(\\d+)", 2);
+        assertThatThrownBy(() -> dataset.query(one.select(cutShort)).fetch())
+                .hasMessageContaining("extractMatch with both greedy and reluctant quantifiers");
+    }
+
+    @Test
+    void givesTheUsualAnswerWhereTheServerHasItsOwn() {
+        Table t = dataset.query(
+                        "SELECT NULL::numeric(5,2) AS price, 0.1::real AS part, '[1,2]'::jsonb AS list, '{\"-1\":[7]}'::jsonb AS doc")
+                .expr();
+
+        assertThat(values(dataset.query(t.select(
+                        t.number("price").orElse(0).cast(DataType.TEXT),
+                        t.number("part").cast(DataType.decimal(11, 10)),
+                        Expressions.literal(-1000).exp(),
+                        t.json("list").get("-1").text(),
+                        t.json("doc").get("-1").get(0).text()))))
+                .hasToString("[0.00, 0.1000000015, 0.0, null, 7]");
     }
 
     private static List<Object> values(Relation relation) {

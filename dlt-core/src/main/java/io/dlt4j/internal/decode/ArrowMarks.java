@@ -26,7 +26,7 @@ public final class ArrowMarks {
         return marked(name, DataType.TEXT, DIGITS);
     }
 
-    static boolean holdsMisfits(Field field) {
+    public static boolean holdsMisfits(Field field) {
         return MISFITS.equals(field.getMetadata().get(KEY));
     }
 
