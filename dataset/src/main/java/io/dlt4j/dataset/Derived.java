@@ -36,7 +36,7 @@ record Derived(Session session, String name, Table expression, boolean replace) 
     }
 
     void createTable() {
-        Sql query = query();
+        Sql query = session.compile(typed());
         // The query may read the table that it replaces.
         String first =
                 replace ? Layout.PREFIX + "new_" + UUID.randomUUID().toString().replace("-", "") : name;
@@ -52,7 +52,7 @@ record Derived(Session session, String name, Table expression, boolean replace) 
     }
 
     void createView() {
-        Sql query = query();
+        Sql query = session.compileView(typed());
         if (!query.parameters().isEmpty()) {
             throw Statements.invalid(
                     "A view cannot have the parameters of a SQL query.",
@@ -71,17 +71,17 @@ record Derived(Session session, String name, Table expression, boolean replace) 
      * Engines have their own ideas of how wide a computed number is, so the expression's is spelled out. But one
      * that was only measured stays without a bound, since a cast would round later values.
      */
-    private Sql query() {
+    private Table typed() {
         boolean measured = session.readsMeasured(expression);
         Operation stored = Operation.scalar("cast", Operand.NUMBER)
                 .returns(types -> types.get(0))
                 .sql("CAST({0} AS {type})");
-        return session.compile(expression.select(expression.columns().stream()
+        return expression.select(expression.columns().stream()
                 .map(column ->
                         column.type().isNumber() && !(measured && column.type().isWidestDecimal())
                                 ? stored.apply(expression.column(column.name())).as(column.name())
                                 : expression.column(column.name()))
-                .toList()));
+                .toList());
     }
 
     private String qualified(String table) {

@@ -117,6 +117,17 @@ final class Session implements AutoCloseable {
         return SqlCompiler.compile(table, engine().dialect(), this::resolve);
     }
 
+    /** The same for a view. Where this dataset's tables need a catalog's name, which DuckDB refuses there, they go bare. */
+    Sql compileView(Table table) {
+        Optional<Plan.Home> bare = engine().namespace().size() > 1 ? Optional.of(home()) : Optional.empty();
+        return SqlCompiler.compile(table, engine.dialect(), source -> {
+            Plan.Source found = resolve(source);
+            return found instanceof Plan.Scan scan && scan.home().equals(bare)
+                    ? new Plan.Scan(Optional.empty(), scan.table(), scan.described())
+                    : found;
+        });
+    }
+
     /** Whether a table reads a column whose values may have outgrown its type. */
     boolean readsMeasured(Table table) {
         List<SourceColumn> read = new ArrayList<>();

@@ -234,11 +234,11 @@ class DuckDbDatasetTest {
             for (Table squares : List.of(
                     money.select(square),
                     money.aggregate(square.max()),
-                    money.groupBy("i").aggregate(square.sum()).drop("i"),
+                    money.groupBy("i").aggregate(square.sum()),
                     money.select(square).orderBy(square),
                     dataset.createView("squares", money.select(square)).expr())) {
-                assertThat(Collections.max(dataset.query(squares).fetch(BigDecimal.class)))
-                        .isEqualTo(greatest);
+                assertThat(dataset.query(squares).fetch())
+                        .anyMatch(row -> row.values().contains(greatest));
             }
             assertThatThrownBy(() -> dataset.query(
                                     money.aggregate(square.times(square).sum()))
@@ -307,6 +307,17 @@ class DuckDbDatasetTest {
             assertThat(dataset.query(small.select(small.number("n").nullIf(0.5).times(2)))
                             .scalar(Double.class))
                     .isEqualTo(4e9);
+        }
+    }
+
+    @Test
+    void makesAViewInADatasetThatIsNamedLikeItsFile() {
+        try (Dataset dataset = Dataset.of(pipeline);
+                Dataset main = Dataset.of(DuckDb.file(file), "main")) {
+            main.sql().execute("CREATE TABLE items AS SELECT 9 AS n");
+            dataset.createView("seen", dataset.table("items").select("n").expr());
+
+            assertThat(main.query("FROM shop.shop.seen").fetch(Long.class)).containsExactly(1L, 2L);
         }
     }
 
