@@ -127,7 +127,7 @@ public final class Pipeline {
         private Naming naming = Naming.SNAKE_CASE;
         private Path workFolder = Path.of(".dlt4j");
         private int threads = Runtime.getRuntime().availableProcessors();
-        private int batchSize = 8_192;
+        private int batchSize = 16_384;
         private Limits limits = Limits.DEFAULT;
         private int retries = 4;
         private Duration firstRetryDelay = Duration.ofMillis(500);
@@ -170,7 +170,7 @@ public final class Pipeline {
             return this;
         }
 
-        /** The most records that are decoded into one batch. By default 8,192. The tables never depend on it. */
+        /** The most records that are decoded into one batch. By default 16,384. The tables never depend on it. */
         public Builder batchSize(int records) {
             require(records > 0, "A batch needs at least one record.");
             this.batchSize = records;

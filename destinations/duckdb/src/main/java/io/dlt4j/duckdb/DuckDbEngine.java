@@ -13,6 +13,7 @@ import io.dlt4j.destination.sql.SqlSession;
 import io.dlt4j.embedded.ArrowView;
 import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.WriterTurn;
+import io.dlt4j.internal.batch.Column;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -134,8 +135,18 @@ final class DuckDbEngine implements SqlEngine {
         try {
             session.execute("SET GLOBAL max_vacuum_tasks = 0");
             session.commit();
+            checkpoint();
         } finally {
             restoreVacuum(tasks);
+        }
+    }
+
+    /** Otherwise it may come only when the file is closed, by which time the setting is back. */
+    private void checkpoint() {
+        try {
+            session.execute("CHECKPOINT");
+        } catch (SQLException | DltException e) {
+            LOG.debug("The load is committed, and its checkpoint is left for later.", e);
         }
     }
 

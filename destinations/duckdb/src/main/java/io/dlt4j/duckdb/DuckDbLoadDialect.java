@@ -1,10 +1,15 @@
 package io.dlt4j.duckdb;
 
 import io.dlt4j.destination.sql.LoadDialect;
+import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.Layout;
+import java.util.Set;
 
 /** DuckDB's types and names. Names include the catalog, or a dataset named like its file would be ambiguous. */
 public record DuckDbLoadDialect(String catalog, String dataset) implements LoadDialect {
+    private static final Set<String> ROW_IDS = Set.of(Layout.ID, Layout.PARENT_ID, Layout.ROOT_ID);
+
     /** The dataset's full, quoted name. */
     public String schema() {
         return quote(catalog) + "." + quote(dataset);
@@ -18,6 +23,15 @@ public record DuckDbLoadDialect(String catalog, String dataset) implements LoadD
     @Override
     public String epochMicros(String timestamp) {
         return "epoch_us(" + timestamp + ")";
+    }
+
+    /** Row ids are all different and alike in shape, so zstd stores them smaller than the default, in a third of the time. */
+    @Override
+    public String define(ColumnSchema column) {
+        return LoadDialect.super.define(column)
+                + (ROW_IDS.contains(column.name()) && column.type().equals(DataType.TEXT)
+                        ? " USING COMPRESSION zstd"
+                        : "");
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.dlt4j.internal.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.SecureRandom;
+import java.util.function.IntFunction;
 
 /** Makes the values of {@code _dlt_id}: 84 bits, as 14 characters of base64. */
 public final class RowIds {
@@ -12,30 +13,36 @@ public final class RowIds {
             "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/".getBytes(UTF_8);
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    private final long high = RANDOM.nextLong();
-    private final long start = RANDOM.nextLong();
-
-    /** Ids that count up from a random one. They are as unlikely to clash as random ones, and compress far better. */
-    public RowIds() {}
+    private RowIds() {}
 
     public static String random() {
-        byte[] id = new byte[LENGTH];
-        new RowIds().write(0, id);
-        return new String(id, UTF_8);
+        return new String(counted(1), UTF_8);
     }
 
-    /** Writes the id that is {@code ordinal} after the first. */
-    public void write(int ordinal, byte[] id) {
-        write(high, start + ordinal, id);
+    /**
+     * Ids, side by side, that count up from a random one. They are no likelier to clash than random ones, and compress
+     * far better.
+     */
+    public static byte[] counted(int rows) {
+        long high = RANDOM.nextLong();
+        long low = RANDOM.nextLong();
+        return hashed(rows, row -> new Fingerprint(high, low + row));
     }
 
-    /** Writes the id made of the low 42 bits of each number. */
-    public static void write(long high, long low, byte[] id) {
-        int half = LENGTH / 2;
-        for (int digit = 0; digit < half; digit++) {
-            int shift = 6 * (half - 1 - digit);
-            id[digit] = DIGITS[(int) (high >>> shift) & 63];
-            id[half + digit] = DIGITS[(int) (low >>> shift) & 63];
+    /** Ids, side by side, each made of the low 42 bits of both halves of a hash. */
+    public static byte[] hashed(int rows, IntFunction<Fingerprint> hashes) {
+        byte[] ids = new byte[rows * LENGTH];
+        for (int row = 0; row < rows; row++) {
+            Fingerprint hash = hashes.apply(row);
+            write(hash.high(), ids, row * LENGTH);
+            write(hash.low(), ids, row * LENGTH + LENGTH / 2);
+        }
+        return ids;
+    }
+
+    private static void write(long bits, byte[] ids, int start) {
+        for (int index = start + LENGTH / 2 - 1; index >= start; index--, bits >>>= 6) {
+            ids[index] = DIGITS[(int) bits & 63];
         }
     }
 }

@@ -66,14 +66,30 @@ public final class VectorBuilder {
     public static FieldVector longs(DataType type, int rows, IntToLongFunction value, Arena arena) {
         VectorBuilder values = new VectorBuilder(type, rows);
         for (int row = 0; row < rows; row++) {
-            values.setLong(row, value.applyAsLong(row));
+            values.store(row, value.applyAsLong(row));
         }
-        return values.build(rows, arena);
+        return values.buildFull(rows, arena);
+    }
+
+    /** A text vector without NULLs, whose values of {@code length} bytes each lie side by side. */
+    public static FieldVector texts(byte[] values, int length, Arena arena) {
+        int rows = values.length / length;
+        VectorBuilder texts = new VectorBuilder(DataType.TEXT, rows);
+        for (int row = 1; row <= rows; row++) {
+            texts.store(row, (long) row * length);
+        }
+        texts.data = values;
+        texts.dataLength = values.length;
+        return texts.buildFull(rows, arena);
     }
 
     /** Sets an integer, or the days or microseconds of a date, time or timestamp. */
     public void setLong(int row, long value) {
         claim(row);
+        store(row, value);
+    }
+
+    private void store(int row, long value) {
         switch (width) {
             case Long.BYTES -> LONGS.set(slots, row * width, value);
             case Integer.BYTES -> INTS.set(slots, row * width, (int) value);
@@ -164,6 +180,13 @@ public final class VectorBuilder {
         FieldVector vector = arena.vector(Field.nullable("", type.arrowType()));
         vector.loadFieldBuffers(new ArrowFieldNode(rows, rows - present), buffers);
         return vector;
+    }
+
+    private FieldVector buildFull(int rows, Arena arena) {
+        Arrays.fill(validity, (byte) -1);
+        length = rows;
+        present = rows;
+        return build(rows, arena);
     }
 
     private void endValue(int row, int end) {

@@ -3,15 +3,20 @@ package io.dlt4j.internal.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dlt4j.schema.DataType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
@@ -63,6 +68,30 @@ public final class Vectors {
         empty.setInitialCapacity(rows);
         empty.allocateNew();
         return empty;
+    }
+
+    /**
+     * The least and the greatest of the integers, days or microseconds in the {@code present} rows, found in a heap copy,
+     * which is several times faster than asking the vector for each.
+     */
+    public static LongSummaryStatistics range(FieldVector vector, BitSet present) {
+        int width = ((BaseFixedWidthVector) vector).getTypeWidth();
+        ByteBuffer bytes = vector.getDataBuffer()
+                .nioBuffer(0, width * vector.getValueCount())
+                .order(ByteOrder.nativeOrder());
+        long[] values = new long[vector.getValueCount()];
+        switch (width) {
+            case Long.BYTES -> bytes.asLongBuffer().get(values);
+            case Integer.BYTES -> Arrays.setAll(values, row -> bytes.getInt(row * Integer.BYTES));
+            default -> Arrays.setAll(values, row -> width == 1 ? bytes.get(row) : bytes.getShort(row * Short.BYTES));
+        }
+        LongSummaryStatistics range = new LongSummaryStatistics();
+        for (int row = present.nextSetBit(0); row >= 0; row = present.nextSetBit(row)) {
+            for (int end = present.nextClearBit(row); row < end; row++) {
+                range.accept(values[row]);
+            }
+        }
+        return range;
     }
 
     /** The rows that have a value. */

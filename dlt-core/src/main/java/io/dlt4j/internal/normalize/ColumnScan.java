@@ -6,6 +6,7 @@ import io.dlt4j.destination.Capabilities;
 import io.dlt4j.internal.batch.Column;
 import io.dlt4j.internal.batch.Texts;
 import io.dlt4j.internal.batch.Times;
+import io.dlt4j.internal.batch.Vectors;
 import io.dlt4j.internal.value.IsoTimestamp;
 import io.dlt4j.internal.value.Numbers;
 import io.dlt4j.internal.value.Spelled;
@@ -14,14 +15,11 @@ import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.function.IntToLongFunction;
-import org.apache.arrow.vector.BaseIntVector;
-import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FloatingPointVector;
-import org.apache.arrow.vector.TimeStampVector;
 
 /** One pass over the values of a column of a batch, for its {@link ColumnProfile}. */
 final class ColumnScan {
@@ -70,9 +68,8 @@ final class ColumnScan {
         boolean held = switch (type.kind()) {
             case TEXT -> destination.nulInText() || !contains(new Texts(column.vector()), "\0");
             case JSON -> destination.nulInText() || !contains(new Texts(column.vector()), "\\u0000");
-            case TIMESTAMP ->
-                holdsDays(row -> Math.floorDiv(((TimeStampVector) column.vector()).get(row), Times.MICROS_PER_DAY));
-            case DATE -> holdsDays(((DateDayVector) column.vector())::get);
+            case TIMESTAMP -> holdsDays(Times.MICROS_PER_DAY);
+            case DATE -> holdsDays(1);
             default -> true;
         };
         if (held) {
@@ -102,11 +99,8 @@ final class ColumnScan {
     }
 
     private void scanIntegers() {
-        BaseIntVector integers = (BaseIntVector) column.vector();
-        long largest = 0;
-        for (int row = present.nextSetBit(0); row >= 0; row = present.nextSetBit(row + 1)) {
-            largest = Math.max(largest, Math.abs(Math.max(integers.getValueAsLong(row), -Long.MAX_VALUE)));
-        }
+        LongSummaryStatistics range = Vectors.range(column.vector(), present);
+        long largest = present.isEmpty() ? 0 : Math.max(range.getMax(), -Math.max(range.getMin(), -Long.MAX_VALUE));
         integerDigits = Long.toString(largest).length();
         holders.add(DataType.BIGINT);
         if (largest <= Numbers.EXACT_IN_DOUBLE) {
@@ -125,10 +119,13 @@ final class ColumnScan {
         firstType = DataType.TIMESTAMP;
         Texts texts = new Texts(column.vector());
         IsoTimestamp timestamp = new IsoTimestamp();
+        long firstDay = destination.firstDay().toEpochDay();
+        long lastDay = destination.lastDay().toEpochDay();
         for (int row = present.nextSetBit(0); row >= 0; row = present.nextSetBit(row + 1)) {
             if (!timestamp.parse(texts.bytes(), texts.start(row), texts.end(row))
                     || timestamp.isFinerThanMicros()
-                    || !destination.holdsDay(Math.floorDiv(timestamp.micros(), Times.MICROS_PER_DAY))) {
+                    || timestamp.epochDay() < firstDay
+                    || timestamp.epochDay() > lastDay) {
                 return;
             }
         }
@@ -191,9 +188,11 @@ final class ColumnScan {
         }
     }
 
-    private boolean holdsDays(IntToLongFunction day) {
-        return (destination.holdsDay(Integer.MIN_VALUE) && destination.holdsDay(Integer.MAX_VALUE))
-                || present.stream().allMatch(row -> destination.holdsDay(day.applyAsLong(row)));
+    private boolean holdsDays(long unitsPerDay) {
+        LongSummaryStatistics range = Vectors.range(column.vector(), present);
+        return present.isEmpty()
+                || (destination.holdsDay(Math.floorDiv(range.getMin(), unitsPerDay))
+                        && destination.holdsDay(Math.floorDiv(range.getMax(), unitsPerDay)));
     }
 
     private static boolean contains(Texts texts, String ascii) {

@@ -124,20 +124,15 @@ final class PlanReader extends TableReader {
             case Layout.PARENT_ID -> contents.get(Lineage.PARENT_ID);
             case Layout.ROOT_ID -> contents.get(Lineage.ROOT_ID);
             case Layout.LIST_INDEX -> contents.get(Lineage.LIST_INDEX);
-            case Layout.LOAD_ID -> loadIds(rows, arena);
+            case Layout.LOAD_ID ->
+                VectorBuilder.texts(
+                        load.loadId().repeat(rows).getBytes(UTF_8),
+                        load.loadId().length(),
+                        arena);
             case Layout.VALID_FROM ->
                 VectorBuilder.longs(column.type(), rows, row -> Times.micros(load.insertedAt()), arena);
             default -> new VectorBuilder(column.type()).build(rows, arena);
         };
-    }
-
-    private FieldVector loadIds(int rows, Arena arena) {
-        byte[] id = load.loadId().getBytes(UTF_8);
-        VectorBuilder ids = new VectorBuilder(DataType.TEXT, rows);
-        for (int row = 0; row < rows; row++) {
-            ids.setBytes(row, id, 0, id.length);
-        }
-        return ids.build(rows, arena);
     }
 
     private FieldVector positions(TablePlan.Piece piece, SpoolReader.Contents contents, Arena arena) {

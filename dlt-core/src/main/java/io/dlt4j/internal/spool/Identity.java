@@ -15,8 +15,6 @@ import io.dlt4j.schema.KeyPath;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.MergeStrategy;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.ObjIntConsumer;
 import org.apache.arrow.vector.FieldVector;
 
 /** Gives rows their {@code _dlt_id}. */
@@ -41,14 +39,15 @@ public final class Identity {
         List<Column> own = rows.columns().stream()
                 .filter(column -> column.path().equals(OWN_ID) && keepsOwnId(records))
                 .toList();
-        ObjIntConsumer<byte[]> generator = generator(rows, records);
+        byte[] made = made(rows, records);
+        if (own.isEmpty()) {
+            return VectorBuilder.texts(made, RowIds.LENGTH, arena);
+        }
         VectorBuilder ids = new VectorBuilder(DataType.TEXT, rows.count());
-        byte[] id = new byte[RowIds.LENGTH];
         for (int row = 0; row < rows.count(); row++) {
-            Object brought = own.isEmpty() ? null : Lookup.first(own, row);
+            Object brought = Lookup.first(own, row);
             if (brought == null) {
-                generator.accept(id, row);
-                ids.setBytes(row, id, 0, id.length);
+                ids.setBytes(row, made, row * RowIds.LENGTH, RowIds.LENGTH);
             } else {
                 ids.set(row, Values.spell(brought));
             }
@@ -61,23 +60,15 @@ public final class Identity {
         return !(record && hints.mergesBy(MergeStrategy.SCD2));
     }
 
-    private ObjIntConsumer<byte[]> generator(Rows rows, boolean records) {
+    private byte[] made(Rows rows, boolean records) {
         if (records && hints.mergesBy(MergeStrategy.SCD2)) {
-            return hashing(row -> Fingerprint.ofRow(rows, row));
+            return RowIds.hashed(rows.count(), row -> Fingerprint.ofRow(rows, row));
         } else if (records && hints.mergesBy(MergeStrategy.UPSERT)) {
             List<Lookup> key = hints.primaryKey().stream()
                     .map(name -> new Lookup(rows, name, names))
                     .toList();
-            return hashing(row -> Fingerprint.ofKey(key, row));
+            return RowIds.hashed(rows.count(), row -> Fingerprint.ofKey(key, row));
         }
-        RowIds counted = new RowIds();
-        return (id, row) -> counted.write(row, id);
-    }
-
-    private static ObjIntConsumer<byte[]> hashing(IntFunction<Fingerprint> hash) {
-        return (id, row) -> {
-            Fingerprint fingerprint = hash.apply(row);
-            RowIds.write(fingerprint.high(), fingerprint.low(), id);
-        };
+        return RowIds.counted(rows.count());
     }
 }

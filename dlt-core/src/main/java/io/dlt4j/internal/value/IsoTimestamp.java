@@ -72,6 +72,11 @@ public final class IsoTimestamp {
         return epochSecond * 1_000_000 + nano / 1_000;
     }
 
+    /** The day in UTC, counted from 1970. */
+    public long epochDay() {
+        return Math.floorDiv(epochSecond, 86_400);
+    }
+
     public boolean isFinerThanMicros() {
         return finerThanNanos || nano % 1_000 != 0;
     }
