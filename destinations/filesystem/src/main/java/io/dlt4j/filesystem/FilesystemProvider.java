@@ -8,13 +8,13 @@ import io.dlt4j.internal.Spelling;
 import io.dlt4j.storage.S3Settings;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Makes the destination for {@code file:FOLDER} and {@code s3://BUCKET/FOLDER}, either with {@code ?format=csv}. */
 public final class FilesystemProvider implements DestinationProvider {
@@ -100,13 +100,14 @@ public final class FilesystemProvider implements DestinationProvider {
     }
 
     private static FileFormat format(String word) {
-        List<String> known =
-                Stream.of(FileFormat.values()).map(FileFormat::toString).toList();
-        int index = known.indexOf(word.toLowerCase(Locale.ROOT));
-        if (index < 0) {
-            throw invalid("There is no file format \"" + word + "\".", Spelling.suggest(word, known));
+        List<String> known = new ArrayList<>();
+        for (FileFormat format : FileFormat.values()) {
+            if (format.toString().equalsIgnoreCase(word)) {
+                return format;
+            }
+            known.add(format.toString());
         }
-        return FileFormat.values()[index];
+        throw invalid("There is no file format \"" + word + "\".", Spelling.suggest(word, known));
     }
 
     private static DltException invalid(String problem, String remedy) {
