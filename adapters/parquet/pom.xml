@@ -22,11 +22,11 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
       <version>1.18.2</version>
-      <!-- Its native codecs, which work only through Hadoop. -->
+      <!-- Its other codecs. -->
       <exclusions>
         <exclusion>
-          <groupId>org.xerial.snappy</groupId>
-          <artifactId>snappy-java</artifactId>
+          <groupId>io.airlift</groupId>
+          <artifactId>aircompressor</artifactId>
         </exclusion>
         <exclusion>
           <groupId>com.github.luben</groupId>
@@ -39,9 +39,9 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>io.airlift</groupId>
-      <artifactId>aircompressor</artifactId>
-      <version>2.0.3</version>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.12</version>
     </dependency>
     <!-- Only for the compiler, which meets its types in constructors that are never called. -->
     <dependency>

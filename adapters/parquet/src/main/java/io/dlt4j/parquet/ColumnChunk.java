@@ -2,6 +2,7 @@ package io.dlt4j.parquet;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseIntVector;
@@ -10,6 +11,8 @@ import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float4Vector;
+import org.apache.arrow.vector.Float8Vector;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
@@ -26,7 +29,7 @@ import org.apache.parquet.schema.PrimitiveType;
  * any gets the next, so that each column can take a whole vector on a thread of its own.
  */
 final class ColumnChunk {
-    private static final int PAGE_ROWS = 20_000;
+    private static final int PAGE_ROWS = 16_384;
     private static final int PAGE_BYTES = 1 << 20;
 
     private final PrimitiveType type;
@@ -34,7 +37,6 @@ final class ColumnChunk {
     private final ValuesWriter presence;
     private final ValuesWriter values;
     private Statistics<?> statistics;
-    private byte[] scratch = new byte[DecimalVector.TYPE_WIDTH];
     private int pageRows;
 
     ColumnChunk(ColumnDescriptor column, ParquetProperties properties, PageWriter pages) {
@@ -46,18 +48,14 @@ final class ColumnChunk {
     }
 
     void write(FieldVector vector, int rows) throws IOException {
-        ArrowBuf validity = vector.getValidityBuffer();
-        for (int row = 0; row < rows; row++) {
-            int present = BitVectorHelper.get(validity, row);
-            presence.writeInteger(present);
-            if (present == 0) {
-                statistics.incrementNumNulls();
-            } else {
-                writeValue(vector, row);
-            }
-            if (++pageRows == PAGE_ROWS || values.getBufferedSize() >= PAGE_BYTES) {
+        for (int start = 0; start < rows; ) {
+            int end = endOfSlice(vector, start, rows);
+            writeValues(vector, writePresence(vector.getValidityBuffer(), start, end));
+            pageRows += end - start;
+            if (pageRows >= PAGE_ROWS || values.getBufferedSize() >= PAGE_BYTES) {
                 endPage();
             }
+            start = end;
         }
     }
 
@@ -76,66 +74,129 @@ final class ColumnChunk {
         }
     }
 
-    private void writeValue(FieldVector vector, int row) {
-        ArrowBuf data = vector.getDataBuffer();
+    /** A slice is no more than a page, unless it is one value. */
+    private static int endOfSlice(FieldVector vector, int start, int rows) {
+        int end = Math.min(rows, start + PAGE_ROWS);
+        while (end - start > 1
+                && vector instanceof BaseVariableWidthVector varying
+                && varying.getStartOffset(end) - varying.getStartOffset(start) > PAGE_BYTES) {
+            end = start + (end - start) / 2;
+        }
+        return end;
+    }
+
+    /** Returns the rows that have a value. */
+    private int[] writePresence(ArrowBuf validity, int start, int end) {
+        int[] present = new int[end - start];
+        int count = 0;
+        for (int row = start; row < end; row++) {
+            int bit = BitVectorHelper.get(validity, row);
+            presence.writeInteger(bit);
+            present[count] = row;
+            count += bit;
+        }
+        statistics.incrementNumNulls(present.length - count);
+        return Arrays.copyOf(present, count);
+    }
+
+    /** Each type has a loop of its own, which the JIT compiles once, and not again for each type that it meets. */
+    private void writeValues(FieldVector vector, int[] rows) {
+        if (rows.length == 0) {
+            return;
+        }
         switch (type.getPrimitiveTypeName()) {
-            case BINARY -> {
-                BaseVariableWidthVector varying = (BaseVariableWidthVector) vector;
-                int start = varying.getStartOffset(row);
-                int length = varying.getEndOffset(row) - start;
-                if (length > scratch.length) {
-                    scratch = new byte[length];
-                }
-                data.getBytes(start, scratch, 0, length);
-                writeScratch(length);
-            }
-            case FIXED_LEN_BYTE_ARRAY -> {
-                // Arrow's decimals start with their lowest byte, and Parquet's with their highest.
-                long start = offset(vector, row);
-                ByteBuffer.wrap(scratch)
-                        .putLong(data.getLong(start + Long.BYTES))
-                        .putLong(data.getLong(start));
-                writeScratch(DecimalVector.TYPE_WIDTH);
-            }
-            case INT32 -> {
-                int value = vector instanceof BaseIntVector integers
-                        ? (int) integers.getValueAsLong(row)
-                        : data.getInt(offset(vector, row));
-                values.writeInteger(value);
-                statistics.updateStats(value);
-            }
-            case INT64 -> {
-                long value = data.getLong(offset(vector, row));
-                values.writeLong(value);
-                statistics.updateStats(value);
-            }
-            case FLOAT -> {
-                float value = data.getFloat(offset(vector, row));
-                values.writeFloat(value);
-                statistics.updateStats(value);
-            }
-            case DOUBLE -> {
-                double value = data.getDouble(offset(vector, row));
-                values.writeDouble(value);
-                statistics.updateStats(value);
-            }
-            case BOOLEAN -> {
-                boolean value = ((BitVector) vector).get(row) != 0;
-                values.writeBoolean(value);
-                statistics.updateStats(value);
-            }
+            case BINARY -> writeBinaries((BaseVariableWidthVector) vector, rows);
+            case FIXED_LEN_BYTE_ARRAY -> writeWideDecimals(vector.getDataBuffer(), rows);
+            case INT32 -> writeIntegers((BaseFixedWidthVector) vector, rows);
+            case INT64 -> writeLongs((BaseFixedWidthVector) vector, rows);
+            case FLOAT -> writeFloats((Float4Vector) vector, rows);
+            case DOUBLE -> writeDoubles((Float8Vector) vector, rows);
+            case BOOLEAN -> writeBooleans((BitVector) vector, rows);
             case INT96 -> throw new AssertionError(type);
         }
     }
 
-    private static long offset(FieldVector vector, int row) {
-        return (long) row * ((BaseFixedWidthVector) vector).getTypeWidth();
+    private void writeBinaries(BaseVariableWidthVector vector, int[] rows) {
+        int base = vector.getStartOffset(rows[0]);
+        byte[] bytes = new byte[vector.getEndOffset(rows[rows.length - 1]) - base];
+        vector.getDataBuffer().getBytes(base, bytes);
+        int leastFrom = 0;
+        int leastTo = vector.getEndOffset(rows[0]) - base;
+        int greatestFrom = leastFrom;
+        int greatestTo = leastTo;
+        for (int row : rows) {
+            int from = vector.getStartOffset(row) - base;
+            int to = vector.getEndOffset(row) - base;
+            values.writeBytes(Binary.fromReusedByteArray(bytes, from, to - from));
+            // Parquet's statistics would copy each new extreme, and row ids rise with every row.
+            if (Arrays.compareUnsigned(bytes, from, to, bytes, greatestFrom, greatestTo) > 0) {
+                greatestFrom = from;
+                greatestTo = to;
+            } else if (Arrays.compareUnsigned(bytes, from, to, bytes, leastFrom, leastTo) < 0) {
+                leastFrom = from;
+                leastTo = to;
+            }
+        }
+        statistics.updateStats(Binary.fromReusedByteArray(bytes, leastFrom, leastTo - leastFrom));
+        statistics.updateStats(Binary.fromReusedByteArray(bytes, greatestFrom, greatestTo - greatestFrom));
     }
 
-    private void writeScratch(int length) {
-        Binary value = Binary.fromReusedByteArray(scratch, 0, length);
-        values.writeBytes(value);
-        statistics.updateStats(value);
+    private void writeWideDecimals(ArrowBuf data, int[] rows) {
+        for (int row : rows) {
+            Binary value = highestByteFirst(data, (long) row * DecimalVector.TYPE_WIDTH);
+            values.writeBytes(value);
+            statistics.updateStats(value);
+        }
+    }
+
+    private void writeIntegers(BaseFixedWidthVector vector, int[] rows) {
+        for (int row : rows) {
+            int value = vector instanceof BaseIntVector integers
+                    ? (int) integers.getValueAsLong(row)
+                    : vector.getDataBuffer().getInt((long) row * vector.getTypeWidth());
+            values.writeInteger(value);
+            statistics.updateStats(value);
+        }
+    }
+
+    /** A decimal that Parquet holds in an integer is all in the lowest bytes of Arrow's, which come first. */
+    private void writeLongs(BaseFixedWidthVector vector, int[] rows) {
+        for (int row : rows) {
+            long value = vector.getDataBuffer().getLong((long) row * vector.getTypeWidth());
+            values.writeLong(value);
+            statistics.updateStats(value);
+        }
+    }
+
+    private void writeFloats(Float4Vector vector, int[] rows) {
+        for (int row : rows) {
+            float value = Float4Vector.get(vector.getDataBuffer(), row);
+            values.writeFloat(value);
+            statistics.updateStats(value);
+        }
+    }
+
+    private void writeDoubles(Float8Vector vector, int[] rows) {
+        for (int row : rows) {
+            double value = Float8Vector.get(vector.getDataBuffer(), row);
+            values.writeDouble(value);
+            statistics.updateStats(value);
+        }
+    }
+
+    private void writeBooleans(BitVector vector, int[] rows) {
+        for (int row : rows) {
+            boolean value = vector.get(row) != 0;
+            values.writeBoolean(value);
+            statistics.updateStats(value);
+        }
+    }
+
+    private static Binary highestByteFirst(ArrowBuf data, long start) {
+        return Binary.fromConstantByteArray(ByteBuffer.allocate(DecimalVector.TYPE_WIDTH)
+                .putLong(data.getLong(start + Long.BYTES))
+                .putLong(data.getLong(start))
+                .array());
     }
 
     private void endPage() throws IOException {

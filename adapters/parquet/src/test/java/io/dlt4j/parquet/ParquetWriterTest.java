@@ -114,6 +114,14 @@ class ParquetWriterTest {
     }
 
     @Test
+    void textStatisticsAreInTheOrderOfUnsignedBytes() throws Exception {
+        write("SELECT unnest(['m', NULL, 'é', 'a', 'z']) AS c0", 5, DataType.TEXT);
+
+        assertThat(one("SELECT stats_min_value || stats_max_value FROM parquet_metadata(" + file + ")"))
+                .isEqualTo("aé");
+    }
+
+    @Test
     void aFileWithoutRowsHasItsColumns() throws Exception {
         write("SELECT DATE '2020-01-01' AS c0 WHERE false", 1, DataType.DATE);
 
