@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.Node;
+import io.dlt4j.expression.Operand;
+import io.dlt4j.expression.Operation;
 import io.dlt4j.expression.Operations;
 import io.dlt4j.expression.Plan;
 import io.dlt4j.expression.SourceColumn;
@@ -54,6 +56,27 @@ public final class SqlCompiler {
         SqlCompiler compiler = new SqlCompiler(dialect, resolver);
         Select select = compiler.select(table.plan());
         return compiler.withQueries(select.write(dialect, select.items, true));
+    }
+
+    /**
+     * A table to store. Engines have their own ideas of how wide a computed number is, so its own is spelled out. But one
+     * that was only measured stays without a bound, since a cast would round later values.
+     */
+    public static Table storable(Table table, Dialect dialect) {
+        List<SourceColumn> read = new ArrayList<>();
+        compile(table, dialect, source -> {
+            read.addAll(source.described());
+            return source;
+        });
+        boolean measured = read.stream().anyMatch(SourceColumn::measured);
+        Operation stored = Operation.scalar("cast", Operand.NUMBER)
+                .returns(types -> types.get(0))
+                .sql("CAST({0} AS {type})");
+        return table.select(table.columns().stream()
+                .map(column -> column.type().isNumber() && !(measured && column.type().isWidestDecimal())
+                        ? stored.apply(table.column(column.name())).as(column.name())
+                        : table.column(column.name()))
+                .toList());
     }
 
     Dialect dialect() {

@@ -15,6 +15,15 @@ public final class SqlText {
     private static final Pattern FIRST_WORD = Pattern.compile("[\\s(]*(\\w*)");
     private static final Pattern SELECT_LIST =
             Pattern.compile("(?is)\\bSELECT\\b(.*?)(?:\\b(?:FROM|WHERE|EXCLUDE)\\b|$)");
+    private static final Pattern GO = Pattern.compile("(?im)^\\h*(GO)\\h*$");
+    private static final Pattern UNFINISHED = Pattern.compile("(?i)(?:[,(.=]|\\b(?:SELECT|AS|BY|FROM|WHERE|AND|OR))$");
+
+    /** The body of a PostgreSQL function may have semicolons outside any quotes. */
+    private static final Pattern BOUNDARY =
+            Pattern.compile("(?i);|\\b(?:(?<atomic>BEGIN\\s+ATOMIC)|(?<case>CASE)|(?<end>END))\\b");
+
+    /** A statement, and the line of its first word, counted from 1. */
+    public record Statement(int line, String text) {}
 
     private SqlText() {}
 
@@ -46,20 +55,55 @@ public final class SqlText {
         return new String(code);
     }
 
-    /** The statements between semicolons, without those that are empty or only comments. */
+    /** The statements between semicolons, without the comments before them and without those that are empty. */
     public static List<String> statements(String sql) {
-        String code = code(sql);
-        List<String> statements = new ArrayList<>();
-        int start = 0;
-        while (start < code.length()) {
-            int semicolon = code.indexOf(';', start);
-            int end = semicolon < 0 ? code.length() : semicolon;
-            if (!code.substring(start, end).isBlank()) {
-                statements.add(sql.substring(start, end).strip());
+        return split(sql, code(sql)).stream().map(Statement::text).toList();
+    }
+
+    /** The statements of a script, in which a line that says only {@code GO} ends one too. */
+    public static List<Statement> script(String sql) {
+        StringBuilder code = new StringBuilder(code(sql));
+        for (Matcher go = GO.matcher(code.toString()); go.find(); ) {
+            int before = go.start();
+            while (before > 0 && Character.isWhitespace(code.charAt(before - 1))) {
+                before--;
             }
-            start = end + 1;
+            // After a comma or a keyword, it is a column of that name.
+            if (!UNFINISHED
+                    .matcher(code.substring(Math.max(0, before - 8), before))
+                    .find()) {
+                code.replace(go.start(1), go.end(1), "; ");
+            }
+        }
+        return split(sql, code.toString());
+    }
+
+    private static List<Statement> split(String sql, String code) {
+        List<Statement> statements = new ArrayList<>();
+        Matcher boundary = BOUNDARY.matcher(code + ";");
+        int start = 0;
+        int line = 1;
+        int blocks = 0;
+        while (boundary.find()) {
+            int end = boundary.start();
+            if (boundary.group("atomic") != null || (blocks > 0 && boundary.group("case") != null)) {
+                blocks++;
+            } else if (blocks > 0 && boundary.group("end") != null) {
+                blocks--;
+            } else if (boundary.group().equals(";") && (blocks == 0 || end == code.length())) {
+                int length = code.substring(start, end).stripLeading().length();
+                if (length > 0) {
+                    statements.add(new Statement(line + lineBreaks(sql.substring(start, end - length)), sql.substring(end - length, end).strip()));
+                }
+                line += lineBreaks(sql.substring(start, end));
+                start = end + 1;
+            }
         }
         return statements;
+    }
+
+    private static int lineBreaks(String text) {
+        return (int) (text + " ").lines().count() - 1;
     }
 
     /** The word that says what kind of statement this is, in upper case. */

@@ -86,6 +86,10 @@ public final class Dataset implements AutoCloseable {
         return session.dataset();
     }
 
+    public Destination destination() {
+        return session.destination();
+    }
+
     /** The names of the tables and views in alphabetical order, without the {@code _dlt_} ones. */
     public List<String> tables() {
         return visibleTables().stream()

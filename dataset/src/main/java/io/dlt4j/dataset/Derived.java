@@ -2,8 +2,7 @@ package io.dlt4j.dataset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.dlt4j.expression.Operand;
-import io.dlt4j.expression.Operation;
+import io.dlt4j.compiler.SqlCompiler;
 import io.dlt4j.expression.Sql;
 import io.dlt4j.expression.Table;
 import io.dlt4j.query.QueryEngine;
@@ -67,21 +66,8 @@ record Derived(Session session, String name, Table expression, boolean replace) 
         }
     }
 
-    /**
-     * Engines have their own ideas of how wide a computed number is, so the expression's is spelled out. But one
-     * that was only measured stays without a bound, since a cast would round later values.
-     */
     private Table typed() {
-        boolean measured = session.readsMeasured(expression);
-        Operation stored = Operation.scalar("cast", Operand.NUMBER)
-                .returns(types -> types.get(0))
-                .sql("CAST({0} AS {type})");
-        return expression.select(expression.columns().stream()
-                .map(column ->
-                        column.type().isNumber() && !(measured && column.type().isWidestDecimal())
-                                ? stored.apply(expression.column(column.name())).as(column.name())
-                                : expression.column(column.name()))
-                .toList());
+        return SqlCompiler.storable(expression, session.engine().dialect());
     }
 
     private String qualified(String table) {

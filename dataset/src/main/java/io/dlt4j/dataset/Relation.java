@@ -53,6 +53,11 @@ public final class Relation {
         return table.columns();
     }
 
+    /** The dataset that reads these rows. */
+    public Dataset dataset() {
+        return dataset;
+    }
+
     /** These rows for the expression layer. {@link Dataset#query(Table)} leads back. */
     public Table expr() {
         return table;

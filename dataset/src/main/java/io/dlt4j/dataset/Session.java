@@ -128,16 +128,6 @@ final class Session implements AutoCloseable {
         });
     }
 
-    /** Whether a table reads a column whose values may have outgrown its type. */
-    boolean readsMeasured(Table table) {
-        List<SourceColumn> read = new ArrayList<>();
-        SqlCompiler.compile(table, engine().dialect(), source -> {
-            read.addAll(source.described());
-            return source;
-        });
-        return read.stream().anyMatch(SourceColumn::measured);
-    }
-
     Batches read(Table table, int batchRows, BufferAllocator memory, Batches.Misfits misfits) {
         if (batchRows <= 0) {
             throw new IllegalArgumentException("A batch needs at least one row, and " + batchRows + " were asked for.");

@@ -39,6 +39,15 @@ public interface QueryEngine extends AutoCloseable {
     /** Starts a transaction, in which the dataset is made if it is missing. The caller closes it. */
     Changes begin();
 
+    /**
+     * Starts a transaction that is in no dataset and creates none, for building whole schemas. The caller closes it.
+     * Only an engine that can roll back {@code CREATE} and {@code DROP} has one.
+     */
+    default SchemaChanges beginSchemaChanges() {
+        throw new DltException(
+                DltException.Kind.INVALID_QUERY, dialect().name() + " cannot change schemas in a transaction.", "");
+    }
+
     @Override
     void close();
 
@@ -51,5 +60,14 @@ public interface QueryEngine extends AutoCloseable {
 
         @Override
         void close();
+    }
+
+    /** Changes that can read what they have made so far. */
+    interface SchemaChanges extends Changes {
+        /** All rows of a small result that has no NULL, as text. */
+        List<List<String>> texts(Sql query);
+
+        /** The columns that a query would give. */
+        List<SourceColumn> describe(Sql query);
     }
 }

@@ -38,4 +38,24 @@ class SqlTextTest {
         assertThat(SqlText.selectList("WITH x AS (SELECT a FROM b) select c, \"from\" FROM x WHERE d"))
                 .isEqualTo(" c, \"from\" ");
     }
+
+    @Test
+    void splitsAScriptAtGoLinesAndKnowsEachStatementsLine() {
+        String script =
+                "-- one;\r\nSELECT 1\r\n go -- next\r\n\r\nSELECT '\nGO\n', $$;\nGO\n$$,\ngo\nFROM t;\nGO\nSELECT 3";
+
+        assertThat(SqlText.script(script))
+                .containsExactly(
+                        new SqlText.Statement(2, "SELECT 1"),
+                        new SqlText.Statement(5, "SELECT '\nGO\n', $$;\nGO\n$$,\ngo\nFROM t"),
+                        new SqlText.Statement(13, "SELECT 3"));
+    }
+
+    @Test
+    void keepsAnAtomicFunctionBodyWhole() {
+        String function =
+                "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN true THEN 1 END; SELECT 2; END";
+
+        assertThat(SqlText.statements(function + "; SELECT f()")).containsExactly(function, "SELECT f()");
+    }
 }

@@ -16,6 +16,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -89,6 +90,11 @@ public final class JdbcQueryEngine implements QueryEngine {
     @Override
     public Changes begin() {
         return enter(false);
+    }
+
+    @Override
+    public SchemaChanges beginSchemaChanges() {
+        return lease(false).orElseThrow(this::noDatabase);
     }
 
     @Override
@@ -168,7 +174,7 @@ public final class JdbcQueryEngine implements QueryEngine {
     }
 
     /** A connection in a transaction, which the first failure ends. */
-    private final class Lease implements Changes {
+    private final class Lease implements SchemaChanges {
         private final Connection connection;
         private boolean ended;
 
@@ -206,8 +212,8 @@ public final class JdbcQueryEngine implements QueryEngine {
         @Override
         public long execute(Sql sql) {
             LOG.debug("{}", sql);
-            return run(connection -> {
-                try (PreparedStatement statement = driver.prepare(connection, sql)) {
+            return run(connection -> QueryStart.interruptibly(cancellable -> {
+                try (PreparedStatement statement = cancellable.apply(driver.prepare(connection, sql))) {
                     if (!statement.execute()) {
                         return Math.max(0, statement.getLargeUpdateCount());
                     }
@@ -217,7 +223,30 @@ public final class JdbcQueryEngine implements QueryEngine {
                     }
                     return rows;
                 }
+            }));
+        }
+
+        @Override
+        public List<List<String>> texts(Sql query) {
+            return run(connection -> {
+                try (PreparedStatement statement = driver.prepare(connection, query);
+                        ResultSet result = statement.executeQuery()) {
+                    List<List<String>> rows = new ArrayList<>();
+                    while (result.next()) {
+                        List<String> row = new ArrayList<>();
+                        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                            row.add(result.getString(column));
+                        }
+                        rows.add(row);
+                    }
+                    return rows;
+                }
             });
+        }
+
+        @Override
+        public List<SourceColumn> describe(Sql query) {
+            return run(connection -> driver.describe(connection, query));
         }
 
         @Override

@@ -5,24 +5,23 @@ import io.dlt4j.internal.run.Watch;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.function.UnaryOperator;
-import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The wait for a query's first rows, which an interrupt ends by cancelling the statement. */
+/** The wait for a statement's end or a query's first rows, which an interrupt ends by cancelling the statement. */
 final class QueryStart {
     private static final Logger LOG = LoggerFactory.getLogger(QueryStart.class);
 
     private volatile @Nullable PreparedStatement running;
 
-    interface Reading {
-        ArrowReader start(UnaryOperator<PreparedStatement> cancellable) throws SQLException;
+    interface Reading<T> {
+        T start(UnaryOperator<PreparedStatement> cancellable) throws SQLException;
     }
 
     private QueryStart() {}
 
-    static ArrowReader interruptibly(Reading reading) throws SQLException {
+    static <T> T interruptibly(Reading<T> reading) throws SQLException {
         QueryStart start = new QueryStart();
         try (Watch unused = new Watch(start::cancel)) {
             return reading.start(statement -> {
