@@ -80,9 +80,9 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
-      <version>3.2</version>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-transforms</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <!-- The launcher uses this jar, with the library unpacked beside it, in place of the full one. -->
     <dependency>

@@ -1,9 +1,9 @@
 package io.dlt4j.cli;
 
-import io.dlt4j.cli.pipelinefile.Words;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.Naming;
 import io.dlt4j.schema.WriteDisposition;
+import io.dlt4j.transforms.internal.yaml.Words;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Arrays;

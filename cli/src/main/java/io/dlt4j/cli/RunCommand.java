@@ -1,15 +1,18 @@
 package io.dlt4j.cli;
 
+import io.dlt4j.DltException;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.Pipeline;
 import io.dlt4j.cli.pipelinefile.PipelineFile;
 import io.dlt4j.destination.Destination;
+import io.dlt4j.transforms.stage.Stages;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "run", description = "Loads the resources of a pipeline file in one commit.")
+@Command(name = "run", description = "Loads the resources of a pipeline file in one commit, and then runs its stages.")
 final class RunCommand implements Callable<Integer> {
     private final Shell shell;
 
@@ -22,6 +25,9 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions options = new PipelineOptions();
 
+    @Option(names = "--rebuild-stages", description = "Build every stage, even one in which nothing has changed.")
+    private boolean rebuild;
+
     RunCommand(Shell shell) {
         this.shell = shell;
     }
@@ -31,8 +37,25 @@ final class RunCommand implements Callable<Integer> {
         PipelineFile file = PipelineFile.read(shell.folder().resolve(path), shell.environment(), shell.placeholders());
         Pipeline.Builder pipeline = file.pipeline().destination(destination(file));
         target.name.ifPresent(pipeline::dataset);
-        LoadInfo info = options.load(options.build(pipeline, file.folder(), file.limits()), file::resources);
-        return Report.show(shell, info.toString());
+        Pipeline built = options.build(pipeline, file.folder(), file.limits());
+        // A mistake in the stages is refused before the load, though only the load settles its dataset's name.
+        file.stages(built.destination(), built.dataset());
+        LoadInfo info = options.load(built, file::resources);
+        int status = Report.show(shell, info.toString());
+        file.stages(built.destination(), info.dataset()).ifPresent(stages -> run(stages, built.destination()));
+        return status;
+    }
+
+    private void run(Stages stages, Destination destination) {
+        try {
+            (rebuild ? stages.rebuilding() : stages)
+                    .run(destination)
+                    .forEach(stage -> Report.show(shell, stage.toString()));
+        } catch (DltException e) {
+            // Whatever the cause, this is a failed run and not wrong usage, after which nothing would have changed.
+            throw new DltException(
+                    DltException.Kind.QUERY_FAILED, e.outcome(), "The load is committed. " + e.getMessage(), "", e);
+        }
     }
 
     private Destination destination(PipelineFile file) {

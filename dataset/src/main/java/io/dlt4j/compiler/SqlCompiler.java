@@ -63,20 +63,26 @@ public final class SqlCompiler {
      * that was only measured stays without a bound, since a cast would round later values.
      */
     public static Table storable(Table table, Dialect dialect) {
+        boolean measured = readsMeasured(table, dialect);
+        Operation stored = Operation.scalar("cast", Operand.NUMBER)
+                .returns(types -> types.get(0))
+                .sql("CAST({0} AS {type})");
+        return table.select(table.columns().stream()
+                .map(column ->
+                        column.type().isNumber() && !(measured && column.type().isWidestDecimal())
+                                ? stored.apply(table.column(column.name())).as(column.name())
+                                : table.column(column.name()))
+                .toList());
+    }
+
+    /** Whether a table reads a column whose values may have outgrown its type. */
+    public static boolean readsMeasured(Table table, Dialect dialect) {
         List<SourceColumn> read = new ArrayList<>();
         compile(table, dialect, source -> {
             read.addAll(source.described());
             return source;
         });
-        boolean measured = read.stream().anyMatch(SourceColumn::measured);
-        Operation stored = Operation.scalar("cast", Operand.NUMBER)
-                .returns(types -> types.get(0))
-                .sql("CAST({0} AS {type})");
-        return table.select(table.columns().stream()
-                .map(column -> column.type().isNumber() && !(measured && column.type().isWidestDecimal())
-                        ? stored.apply(table.column(column.name())).as(column.name())
-                        : table.column(column.name()))
-                .toList());
+        return read.stream().anyMatch(SourceColumn::measured);
     }
 
     Dialect dialect() {

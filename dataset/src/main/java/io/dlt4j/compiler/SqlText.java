@@ -93,7 +93,9 @@ public final class SqlText {
             } else if (boundary.group().equals(";") && (blocks == 0 || end == code.length())) {
                 int length = code.substring(start, end).stripLeading().length();
                 if (length > 0) {
-                    statements.add(new Statement(line + lineBreaks(sql.substring(start, end - length)), sql.substring(end - length, end).strip()));
+                    statements.add(new Statement(
+                            line + lineBreaks(sql.substring(start, end - length)),
+                            sql.substring(end - length, end).strip()));
                 }
                 line += lineBreaks(sql.substring(start, end));
                 start = end + 1;

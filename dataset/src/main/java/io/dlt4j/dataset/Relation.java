@@ -3,6 +3,7 @@ package io.dlt4j.dataset;
 import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.Resource;
+import io.dlt4j.compiler.SqlCompiler;
 import io.dlt4j.expression.BoolValue;
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.Expressions;
@@ -253,8 +254,8 @@ public final class Relation {
     /** For a reader that, unlike an Arrow column, can take a number that has outgrown the type it was measured for. */
     private Batches everyValue(int batchRows, BufferAllocator allocator) {
         Session session = dataset.session();
-        boolean open =
-                columns().stream().anyMatch(column -> column.type().isWidestDecimal()) && session.readsMeasured(table);
+        boolean open = columns().stream().anyMatch(column -> column.type().isWidestDecimal())
+                && SqlCompiler.readsMeasured(table, session.engine().dialect());
         return session.read(table, batchRows, allocator, open ? Batches.Misfits.KEPT : Batches.Misfits.REFUSED);
     }
 

@@ -15,6 +15,8 @@ import org.apache.commons.io.FileUtils;
 public final class Samples {
     private static final SortedMap<String, Sample> ALL = new TreeMap<>(Map.ofEntries(
             Map.entry("first-load", new FirstLoad()),
+            Map.entry("sql-stages", new SqlStages()),
+            Map.entry("customer-orders", new CustomerOrders("duckdb:sales.duckdb")),
             Map.entry("custom-operation", new CustomOperation()),
             Map.entry("github-reactions", new GithubReactions())));
 

@@ -6,16 +6,11 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** SQL split into statements, each of which knows where it was written. Immutable. */
 public record Script(List<Statement> statements) {
-    private static final Pattern SEPARATOR = Pattern.compile("(?im);|^[ \\t]*GO[ \\t]*$");
-
     public Script {
         statements = List.copyOf(statements);
     }
@@ -50,23 +45,9 @@ public record Script(List<Statement> statements) {
 
     /** Splits at each {@code ;} and each line that is only {@code GO}, outside of strings, comments and dollar quotes. */
     public static Script parse(String source, String sql) {
-        String code = SqlText.code(sql);
-        Matcher separator = SEPARATOR.matcher(code);
-        List<Statement> statements = new ArrayList<>();
-        int line = 1;
-        int counted = 0;
-        for (int start = 0; start < code.length(); ) {
-            boolean separated = separator.find();
-            int end = separated ? separator.start() : code.length();
-            int first = end - code.substring(start, end).stripLeading().length();
-            if (first < end) {
-                line += (int) sql.substring(counted, first + 1).lines().count() - 1;
-                counted = first;
-                statements.add(new Statement(sql.substring(first, end).strip(), source, line));
-            }
-            start = separated ? separator.end() : end;
-        }
-        return new Script(statements);
+        return new Script(SqlText.script(sql).stream()
+                .map(statement -> new Statement(statement.text(), source, statement.line()))
+                .toList());
     }
 
     /** The statements of a file in UTF-8. */

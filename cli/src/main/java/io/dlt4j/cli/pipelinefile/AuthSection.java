@@ -6,6 +6,8 @@ import io.dlt4j.internal.Spelling;
 import io.dlt4j.rest.Field;
 import io.dlt4j.rest.OAuth2;
 import io.dlt4j.rest.RestApi;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

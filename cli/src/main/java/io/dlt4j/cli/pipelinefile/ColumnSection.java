@@ -3,6 +3,8 @@ package io.dlt4j.cli.pipelinefile;
 import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.SortOrder;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.util.List;
 
 /** Reads the entries of {@code columns}. */

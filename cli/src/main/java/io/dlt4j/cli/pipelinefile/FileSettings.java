@@ -8,6 +8,7 @@ import io.dlt4j.files.table.DateOrder;
 import io.dlt4j.files.table.TableOptions;
 import io.dlt4j.internal.Spelling;
 import io.dlt4j.storage.S3Settings;
+import io.dlt4j.transforms.internal.yaml.Words;
 import java.nio.charset.Charset;
 import java.util.List;
 

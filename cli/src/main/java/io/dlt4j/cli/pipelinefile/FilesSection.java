@@ -3,6 +3,8 @@ package io.dlt4j.cli.pipelinefile;
 import io.dlt4j.config.Configuration;
 import io.dlt4j.config.Secret;
 import io.dlt4j.files.FileSet;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.dlt4j.internal.Json;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -3,6 +3,8 @@ package io.dlt4j.cli.pipelinefile;
 import io.dlt4j.internal.Spelling;
 import io.dlt4j.rest.Field;
 import io.dlt4j.rest.Paginator;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -6,6 +6,9 @@ import io.dlt4j.Resource;
 import io.dlt4j.config.Configuration;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.schema.Naming;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
+import io.dlt4j.transforms.stage.Stages;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,7 +32,7 @@ public final class PipelineFile {
     public static PipelineFile read(Path file, Map<String, String> environment, Placeholders placeholders) {
         Path folder = file.resolveSibling("");
         Configuration shared = Configuration.of(environment, folder);
-        Value document = Value.read(file, text -> placeholders.fill(text, shared));
+        Value document = Value.read(file, "pipeline file", text -> placeholders.fill(text, shared));
         Configuration own =
                 shared.forPipeline(root(document).required("pipeline").text());
         return new PipelineFile(root(document.filledBy(text -> placeholders.fill(text, own))), folder, own);
@@ -37,7 +40,7 @@ public final class PipelineFile {
 
     private static Section root(Value document) {
         return document.section(
-                "pipeline", "destination", "dataset", "resources", "rest", "naming", "dev_mode", "limits");
+                "pipeline", "destination", "dataset", "resources", "stages", "rest", "naming", "dev_mode", "limits");
     }
 
     /** The settings of this pipeline. */
@@ -84,6 +87,15 @@ public final class PipelineFile {
             }
         }
         return selected;
+    }
+
+    /** The stages, over the dataset that the pipeline really loads into, which a flag or dev_mode may have renamed. */
+    public Optional<Stages> stages(Destination destination, String dataset) {
+        String written = root.optional("dataset")
+                .map(Value::text)
+                .orElse(root.required("pipeline").text() + "_dataset");
+        return root.optional("stages")
+                .map(stages -> new StagesSection(folder, written, dataset).read(stages, destination));
     }
 
     private static Limits limits(Value section) {

@@ -7,6 +7,8 @@ import io.dlt4j.schema.Contract;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.SortOrder;
 import io.dlt4j.schema.WriteDisposition;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

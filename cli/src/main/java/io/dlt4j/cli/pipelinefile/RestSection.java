@@ -3,6 +3,8 @@ package io.dlt4j.cli.pipelinefile;
 import io.dlt4j.Resource;
 import io.dlt4j.internal.Spelling;
 import io.dlt4j.rest.RestApi;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

@@ -4,6 +4,8 @@ import io.dlt4j.Resource;
 import io.dlt4j.config.Configuration;
 import io.dlt4j.sql.SqlDatabase;
 import io.dlt4j.sql.SqlRows;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 /**
- * Reads a pipeline file. {@code Value} and {@code Section} are its YAML, kept as text with line numbers; {@link
- * io.dlt4j.cli.pipelinefile.PipelineFile}, {@code ResourceSection} and {@code ColumnSection} give the keys their meaning.
+ * Reads a pipeline file. Its YAML is kept as text with line numbers, and {@link io.dlt4j.cli.pipelinefile.PipelineFile}
+ * and a class for each section give the keys their meaning.
  */
 @NullMarked
 package io.dlt4j.cli.pipelinefile;

@@ -1,27 +1,27 @@
-package io.dlt4j.cli.pipelinefile;
+package io.dlt4j.transforms.internal.yaml;
 
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** A mapping all of whose keys are known. */
-record Section(Value whole, Map<String, Value> entries) {
-    Optional<Value> optional(String key) {
+public record Section(Value whole, Map<String, Value> entries) {
+    public Optional<Value> optional(String key) {
         return Optional.ofNullable(entries.get(key));
     }
 
-    Value required(String key) {
+    public Value required(String key) {
         return optional(key).orElseThrow(() -> whole.error(whole.name() + " needs the key \"" + key + "\"."));
     }
 
     /** Starts to change {@code target} by the keys that are present. */
-    <T> Changes<T> change(T target) {
+    public <T> Changes<T> change(T target) {
         return new Changes<>(this, target);
     }
 
     /** An object, as the keys so far have made it. */
-    record Changes<T>(Section section, T result) {
-        Changes<T> on(String key, BiFunction<T, Value, T> change) {
+    public record Changes<T>(Section section, T result) {
+        public Changes<T> on(String key, BiFunction<T, Value, T> change) {
             return section.optional(key)
                     .map(value -> section.change(value.checking(() -> change.apply(result, value))))
                     .orElse(this);

@@ -1,4 +1,4 @@
-package io.dlt4j.cli.pipelinefile;
+package io.dlt4j.transforms.internal.yaml;
 
 import io.dlt4j.DltException;
 import io.dlt4j.internal.Spelling;
@@ -41,25 +41,26 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * @param name what messages call the value
  * @param start where its key is, or else itself
  */
-record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> start, Node node) {
+public record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> start, Node node) {
     private static final Set<String> NOTHING = Set.of("", "~", "null");
     private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*([\\w.]+: *)?\\xA0");
 
-    static Value read(Path file, UnaryOperator<String> fill) {
+    /** The root of a file, which messages call by its {@code kind}. */
+    public static Value read(Path file, String kind, UnaryOperator<String> fill) {
         try (InputStream bytes = Files.newInputStream(file)) {
             String text = IOUtils.toString(new YamlUnicodeReader(bytes));
             refuseFalseSpaces(file, text);
             Node root = new Compose(LoadSettings.builder().build())
                     .composeString(text)
                     .orElseThrow(() -> invalid(file + " is empty.", ""));
-            return new Value(file, fill, "A pipeline file", root.getStartMark(), root);
+            return new Value(file, fill, "A " + kind, root.getStartMark(), root);
         } catch (MarkedYamlEngineException e) {
             // Its own message quotes the line, which may hold a password.
             throw invalid(
                     place(file, e.getProblemMark()) + "This is not valid YAML: " + e.getProblem() + ".",
                     "Indent with spaces, and put a value that starts with * or holds \": \" in quotes.");
         } catch (NoSuchFileException e) {
-            throw invalid("There is no pipeline file " + file.toAbsolutePath() + ".", "Check the path.");
+            throw invalid("There is no " + kind + " " + file.toAbsolutePath() + ".", "Check the path.");
         } catch (CharacterCodingException e) {
             throw invalid(file + " is not in UTF-8.", "Save it in that encoding.");
         } catch (IOException | YamlEngineException e) {
@@ -78,7 +79,7 @@ record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> 
         }
     }
 
-    String text() {
+    public String text() {
         if (!(node instanceof ScalarNode scalar)) {
             throw error(name + " must be a single value.");
         }
@@ -98,11 +99,11 @@ record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> 
     }
 
     /** The same value, whose placeholders are filled in another way. */
-    Value filledBy(UnaryOperator<String> other) {
+    public Value filledBy(UnaryOperator<String> other) {
         return new Value(file, other, name, start, node);
     }
 
-    boolean bool() {
+    public boolean bool() {
         return switch (text()) {
             case "true", "True", "TRUE" -> true;
             case "false", "False", "FALSE" -> false;
@@ -110,21 +111,21 @@ record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> 
         };
     }
 
-    int integer() {
+    public int integer() {
         return parsed("a whole number", Integer::valueOf);
     }
 
-    BigDecimal number() {
+    public BigDecimal number() {
         return parsed("a number", BigDecimal::new);
     }
 
-    <E extends Enum<E>> E word(Class<E> type) {
+    public <E extends Enum<E>> E word(Class<E> type) {
         String word = text();
         return checking(() -> Words.parse(type, word));
     }
 
     /** The items of a list, or else this value alone. */
-    List<Value> items() {
+    public List<Value> items() {
         if (!(node instanceof SequenceNode list)) {
             return List.of(this);
         }
@@ -136,16 +137,16 @@ record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> 
                 .toList();
     }
 
-    String[] texts() {
+    public String[] texts() {
         return items().stream().map(Value::text).toArray(String[]::new);
     }
 
-    boolean isMapping() {
+    public boolean isMapping() {
         return node instanceof MappingNode;
     }
 
     /** A mapping whose keys the user chooses, in the file's order. */
-    Map<String, Value> entries() {
+    public Map<String, Value> entries() {
         if (!(node instanceof MappingNode mapping)) {
             throw error(name + " must be a mapping, as in {key: value}.");
         }
@@ -164,7 +165,7 @@ record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> 
     }
 
     /** A mapping that may have only these keys. */
-    Section section(String... known) {
+    public Section section(String... known) {
         Map<String, Value> entries = entries();
         entries.forEach((key, value) -> {
             if (!List.of(known).contains(key)) {
@@ -177,7 +178,7 @@ record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> 
     }
 
     /** Calls the API with this value, and puts the value's place before a refusal. */
-    <T> T checking(Supplier<T> call) {
+    public <T> T checking(Supplier<T> call) {
         try {
             return call.get();
         } catch (IllegalArgumentException e) {
@@ -186,16 +187,21 @@ record Value(Path file, UnaryOperator<String> fill, String name, Optional<Mark> 
     }
 
     /** Opens what this text names, and puts its place before a refusal. */
-    <T> T opened(Function<String, T> open) {
+    public <T> T opened(Function<String, T> open) {
         String text = text();
+        return placed(() -> open.apply(text));
+    }
+
+    /** Puts this value's place before any refusal of a call, which must not itself read a value. */
+    public <T> T placed(Supplier<T> call) {
         try {
-            return open.apply(text);
+            return call.get();
         } catch (DltException | IllegalArgumentException e) {
             throw error(String.valueOf(e.getMessage()));
         }
     }
 
-    DltException error(String message) {
+    public DltException error(String message) {
         return invalid(place(file, start) + message, "");
     }
 

@@ -1,4 +1,4 @@
-package io.dlt4j.cli.pipelinefile;
+package io.dlt4j.transforms.internal.yaml;
 
 import io.dlt4j.internal.Spelling;
 import java.util.Arrays;

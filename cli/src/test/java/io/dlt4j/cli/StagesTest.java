@@ -1,0 +1,75 @@
+package io.dlt4j.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class StagesTest extends CommandTest {
+    private static final String FILE = """
+            pipeline: shop
+            dataset: raw
+            resources:
+              - {table: orders, files: orders.jsonl, incremental: {cursor_path: id}}
+            stages:
+              - name: report
+                reads: [prep]
+                scripts: report.sql
+              - name: prep
+                scripts: prep
+                parameters: {least: 15}
+                primary_keys: {large: id}
+                indexes: {large: [total, [id, total]]}
+            """;
+
+    @BeforeEach
+    void writeFiles() throws IOException {
+        write("shop.yaml", FILE);
+        records("orders.jsonl", "{'id':1,'total':10}", "{'id':2,'total':20}");
+        write(
+                "prep/large.sql",
+                "CREATE TABLE large AS SELECT id, total FROM {{in_schema}}.orders WHERE total > {{least}}");
+        write(
+                "report.sql",
+                "CREATE TABLE sums AS SELECT sum(total) AS large, (SELECT count(*) FROM {{dataset_schema}}.orders) AS n\nFROM {{in_schema}}.large");
+    }
+
+    @Test
+    void runAfterTheLoadAndOnlyWhenItBroughtRows() throws Exception {
+        assertThat(dlt4j("run", "shop.yaml", "--dataset", "mine").succeeded())
+                .endsWith("Stage prep was built, as it is new: large.\nStage report was built, as it is new: sums.\n");
+        assertThat(dlt4j("run", "shop.yaml", "--dataset", "mine").succeeded())
+                .contains("prep is cached", "report is cached");
+
+        records("orders.jsonl", "{'id':3,'total':30}");
+        dlt4j("run", "shop.yaml", "--dataset", "mine").succeeded();
+
+        assertThat(stored("SELECT *, (SELECT count(*) FROM duckdb_indexes()) FROM report.sums"))
+                .containsExactly("50 3 2");
+        assertThat(dlt4j("run", "shop.yaml", "--dataset", "mine", "--rebuild-stages")
+                        .succeeded())
+                .doesNotContain("cached");
+    }
+
+    @Test
+    void aMistakeStopsTheRunBeforeTheLoad() throws Exception {
+        assertThat(dlt4j("run", "shop.yaml", "--destination", "file:out").failed(2))
+                .contains("DuckDB and PostgreSQL, and not on file:");
+        write("report.sql", "SELECT {{lest}}");
+
+        assertThat(dlt4j("run", "shop.yaml").failed(2)).contains("report.sql, line 1", "{{lest}}");
+        assertThat(folder.resolve("dlt4j.duckdb")).doesNotExist();
+    }
+
+    @Test
+    void aFailingStatementSaysThatTheLoadIsCommitted() throws Exception {
+        write("report.sql", "SELECT 1;\nSELECT nope");
+
+        Result result = dlt4j("run", "shop.yaml");
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains("The load is committed.", "report.sql, line 2");
+        assertThat(stored("SELECT id FROM prep.large")).containsExactly("2");
+    }
+}

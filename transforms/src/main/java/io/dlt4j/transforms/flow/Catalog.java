@@ -1,0 +1,167 @@
+package io.dlt4j.transforms.flow;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Pipeline;
+import io.dlt4j.config.Configuration;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.expression.Table;
+import io.dlt4j.files.FileSet;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.transforms.SqlInput;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Names for tables, queries, files and expressions. It connects when an entry is first used, and must be closed, which
+ * ends every relation that came from it or from a flow that ran on it. For one thread.
+ */
+public final class Catalog implements AutoCloseable {
+    private final CatalogFile file;
+    private final Map<String, Entry> entries;
+    private final Map<List<String>, Dataset> datasets = new HashMap<>();
+    private final PrivateDatabases databases = new PrivateDatabases();
+    private boolean closed;
+
+    private Catalog(CatalogFile file) {
+        this.file = file;
+        this.entries = new LinkedHashMap<>(file.entries());
+    }
+
+    /** Reads a catalog, with the {@code credentials.yaml} beside it. */
+    public static Catalog read(Path catalog) {
+        return read(catalog, catalog.resolveSibling("credentials.yaml"));
+    }
+
+    /** The same with other credentials. {@code ${NAME}} comes from the environment or the {@code .dlt} beside the catalog. */
+    public static Catalog read(Path catalog, Path credentials) {
+        return read(catalog, credentials, Configuration.of(System.getenv(), catalog.resolveSibling("")));
+    }
+
+    /** The same, with {@code ${NAME}} from this configuration. */
+    public static Catalog read(Path catalog, Path credentials, Configuration configuration) {
+        return new Catalog(CatalogFile.read(catalog, credentials, configuration));
+    }
+
+    /** Adds an entry that is an expression over another. It is never stored. */
+    public Catalog define(String name, String input, UnaryOperator<Table> expression) {
+        return define(name, List.of(input), tables -> expression.apply(tables.get(0)));
+    }
+
+    /** The same over several entries, which the function gets in this order. */
+    public Catalog define(String name, List<String> inputs, Function<List<Table>, Table> expression) {
+        if (entries.containsKey(name) || inputs.isEmpty()) {
+            throw Flow.invalid("The entry \"" + name + "\" needs a name of its own and at least one input.", "");
+        }
+        inputs.forEach(this::entry);
+        entries.put(name, new Entry.Expression(List.copyOf(inputs), expression));
+        return this;
+    }
+
+    /** The entries' names. */
+    public List<String> names() {
+        return List.copyOf(entries.keySet());
+    }
+
+    /** An entry's rows. A file is read now, into a private database; all else is read when the relation is. */
+    public Relation relation(String name) {
+        Entry entry = entry(name);
+        if (entry instanceof Entry.Stored table) {
+            return dataset(table.connection(), table.dataset()).table(table.table());
+        } else if (entry instanceof Entry.Query query) {
+            return dataset(query.connection(), query.dataset()).query(query.sql());
+        } else if (entry instanceof Entry.DataFile data) {
+            return databases.hold(
+                    SqlInput.of(FileSet.at(data.location(), data.folder()).resource(name)));
+        }
+        List<Relation> inputs =
+                databases.together(entry.inputs().stream().map(this::relation).toList());
+        Table result = ((Entry.Expression) entry)
+                .function()
+                .apply(inputs.stream().map(Relation::expr).toList());
+        return bind(result, inputs);
+    }
+
+    /** Where a connection leads. */
+    public Destination destination(String connection) {
+        return connection(connection).destination();
+    }
+
+    /** A pipeline into a connection's dataset, whose work folder is beside the catalog. */
+    public Pipeline.Builder pipeline(String name, String connection) {
+        return Pipeline.builder(name)
+                .destination(destination(connection))
+                .dataset(connection(connection).dataset())
+                .workFolder(file.folder().resolve(".dlt4j"));
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        try (databases) {
+            datasets.values().forEach(Dataset::close);
+        }
+    }
+
+    Optional<Entry> find(String name) {
+        return Optional.ofNullable(entries.get(name));
+    }
+
+    PrivateDatabases databases() {
+        return databases;
+    }
+
+    Dataset dataset(String connection, String name) {
+        return datasets.computeIfAbsent(List.of(connection, name), key -> Dataset.of(destination(connection), name));
+    }
+
+    /** An expression in the dataset that can run it: that of an input, or else of an entry. */
+    Relation bind(Table expression, List<Relation> inputs) {
+        return Stream.concat(inputs.stream().map(Relation::dataset), datasets.values().stream())
+                .filter(dataset -> canRun(dataset, expression))
+                .findFirst()
+                .or(() -> inputs.stream().map(Relation::dataset).findFirst())
+                .orElseThrow(() ->
+                        Flow.invalid("The expression reads none of the catalog's databases.", "Return a relation."))
+                .query(expression);
+    }
+
+    static boolean canRun(Dataset dataset, Table expression) {
+        try {
+            dataset.query(expression).toSql();
+            return true;
+        } catch (DltException e) {
+            if (e.kind() != DltException.Kind.INVALID_QUERY) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    private Entry entry(String name) {
+        if (closed) {
+            throw Flow.invalid("The catalog is closed.", "Read it again.");
+        }
+        return find(name)
+                .orElseThrow(() -> Flow.invalid(
+                        "The catalog has no entry \"" + name + "\".", Spelling.suggest(name, entries.keySet())));
+    }
+
+    private CatalogFile.Connection connection(String name) {
+        CatalogFile.Connection connection = file.connections().get(name);
+        if (connection == null) {
+            throw Flow.invalid(
+                    "The catalog has no connection \"" + name + "\".",
+                    Spelling.suggest(name, file.connections().keySet()));
+        }
+        return connection;
+    }
+}

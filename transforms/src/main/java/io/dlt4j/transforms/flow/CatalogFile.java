@@ -1,0 +1,153 @@
+package io.dlt4j.transforms.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.config.ConfigProvider;
+import io.dlt4j.config.Configuration;
+import io.dlt4j.config.DatabaseCredentials;
+import io.dlt4j.config.Secret;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.files.FileSet;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.transforms.Script;
+import io.dlt4j.transforms.internal.Mentions;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a catalog's two YAML files say. Every mistake is refused with its file and line. */
+record CatalogFile(Path folder, Map<String, Connection> connections, Map<String, Entry> entries) {
+    private static final List<String> PARTS = List.of("host", "port", "username", "password", "database");
+
+    record Connection(Destination destination, String dataset) {}
+
+    static CatalogFile read(Path catalog, Path credentials, Configuration configuration) {
+        Section root = Value.read(catalog, "catalog", configuration::expand)
+                .section("connections", "tables", "queries", "files");
+        CatalogFile file = new CatalogFile(catalog.resolveSibling(""), new LinkedHashMap<>(), new LinkedHashMap<>());
+        if (root.optional("connections").isPresent()) {
+            Value secrets = Value.read(credentials, "credentials file", configuration::expand);
+            named(root, "connections")
+                    .forEach((name, value) -> file.connections.put(name, connection(value, secrets, configuration)));
+        }
+        named(root, "tables").values().forEach(value -> file.add(value, file.table(value)));
+        named(root, "queries").values().forEach(value -> file.add(value, file.query(value)));
+        named(root, "files").values().forEach(value -> file.add(value, file.dataFile(value)));
+        return file;
+    }
+
+    private static Map<String, Value> named(Section root, String key) {
+        return root.optional(key).map(Value::entries).orElse(Map.of());
+    }
+
+    private static Connection connection(Value value, Value secrets, Configuration configuration) {
+        Section section = value.section("dataset", "credentials");
+        String key = section.optional("credentials").map(Value::text).orElse(value.name());
+        Value credentials = secrets.entries().get(key);
+        if (credentials == null) {
+            // Without a space after its colon, a key runs on into its value.
+            List<String> known = secrets.entries().keySet().stream()
+                    .filter(name -> name.matches("[\\w-]+"))
+                    .toList();
+            throw value.error(secrets.file() + " has no credentials \"" + key + "\". " + Spelling.suggest(key, known));
+        }
+        return new Connection(
+                destination(credentials, configuration),
+                section.required("dataset").text());
+    }
+
+    /** A URL, or the parts of one, in which no character needs escaping. */
+    private static Destination destination(Value credentials, Configuration configuration) {
+        Path folder = credentials.file().resolveSibling("");
+        if (!credentials.isMapping()) {
+            return credentials.opened(url -> Destination.of(url, folder, configuration));
+        }
+        Section section = credentials.section(
+                Stream.concat(Stream.of("type"), PARTS.stream()).toArray(String[]::new));
+        section.required("host");
+        ConfigProvider parts = new ConfigProvider() {
+            @Override
+            public Optional<String> find(List<String> key) {
+                return section.optional(key.get(key.size() - 1)).map(Value::text);
+            }
+
+            @Override
+            public String place(List<String> key) {
+                return credentials.file().toString();
+            }
+        };
+        Secret url = DatabaseCredentials.url(
+                Configuration.of(Map.of(), folder).withProvider(parts),
+                "catalog",
+                section.required("type").text());
+        return section.required("type").opened(type -> Destination.of(url.reveal(), folder, configuration));
+    }
+
+    private void add(Value value, Entry entry) {
+        if (entries.put(value.name(), entry) != null) {
+            throw value.error("Two entries are called \"" + value.name() + "\". Rename one.");
+        }
+    }
+
+    private Entry table(Value value) {
+        Section section = value.section("connection", "dataset", "table", "view");
+        return new Entry.Stored(
+                connection(section),
+                dataset(section),
+                section.optional("table").map(Value::text).orElse(value.name()),
+                section.optional("view").map(Value::bool).orElse(false));
+    }
+
+    private Entry query(Value value) {
+        Section section = value.section("connection", "dataset", "sql", "file");
+        if (section.optional("sql").isPresent() == section.optional("file").isPresent()) {
+            throw value.error(value.name() + " needs either the key \"sql\" or the key \"file\".");
+        }
+        String sql = section.optional("sql")
+                .map(Value::text)
+                .orElseGet(() -> section.required("file").opened(path -> Script.text(folder.resolve(path))));
+        String connection = connection(section);
+        String dataset = dataset(section);
+        Mentions mentions = new Mentions(List.of(sql));
+        List<String> inputs = entries.keySet().stream()
+                .filter(name -> entries.get(name) instanceof Entry.Stored table
+                        && place(table.connection()).equals(place(connection))
+                        && (mentions.qualified(table.dataset(), table.table())
+                                || (table.dataset().equals(dataset) && mentions.bare(table.table()))))
+                .toList();
+        return new Entry.Query(connection, dataset, sql, inputs);
+    }
+
+    private Entry dataFile(Value value) {
+        value.opened(location -> FileSet.at(location, folder));
+        return new Entry.DataFile(value.text(), folder);
+    }
+
+    private String connection(Section section) {
+        if (connections.size() == 1 && section.optional("connection").isEmpty()) {
+            return connections.keySet().iterator().next();
+        }
+        Value value = section.required("connection");
+        if (!connections.containsKey(value.text())) {
+            throw value.error("There is no connection \"" + value.text() + "\". "
+                    + Spelling.suggest(value.text(), connections.keySet()));
+        }
+        return value.text();
+    }
+
+    private String dataset(Section section) {
+        return section.optional("dataset")
+                .map(Value::text)
+                .orElseGet(() ->
+                        requireNonNull(connections.get(connection(section))).dataset());
+    }
+
+    private String place(String connection) {
+        return requireNonNull(connections.get(connection)).destination().toString();
+    }
+}

@@ -1,0 +1,109 @@
+package io.dlt4j.transforms.flow;
+
+import static java.util.stream.Collectors.joining;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Spelling;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Nodes, joined by the names of their inputs and outputs. Immutable. */
+public final class Flow {
+    private final List<FlowNode> nodes;
+    private final Function<Graph, List<FlowNode>> selection;
+
+    private Flow(List<FlowNode> nodes, Function<Graph, List<FlowNode>> selection) {
+        this.nodes = nodes;
+        this.selection = selection;
+    }
+
+    public static Flow of(FlowNode... nodes) {
+        return of(List.of(nodes));
+    }
+
+    /** Refuses a cycle, and a name or an output that two nodes have. */
+    public static Flow of(List<FlowNode> nodes) {
+        return new Flow(Graph.of(nodes).ordered(), Graph::ordered);
+    }
+
+    /** Just these nodes. What they take from others must be in the catalog. */
+    public Flow only(String... names) {
+        List<FlowNode> chosen = find(names);
+        return narrowed(graph -> chosen::contains);
+    }
+
+    /** These nodes, and all that follow from them. */
+    public Flow from(String... names) {
+        List<FlowNode> chosen = find(names);
+        return narrowed(graph -> node -> !Collections.disjoint(graph.upTo(List.of(node)), chosen));
+    }
+
+    /** These nodes, and all that lead to them. */
+    public Flow to(String... names) {
+        List<FlowNode> chosen = find(names);
+        return narrowed(graph -> graph.upTo(chosen)::contains);
+    }
+
+    /** Runs a flow that has no parameters. */
+    public FlowRun run(Catalog catalog) {
+        return run(catalog, Map.of());
+    }
+
+    /**
+     * Runs the nodes one at a time, each after those that it needs. A missing input or parameter is refused before any
+     * does. Each output is stored whole, and a failure leaves those that were stored before it.
+     */
+    public FlowRun run(Catalog catalog, Map<String, ?> parameters) {
+        Set<String> declared = new TreeSet<>();
+        nodes.forEach(node -> declared.addAll(node.parameterNames()));
+        for (String name : parameters.keySet()) {
+            if (!declared.contains(name)) {
+                throw invalid("No node has the parameter \"" + name + "\".", Spelling.suggest(name, declared));
+            }
+        }
+        Graph graph = Graph.of(nodes, catalog);
+        List<FlowNode> selected = selection.apply(graph);
+        new Preflight(selected, catalog, parameters).check();
+        return FlowRun.of(selected, catalog, parameters);
+    }
+
+    /** The flow as a Mermaid flowchart: nodes are boxes, data is rounded, and parameters have dotted arrows. */
+    public String toMermaid() {
+        return Mermaid.of(selection.apply(Graph.of(nodes)));
+    }
+
+    @Override
+    public String toString() {
+        return selection.apply(Graph.of(nodes)).stream().map(FlowNode::name).collect(joining(", ", "Flow[", "]"));
+    }
+
+    static DltException invalid(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_CONFIGURATION, problem, remedy);
+    }
+
+    /** The choice is put off until a run, since the catalog's queries and expressions join nodes too. */
+    private Flow narrowed(Function<Graph, Predicate<FlowNode>> keeps) {
+        return new Flow(
+                nodes,
+                graph -> selection.apply(graph).stream()
+                        .filter(keeps.apply(graph))
+                        .toList());
+    }
+
+    private List<FlowNode> find(String... names) {
+        List<String> known = nodes.stream().map(FlowNode::name).toList();
+        for (String name : names) {
+            if (!known.contains(name)) {
+                throw invalid("The flow has no node \"" + name + "\".", Spelling.suggest(name, known));
+            }
+        }
+        return nodes.stream()
+                .filter(node -> List.of(names).contains(node.name()))
+                .toList();
+    }
+}

@@ -1,0 +1,72 @@
+package io.dlt4j.transforms.flow;
+
+import io.dlt4j.transforms.internal.Dependencies;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Which nodes each node needs. */
+final class Graph {
+    private final List<FlowNode> nodes;
+    private final Function<String, Optional<Entry>> entries;
+    private final Map<String, FlowNode> makers = new HashMap<>();
+
+    private Graph(List<FlowNode> nodes, Function<String, Optional<Entry>> entries) {
+        this.nodes = nodes;
+        this.entries = entries;
+        Set<String> names = new HashSet<>();
+        for (FlowNode node : nodes) {
+            if (!names.add(node.name())) {
+                throw Flow.invalid("Two nodes are called " + node.name() + ".", "Rename one with named(...).");
+            }
+            for (String output : node.outputNames()) {
+                FlowNode other = makers.put(output, node);
+                if (other != null) {
+                    throw Flow.invalid(
+                            "Both " + other.name() + " and " + node.name() + " have the output \"" + output + "\".",
+                            "Rename one of the outputs.");
+                }
+            }
+        }
+    }
+
+    static Graph of(List<FlowNode> nodes) {
+        return new Graph(nodes, name -> Optional.empty());
+    }
+
+    /** With the paths that lead through the catalog's queries and expressions. */
+    static Graph of(List<FlowNode> nodes, Catalog catalog) {
+        return new Graph(nodes, catalog::find);
+    }
+
+    List<FlowNode> ordered() {
+        return upTo(nodes);
+    }
+
+    /** These nodes and all that they need, in an order in which they can run. */
+    List<FlowNode> upTo(List<FlowNode> last) {
+        return Dependencies.order(
+                last,
+                node -> node.inputNames().stream()
+                        .flatMap(input -> makers(input, node))
+                        .toList(),
+                FlowNode::name);
+    }
+
+    private Stream<FlowNode> makers(String input, FlowNode reader) {
+        FlowNode maker = makers.get(input);
+        if (maker != null) {
+            return Stream.of(maker);
+        }
+        // A query's inputs are only guessed from its words, and a column may have the name of the reader's output.
+        return entries.apply(input).stream()
+                .flatMap(entry -> entry.inputs().stream()
+                        .flatMap(other -> makers(other, reader))
+                        .filter(node -> !(entry instanceof Entry.Query && node.equals(reader))));
+    }
+}

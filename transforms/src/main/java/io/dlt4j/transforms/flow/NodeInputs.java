@@ -1,0 +1,98 @@
+package io.dlt4j.transforms.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.expression.Table;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.Spelling;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The inputs and parameters that a node has declared. For that node's thread, while it runs. */
+public final class NodeInputs {
+    private final FlowNode node;
+    private final FlowRun run;
+    private final Map<String, Object> parameters;
+    private final Map<String, Relation> joinable = new LinkedHashMap<>();
+    private final Map<String, Relation> relations = new LinkedHashMap<>();
+
+    NodeInputs(FlowNode node, FlowRun run, Map<String, Object> parameters) {
+        this.node = node;
+        this.run = run;
+        this.parameters = parameters;
+    }
+
+    /**
+     * An input as an expression, which can be joined with the node's others. If those are in several databases, all are
+     * first copied into a private one.
+     */
+    public Table table(String name) {
+        requireDeclared("input", name, node.inputNames());
+        if (joinable.isEmpty()) {
+            // Plain values, lists among them, are tables only when they are asked for as such.
+            List<String> names = node.inputNames().stream()
+                    .filter(input -> input.equals(name) || run.hasRows(input))
+                    .toList();
+            List<Relation> together = catalog()
+                    .databases()
+                    .together(names.stream().map(this::relation).toList());
+            names.forEach(input -> joinable.put(input, together.get(joinable.size())));
+        }
+        return joinable.computeIfAbsent(name, this::relation).expr();
+    }
+
+    /** An input's rows, to be read where they are. */
+    public Relation relation(String name) {
+        requireDeclared("input", name, node.inputNames());
+        return relations.computeIfAbsent(name, run::relation);
+    }
+
+    /** An input as its node gave it. */
+    public <T> T value(String name, Class<T> type) {
+        requireDeclared("input", name, node.inputNames());
+        return run.value(name, type);
+    }
+
+    /** A parameter. A number is converted to another type of number that holds it. */
+    public <T> T parameter(String name, Class<T> type) {
+        requireDeclared("parameter", name, node.parameterNames());
+        Object value = requireNonNull(parameters.get(name));
+        if (!type.isInstance(value) && value instanceof Number && Number.class.isAssignableFrom(type)) {
+            T converted = Json.MAPPER.convertValue(value, type);
+            if (new BigDecimal(converted.toString()).compareTo(new BigDecimal(value.toString())) == 0) {
+                return converted;
+            }
+        }
+        return FlowRun.cast("The parameter " + name, value, type);
+    }
+
+    Map<String, Object> parameters() {
+        return parameters;
+    }
+
+    Catalog catalog() {
+        return run.catalog();
+    }
+
+    /** An output of the node, with an expression bound to the database that its inputs came from. */
+    Object bound(Object output) {
+        return output instanceof Table table
+                ? catalog()
+                        .bind(
+                                table,
+                                Stream.concat(joinable.values().stream(), relations.values().stream())
+                                        .toList())
+                : output;
+    }
+
+    private void requireDeclared(String kind, String name, List<String> declared) {
+        if (!declared.contains(name)) {
+            throw Flow.invalid(
+                    "It has not declared the " + kind + " \"" + name + "\".", Spelling.suggest(name, declared));
+        }
+    }
+}

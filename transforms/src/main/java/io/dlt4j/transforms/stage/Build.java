@@ -1,0 +1,65 @@
+package io.dlt4j.transforms.stage;
+
+import io.dlt4j.internal.Digests;
+import io.dlt4j.internal.Json;
+import io.dlt4j.schema.Layout;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The one row of a stage's table {@code _dlt_stage}. It commits with the stage's tables, and marks the schema as ours.
+ *
+ * @param id new for each build, so that later stages notice it
+ * @param sqlHash of all statements, with their parameters filled in
+ * @param inputsHash of what they read; empty if some of that cannot be seen
+ * @param items the {@linkplain Item#label labels} of all that the build made
+ */
+record Build(String id, String sqlHash, String inputsHash, List<String> items) {
+    static final String TABLE = Layout.PREFIX + "stage";
+
+    private static final String FORMAT = "1";
+
+    static Optional<Build> read(String schema, List<Item> items, Schemas schemas) {
+        if (!items.contains(new Item(schema, "table", TABLE))) {
+            return Optional.empty();
+        }
+        String from = " FROM " + schemas.qualify(schema, TABLE);
+        if (!schemas.column("SELECT format" + from).equals(List.of(FORMAT))) {
+            throw Stage.invalid(
+                    schema + "." + TABLE + " is not in format " + FORMAT + ", which this release reads.",
+                    "Use the release that built the stage, or drop the schema.");
+        }
+        List<String> row = schemas.rows("SELECT build_id, sql_hash, inputs_hash, items" + from)
+                .get(0);
+        List<String> made = List.of(Json.MAPPER.convertValue(Json.parse(row.get(3)), String[].class));
+        return Optional.of(new Build(row.get(0), row.get(1), row.get(2), made));
+    }
+
+    void write(String schema, Schemas schemas) {
+        String table = schemas.qualify(schema, TABLE);
+        schemas.execute("CREATE TABLE " + table + " (format integer, built_at timestamptz,"
+                + " build_id text, sql_hash text, inputs_hash text, items text)");
+        schemas.execute(
+                "INSERT INTO " + table + " VALUES (" + FORMAT + ", now(), ?, ?, ?, ?)",
+                id,
+                sqlHash,
+                inputsHash,
+                Json.ascii(items));
+    }
+
+    /** Refuses to go on if the schema has what this build did not make. An index goes with its table. */
+    void requireOwnership(String schema, List<Item> present) {
+        for (Item item : present) {
+            if (!item.isSchema() && !item.isIndex() && !item.name().equals(TABLE) && !items.contains(item.label())) {
+                throw Stage.invalid(
+                        "Its schema has the " + item.kind() + " " + schema + "." + item.name()
+                                + ", which the stage did not create and so will not drop.",
+                        "Move that to another schema, or drop it and let a script of the stage create it.");
+            }
+        }
+    }
+
+    static String hash(List<String> parts) {
+        return Digests.versionHash(Json.ascii(parts));
+    }
+}

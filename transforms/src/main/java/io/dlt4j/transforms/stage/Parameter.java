@@ -1,0 +1,49 @@
+package io.dlt4j.transforms.stage;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+
+/**
+ * What a placeholder stands for.
+ *
+ * @param text what it is between quotes
+ * @param sql what it is anywhere else
+ */
+record Parameter(String text, String sql) {
+    /** @param namespace the schema's name, after that of its catalog where it needs one */
+    static Parameter schema(List<String> namespace) {
+        return new Parameter(
+                namespace.get(namespace.size() - 1),
+                namespace.stream().map(name -> quoted(name, "\"")).collect(joining(".")));
+    }
+
+    static Parameter of(String name, Object value) {
+        String text = value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+        if (value instanceof Boolean || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
+            // After a minus sign, a second one would start a comment.
+            return new Parameter(text, text.startsWith("-") ? "(" + text + ")" : text);
+        } else if (value instanceof CharSequence) {
+            return new Parameter(text, quoted(text, "'"));
+        } else if (value instanceof LocalDate) {
+            return new Parameter(text, "DATE '" + text + "'");
+        } else if (value instanceof Instant) {
+            return new Parameter(text, "TIMESTAMPTZ '" + text + "'");
+        } else if (value instanceof LocalDateTime time) {
+            String withSeconds = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+            return new Parameter(withSeconds, "TIMESTAMP '" + withSeconds + "'");
+        }
+        throw Stage.invalid(
+                "The parameter " + name + " cannot be this " + value.getClass().getSimpleName() + ".",
+                "Give a String, a finite number, a Boolean, a LocalDate, a LocalDateTime or an Instant.");
+    }
+
+    private static String quoted(String text, String quote) {
+        return quote + text.replace(quote, quote + quote) + quote;
+    }
+}

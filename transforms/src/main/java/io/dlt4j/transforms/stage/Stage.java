@@ -1,0 +1,201 @@
+package io.dlt4j.transforms.stage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.expression.Table;
+import io.dlt4j.transforms.Script;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A schema that is built by SQL scripts and expressions, and replaced as a whole. Immutable: each method returns a new
+ * stage. Tasks run in the order given, except that one waits for a later one that makes a table it needs.
+ */
+public final class Stage {
+    private static final Pattern NAME = Pattern.compile("(?!pg_)[\\p{Ll}\\p{Lo}][\\p{Ll}\\p{Lo}\\d_]*");
+    private static final int MOST_NAME_BYTES = 63;
+
+    private final String name;
+    private final List<Input> inputs;
+    private final List<Task> tasks;
+    private final List<Key> keys;
+    private final Map<String, Parameter> parameters;
+    private final Optional<String> inputsVersion;
+
+    /** A schema, and what placeholders call it. */
+    record Input(String alias, String schema) {}
+
+    private Stage(
+            String name,
+            List<Input> inputs,
+            List<Task> tasks,
+            List<Key> keys,
+            Map<String, Parameter> parameters,
+            Optional<String> inputsVersion) {
+        this.name = name;
+        this.inputs = inputs;
+        this.tasks = tasks;
+        this.keys = keys;
+        this.parameters = parameters;
+        this.inputsVersion = inputsVersion;
+    }
+
+    /** A stage without tasks. Its name is that of its schema. */
+    public static Stage named(String name) {
+        if (!NAME.matcher(name).matches() || name.getBytes(UTF_8).length > MOST_NAME_BYTES) {
+            throw invalid(
+                    "\"" + name + "\" cannot be the name of a stage.",
+                    "Use up to 63 lower-case letters, digits and underscores. Start with a letter, but not with pg_.");
+        }
+        return new Stage(name, List.of(), List.of(), List.of(), Map.of(), Optional.empty());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /**
+     * Reads other stages, which then run first, or datasets. The first is {@code {{in_schema}}}, and each is {@code
+     * {{NAME_schema}}}.
+     */
+    public Stage reads(String... schemas) {
+        Stage reading = this;
+        for (String schema : schemas) {
+            reading = reading.readsAs(schema, schema);
+        }
+        return reading;
+    }
+
+    /** The same for a schema whose name differs from run to run. It is {@code {{ALIAS_schema}}}. */
+    public Stage readsAs(String alias, String schema) {
+        return new Stage(name, plus(inputs, List.of(new Input(alias, schema))), tasks, keys, parameters, inputsVersion);
+    }
+
+    /** Adds a SQL file, or the {@code .sql} files of a folder in the order of their names. They are read now. */
+    public Stage scripts(Path fileOrFolder) {
+        return with(ScriptFiles.read(fileOrFolder));
+    }
+
+    /** Adds a script, with the name that messages call it by. */
+    public Stage script(String scriptName, String sql) {
+        return with(
+                List.of(new ScriptTask(scriptName, Script.parse(scriptName, sql).statements())));
+    }
+
+    /**
+     * Adds a table that an expression makes of another, which is {@code schema.table}, or else a table of this stage or
+     * of one that it reads. The function may be called twice in a run, and should only build the expression.
+     */
+    public Stage table(String table, String input, UnaryOperator<Table> expression) {
+        return table(table, List.of(input), tables -> expression.apply(tables.get(0)));
+    }
+
+    /** The same of several tables, which the function gets in this order. */
+    public Stage table(String table, List<String> tables, Function<List<Table>, Table> expression) {
+        return with(List.of(new Derivation(table, List.copyOf(tables), expression)));
+    }
+
+    /** Gives a table its primary key, once all tasks have run. */
+    public Stage primaryKey(String table, String... columns) {
+        return with(new Key(table, List.of(columns), true));
+    }
+
+    /** Gives a table one more index, once all tasks have run. */
+    public Stage index(String table, String... columns) {
+        return with(new Key(table, List.of(columns), false));
+    }
+
+    /**
+     * Sets {@code {{placeholder}}} to a text, a number, a boolean, a date or a timestamp. It becomes a constant or,
+     * between quotes, part of that string or name. It never becomes code.
+     */
+    public Stage parameter(String placeholder, Object value) {
+        if (placeholder.equals(Placeholders.OUT) || placeholder.equals(Placeholders.IN)) {
+            throw invalid("{{" + placeholder + "}} is set by the stage " + name + " itself.", "Choose another name.");
+        }
+        Map<String, Parameter> all = new HashMap<>(parameters);
+        all.put(placeholder, Parameter.of(placeholder, value));
+        return new Stage(name, inputs, tasks, keys, Map.copyOf(all), inputsVersion);
+    }
+
+    /**
+     * Vouches that the inputs whose changes cannot be seen, such as files, stay the same for as long as this text does.
+     * Without it, a stage that has such an input is built on every run.
+     */
+    public Stage inputsVersion(String version) {
+        return new Stage(name, inputs, tasks, keys, parameters, Optional.of(version));
+    }
+
+    /** The tables and views that the tasks leave, as far as their text tells. Nothing is run. */
+    public List<String> tables() {
+        Set<String> tables = new LinkedHashSet<>();
+        plan().forEach(task -> task.apply(name, tables));
+        return List.copyOf(tables);
+    }
+
+    /** Runs this stage alone, as {@link Stages#run} does. */
+    public StageInfo run(Destination destination) {
+        return Stages.of(this).run(destination).get(0);
+    }
+
+    @Override
+    public String toString() {
+        return "Stage " + name;
+    }
+
+    List<String> inputs() {
+        return inputs.stream().map(Input::schema).toList();
+    }
+
+    List<Key> keys() {
+        return keys;
+    }
+
+    Optional<String> inputsVersion() {
+        return inputsVersion;
+    }
+
+    /** The tasks in the order in which they run, with their placeholders filled in. */
+    List<Task> plan() {
+        return plan(List::of);
+    }
+
+    /** The same for an engine, which says how it names each schema. */
+    List<Task> plan(Function<String, List<String>> namespaces) {
+        if (tasks.isEmpty()) {
+            throw invalid("The stage " + name + " has nothing to run.", "Give it a script or a table.");
+        }
+        Placeholders placeholders = new Placeholders(name, inputs, parameters, namespaces);
+        List<Task> filled = tasks.stream()
+                .map(task -> task instanceof ScriptTask script ? script.prepared(placeholders) : task)
+                .toList();
+        return TaskOrder.of(name, filled);
+    }
+
+    static DltException invalid(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_CONFIGURATION, problem, remedy);
+    }
+
+    private Stage with(List<? extends Task> more) {
+        return new Stage(name, inputs, plus(tasks, more), keys, parameters, inputsVersion);
+    }
+
+    private Stage with(Key key) {
+        return new Stage(name, inputs, tasks, plus(keys, List.of(key)), parameters, inputsVersion);
+    }
+
+    private static <T> List<T> plus(List<T> some, List<? extends T> more) {
+        return Stream.<T>concat(some.stream(), more.stream()).toList();
+    }
+}

@@ -1,0 +1,174 @@
+package io.dlt4j.transforms.stage;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.dlt4j.DltException;
+import io.dlt4j.compiler.SqlText;
+import io.dlt4j.transforms.Script;
+import io.dlt4j.transforms.internal.Mentions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** One stage in one run: whether it must be built, and building it. */
+final class StageBuild {
+    private final Stage stage;
+    private final String schema;
+    private final List<Task> tasks;
+    private final Schemas schemas;
+    private final Function<List<String>, Inputs> inputs;
+
+    /** @param inputs looks at what some statements read */
+    StageBuild(Stage stage, Schemas schemas, Function<List<String>, Inputs> inputs) {
+        this.stage = stage;
+        this.schema = stage.name();
+        this.tasks = stage.plan(schemas::namespace);
+        this.schemas = schemas;
+        this.inputs = inputs;
+    }
+
+    StageInfo run(boolean rebuilding) {
+        List<Item> all = schemas.items();
+        List<Item> present =
+                all.stream().filter(item -> item.schema().equals(schema)).toList();
+        Optional<Build> earlier = Build.read(schema, present, schemas);
+        Optional<String> reason = earlier.isEmpty()
+                ? Optional.of("it is new")
+                : rebuilding ? Optional.of("that was asked for") : change(earlier.get(), present);
+        if (reason.isEmpty()) {
+            return new StageInfo(schema, true, "nothing has changed", tables(present));
+        }
+        earlier.ifPresent(build -> build.requireOwnership(schema, present));
+        schemas.replace(schema, earlier);
+        return new StageInfo(schema, false, reason.get(), tables(build(all)));
+    }
+
+    private Optional<String> change(Build earlier, List<Item> present) {
+        Set<String> labels = present.stream().map(Item::label).collect(toSet());
+        Optional<String> missing = earlier.items().stream()
+                .filter(label -> !labels.contains(label))
+                .findFirst();
+        if (missing.isPresent()) {
+            return Optional.of("its " + missing.get() + " was missing");
+        }
+        Optional<List<String>> statements =
+                statements().filter(sql -> Build.hash(sql).equals(earlier.sqlHash()));
+        if (statements.isEmpty()) {
+            return Optional.of("its SQL or parameters have changed");
+        }
+        Inputs now = inputs.apply(statements.get());
+        return now.unseen()
+                .map(input -> "changes to " + input + " cannot be seen")
+                .or(() -> Optional.of("its inputs have changed")
+                        .filter(unused -> !now.hash().equals(earlier.inputsHash())));
+    }
+
+    /** What a build would run. None if an expression does not fit the last build's tables, as it may fit the next. */
+    private Optional<List<String>> statements() {
+        List<String> statements = new ArrayList<>();
+        for (Task task : tasks) {
+            if (task instanceof ScriptTask script) {
+                script.statements().forEach(statement -> statements.add(statement.text()));
+            } else if (task instanceof Derivation derivation) {
+                try {
+                    statements.add(derivation.sql(stage, schemas));
+                } catch (DltException misfit) {
+                    return Optional.empty();
+                }
+            }
+        }
+        statements.addAll(keys().values());
+        return Optional.of(statements);
+    }
+
+    private List<Item> build(List<Item> before) {
+        List<String> statements = new ArrayList<>();
+        for (Task task : tasks) {
+            schemas.enter(schema);
+            if (task instanceof ScriptTask script) {
+                for (Script.Statement statement : script.statements()) {
+                    statements.add(at(statement.place(), () -> execute(spared(statement.text(), before))));
+                }
+            } else if (task instanceof Derivation derivation) {
+                statements.add(at("In " + task.name(), () -> execute(derivation.sql(stage, schemas))));
+            }
+            schemas.settle(schema);
+        }
+        keys().forEach((key, sql) -> statements.add(at("In " + key.name(), () -> add(key, sql))));
+        List<Item> made = schemas.items(schema);
+        new Build(
+                        UUID.randomUUID().toString(),
+                        Build.hash(statements),
+                        inputs.apply(statements).hash(),
+                        made.stream().map(Item::label).toList())
+                .write(schema, schemas);
+        return made;
+    }
+
+    private Map<Key, String> keys() {
+        Map<Key, String> keys = new LinkedHashMap<>();
+        stage.keys().stream()
+                .distinct()
+                .sorted(Comparator.comparing(key -> !key.primary()))
+                .forEach(key -> keys.put(key, key.sql(schema, keys.size() + 1, schemas)));
+        return keys;
+    }
+
+    private String add(Key key, String sql) {
+        if (!key.primary()) {
+            return execute(sql);
+        }
+        schemas.addPrimaryKey(schema, key.table(), sql);
+        return sql;
+    }
+
+    /** The stage starts empty, so the usual DROP TABLE IF EXISTS would find a table of that name further down the path. */
+    private String spared(String sql, List<Item> before) {
+        if (SqlText.keyword(sql).equals("DROP")) {
+            Mentions mentions = new Mentions(List.of(sql));
+            for (Item item : before) {
+                if (!item.isSchema()
+                        && !item.schema().equals(schema)
+                        && schemas.searchPath().contains(item.schema())
+                        && mentions.bare(item.name())
+                        && !schemas.items().contains(new Item(schema, item.kind(), item.name()))) {
+                    throw Stage.invalid(
+                            "This would drop " + item + ", which is not the stage's.",
+                            "Write {{out_schema}}." + item.name() + ".");
+                }
+            }
+        }
+        return sql;
+    }
+
+    private String execute(String sql) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new DltException(DltException.Kind.CANCELLED, "The run was cancelled.", "");
+        }
+        schemas.execute(sql);
+        return sql;
+    }
+
+    private static String at(String place, Supplier<String> step) {
+        try {
+            return step.get();
+        } catch (DltException e) {
+            throw new DltException(e.kind(), e.outcome(), place + ": " + e.getMessage(), "", e.getCause());
+        }
+    }
+
+    private static List<String> tables(List<Item> items) {
+        return items.stream()
+                .filter(item -> item.hasRows() && !item.isBookkeeping())
+                .map(Item::name)
+                .sorted()
+                .toList();
+    }
+}

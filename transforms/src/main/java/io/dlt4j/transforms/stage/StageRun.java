@@ -1,0 +1,145 @@
+package io.dlt4j.transforms.stage;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.Transaction;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.query.QueryEngine;
+import io.dlt4j.query.Queryable;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.transforms.internal.Mentions;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of some stages: its locks, and which stages commit together. */
+final class StageRun implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StageRun.class);
+
+    /** No such dataset is ever made. Its writer's lock is the one that all runs of stages in a database take. */
+    private static final String LOCK = Layout.PREFIX + "stages";
+
+    private final Engine engine;
+    private final Queryable destination;
+    private final List<Stage> stages;
+    private final boolean rebuilding;
+    private final QueryEngine queries;
+    private final Deque<Transaction> locks = new ArrayDeque<>();
+    private final List<StageInfo> done = new ArrayList<>();
+
+    StageRun(Destination destination, List<Stage> stages, boolean rebuilding) {
+        this.engine = Engine.of(destination);
+        this.destination = (Queryable) destination;
+        this.stages = stages;
+        this.rebuilding = rebuilding;
+        this.queries = this.destination.open(LOCK, false);
+    }
+
+    List<StageInfo> all() {
+        locks.push(destination.begin(LOCK));
+        for (String dataset : checkSchemas()) {
+            // Otherwise a load could commit between two statements, which would then disagree.
+            if (engine.locksEachDataset()) {
+                locks.push(destination.begin(dataset));
+            }
+        }
+        while (done.size() < stages.size()) {
+            commitNext();
+        }
+        return List.copyOf(done);
+    }
+
+    @Override
+    public void close() {
+        try (queries) {
+            locks.forEach(Transaction::close);
+        }
+    }
+
+    /** Refuses a missing input and a schema that is not ours. Returns the loaded datasets that the stages name. */
+    private List<String> checkSchemas() {
+        List<Item> items;
+        try (Schemas schemas = engine.begin(destination, queries)) {
+            items = schemas.items();
+        }
+        List<String> existing =
+                items.stream().filter(Item::isSchema).map(Item::name).toList();
+        Set<String> known = new TreeSet<>(existing);
+        stages.forEach(stage -> known.add(stage.name()));
+        List<String> statements = new ArrayList<>();
+        for (Stage stage : stages) {
+            if (existing.contains(stage.name()) && !items.contains(new Item(stage.name(), "table", Build.TABLE))) {
+                throw Stage.invalid(
+                        "There is already a schema " + stage.name() + " in " + destination
+                                + ", which no stage created. Nothing was changed.",
+                        "Give the stage another name, or drop that schema yourself.");
+            }
+            for (String input : stage.inputs()) {
+                if (!known.contains(input)) {
+                    throw Stage.invalid(
+                            "The stage " + stage.name() + " reads \"" + input + "\", which is no stage or schema in "
+                                    + destination + ". Nothing was changed.",
+                            Spelling.suggest(input, known));
+                }
+                statements.add(input + ".");
+            }
+            for (Task task : stage.plan()) {
+                if (task instanceof ScriptTask script) {
+                    script.statements().forEach(statement -> statements.add(statement.text()));
+                } else if (task instanceof Derivation derivation) {
+                    statements.addAll(derivation.inputs());
+                }
+            }
+        }
+        Mentions mentions = new Mentions(statements);
+        return existing.stream()
+                .filter(schema -> items.contains(new Item(schema, "table", Layout.LOADS.name())))
+                .filter(schema -> mentions.anywhere(schema + ".") || mentions.bare(schema))
+                .toList();
+    }
+
+    /**
+     * Runs the next stage and commits it. If a later stage has views over it, they commit together, as the old views
+     * need not fit the new tables.
+     */
+    private void commitNext() {
+        List<String> together = new ArrayList<>();
+        try (Schemas schemas = engine.begin(destination, queries)) {
+            Set<String> dependents;
+            do {
+                Stage stage = stages.get(done.size());
+                together.add(stage.name());
+                Set<String> current = done.stream().map(StageInfo::name).collect(toSet());
+                done.add(new StageBuild(stage, schemas, sql -> new Inputs(stage, sql, schemas, destination, current))
+                        .run(rebuilding));
+                dependents = schemas.dependentSchemas();
+            } while (stages.stream().skip(done.size()).map(Stage::name).anyMatch(dependents::contains));
+            schemas.commit();
+        } catch (DltException e) {
+            throw failed(together, e);
+        }
+        done.stream().filter(info -> together.contains(info.name())).forEach(info -> LOG.debug("{}", info));
+    }
+
+    private static DltException failed(List<String> stages, DltException failure) {
+        if (stages.isEmpty()) {
+            return failure;
+        }
+        String state = failure.outcome() == DltException.Outcome.UNKNOWN
+                ? "Either all old or all new tables are in place. Run again."
+                : "The last good tables of " + String.join(", ", stages) + " stay in place.";
+        return new DltException(
+                failure.kind(),
+                failure.outcome(),
+                "Cannot build the stage " + stages.get(stages.size() - 1) + ". " + failure.getMessage() + "\n" + state,
+                "",
+                failure.getCause());
+    }
+}

@@ -1,0 +1,49 @@
+package io.dlt4j.transforms.stage;
+
+import io.dlt4j.transforms.internal.Dependencies;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Orders a stage's tasks. Scripts are written to run in turn, so one moves only if it could not run where it stands. */
+final class TaskOrder {
+    private TaskOrder() {}
+
+    static List<Task> of(String schema, List<Task> tasks) {
+        Map<String, Integer> makers = new LinkedHashMap<>();
+        List<Integer> positions = IntStream.range(0, tasks.size()).boxed().toList();
+        for (int position : positions) {
+            Set<String> made = new LinkedHashSet<>();
+            tasks.get(position).apply(schema, made);
+            made.forEach(table -> makers.putIfAbsent(table, position));
+        }
+        return Dependencies.order(
+                        positions,
+                        position -> needed(schema, tasks, makers, position),
+                        position -> tasks.get(position).name())
+                .stream()
+                .map(tasks::get)
+                .toList();
+    }
+
+    /** The makers of the tables that a task needs, and the tasks that fill them first. */
+    private static List<Integer> needed(String schema, List<Task> tasks, Map<String, Integer> makers, int position) {
+        Task task = tasks.get(position);
+        Set<Integer> needed = new TreeSet<>();
+        makers.forEach((table, maker) -> {
+            if (maker != position && task.needs(schema, table)) {
+                needed.add(maker);
+                // One that stands before the maker means the finished table, unless it helps to fill it.
+                int last = maker > position && !task.changes(schema, table) ? tasks.size() : position;
+                IntStream.range(0, last)
+                        .filter(other -> other != position && tasks.get(other).changes(schema, table))
+                        .forEach(needed::add);
+            }
+        });
+        return List.copyOf(needed);
+    }
+}
