@@ -43,11 +43,19 @@ public final class PageNumberPaginator implements Paginator {
     @Override
     public Optional<PageRequest> next(Page page) {
         Ending.requireProgress(page, number);
+        if (firstPage == 0
+                && page.number() == 2
+                && page.size() > 0
+                && page.recordsSoFar() == page.size()
+                && ending.flag(page).isEmpty()) {
+            throw page.place()
+                    .failure(
+                            "it has records and the page numbered 0 had none, so the API counts its pages from 1.",
+                            "Set base_page to 1.");
+        }
         boolean more = page.size() > 0
                 ? ending.more(page).orElse(!page.isSingleRecord())
-                : ending.flag(page)
-                        .or(() -> ending.totalPages(page).map(pages -> page.number() < pages.value()))
-                        .orElse(false);
+                : goesOnAfterEmpty(page);
         if (!more && page.size() == 0) {
             ending.requireAll(page, 0);
         }
@@ -59,5 +67,13 @@ public final class PageNumberPaginator implements Paginator {
     public Stream<PageRequest> forecast(Page page, PageRequest next) {
         long following = firstPage + page.number();
         return LongStream.range(1, ending.pagesLeft(page)).mapToObj(ahead -> next.with(number, following + ahead));
+    }
+
+    /** An API that counts from 1 may answer page 0 with an empty list, which only page 1 can tell from the end. */
+    private boolean goesOnAfterEmpty(Page page) {
+        boolean zero = firstPage == 0 && page.number() == 1;
+        return ending.flag(page)
+                .or(() -> ending.totalPages(page).map(pages -> (zero ? 0 : page.number()) < pages.value()))
+                .orElseGet(() -> zero && ending.total(page).filter(total -> total.value() == 0).isEmpty());
     }
 }

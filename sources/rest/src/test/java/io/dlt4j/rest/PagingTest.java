@@ -205,4 +205,13 @@ class PagingTest extends ApiTest {
         assertThat(refusal(api.ignore(404).resource("linked"))).hasMessageContaining("records would be missing");
         assertThat(load(api.ignore(404).paginator(numbers))).containsExactly(0, 1);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s", "{`data`:%s,`total_pages`:1}", "{`data`:%s,`total`:2}"})
+    void anEmptyPageZeroIsNotTheEndOfAnApiThatCountsFromOne(String page) {
+        server.on("/items", request -> json(page, request.number("page", 0) == 1 ? records(0, 2) : "[]"));
+
+        assertThat(refusal(api.paginator(Paginator.pageNumber(Field.query("page"), 0))))
+                .hasMessageContaining("Set base_page to 1");
+    }
 }
