@@ -1,7 +1,9 @@
 package io.dlt4j.rest;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -18,16 +20,25 @@ record Entry(List<String> keys, List<String> words, Outline value) {
 
     /** What a body holds in its objects, without looking into those that are things of their own. */
     static List<Entry> within(Outline body) {
-        return new Entry(List.of(), List.of(), body).contents().toList();
+        return within(body, List.of());
+    }
+
+    /** The same, and what is in any object on the way to the records, which may say how they are paged. */
+    static List<Entry> within(Outline body, List<String> recordKeys) {
+        return new Entry(List.of(), List.of(), body).contents(recordKeys).toList();
     }
 
     static String wordOf(String key) {
         return PUNCTUATION.matcher(key.toLowerCase(Locale.ROOT)).replaceAll("");
     }
 
-    /** Whether an object has an id, which a wrapper seldom has. */
+    /** Whether an object has an id, which a wrapper seldom has, and does not state a page's place in a total. */
     static boolean isThing(Outline value) {
-        return Stream.of("id", "Id", "ID", "_id", "uuid").anyMatch(value.members()::containsKey);
+        Predicate<String> has = value.members()::containsKey;
+        return Stream.of("id", "Id", "ID", "_id", "uuid").anyMatch(has)
+                && !(Stream.of("total", "count").anyMatch(has)
+                        && Stream.of("offset", "per_page", "page_size", "perPage", "pageSize")
+                                .anyMatch(has));
     }
 
     String word() {
@@ -43,6 +54,11 @@ record Entry(List<String> keys, List<String> words, Outline value) {
         return names.matcher(word()).matches();
     }
 
+    /** Whether it is an object around what is at these keys. */
+    boolean leadsTo(List<String> others) {
+        return keys.size() < others.size() && Collections.indexOfSubList(others, keys) == 0;
+    }
+
     boolean isAtTop() {
         return keys.size() == 1;
     }
@@ -52,12 +68,13 @@ record Entry(List<String> keys, List<String> words, Outline value) {
         return value instanceof Outline.Single single ? single.value().asText("") : "";
     }
 
-    private Stream<Entry> contents() {
+    private Stream<Entry> contents(List<String> recordKeys) {
         return value.members().entrySet().stream().flatMap(member -> {
             Entry inner =
                     new Entry(with(keys, member.getKey()), with(words, wordOf(member.getKey())), member.getValue());
-            boolean closed = isThing(inner.value) || inner.keys.size() == DEEPEST;
-            return closed ? Stream.of(inner) : Stream.concat(Stream.of(inner), inner.contents());
+            boolean closed = !inner.leadsTo(recordKeys)
+                    && (isThing(inner.value) || inner.keys.size() >= Math.max(DEEPEST, recordKeys.size() + 1));
+            return closed ? Stream.of(inner) : Stream.concat(Stream.of(inner), inner.contents(recordKeys));
         });
     }
 

@@ -25,7 +25,8 @@ final class Envelope {
     private static final Pattern TOTAL_PAGES = Pattern.compile("(total|num|nb|numberof)?pages|lastpage");
     private static final Pattern PAGE_COUNT = Pattern.compile("pagecount");
     private static final Pattern MORE = Pattern.compile(
-            "has(more|next)(pages?|results|items|records|data)?|more(results|records|items|itemsincollection)?|istruncated");
+            "has(more|next)(pages?|results|items|records|data)?|more(results|records|items|itemsincollection)?"
+                    + "|istruncated|exceededtransferlimit");
     private static final Pattern LAST = Pattern.compile("(is)?last(page)?|endofstream");
     private static final Pattern NEXT = Pattern.compile(
             "(odata)?next(page|records)?(url|uri|link|href|path|cursor|token|offset|marker|key|number|id|start)?");
@@ -48,9 +49,11 @@ final class Envelope {
     Envelope(Document document, Optional<JsonPath> records) {
         this.document = document;
         this.recordKeys = records.map(JsonPath::leadingKeys).orElse(List.of());
-        boolean thing = Entry.isThing(document.outline());
+        List<Entry> all = Entry.within(document.outline(), recordKeys);
+        boolean thing = Entry.isThing(document.outline())
+                || all.stream().anyMatch(entry -> entry.leadsTo(recordKeys) && Entry.isThing(entry.value()));
         boolean whole = records.isPresent() && recordKeys.isEmpty();
-        Entry.within(document.outline()).stream()
+        all.stream()
                 .filter(entry -> whole
                         ? !thing && (entry.is(NEXT) || entry.is(MORE))
                         : records.isEmpty() || Collections.indexOfSubList(entry.keys(), recordKeys) != 0)

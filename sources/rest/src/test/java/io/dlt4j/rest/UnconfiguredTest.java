@@ -53,7 +53,8 @@ class UnconfiguredTest extends ApiTest {
                         "`nextPageToken`:`abc` | nextPageToken",
                 "`total`:50 | total", "`meta`:{`total_pages`:3} | meta.total_pages", "`next_page`:2 | next_page",
                 "`paging`:{`next`:{`after`:`7`}} | paging.next", "`offset`:`itr/rec` | offset", "`last`:false | last",
-                "`pageInfo`:{`hasNextPage`:true} | hasNextPage", "`cursor`:`abc` | cursor"
+                "`pageInfo`:{`hasNextPage`:true} | hasNextPage", "`cursor`:`abc` | cursor",
+                        "`exceededTransferLimit`:true | exceeded"
             })
     void aSignThatCannotBeFollowedIsAnError(String sign, String named) {
         server.on("/items", json("{`data`:%s,%s}", records(0, 2), sign));
@@ -155,5 +156,18 @@ class UnconfiguredTest extends ApiTest {
 
         assertThat(ids("items")).containsExactly(0, 1, 2);
         assertThat(server.targets()).containsExactly("/items", "/sheet", "/items?c=2");
+    }
+
+    @Test
+    void anIdAroundTheRecordsHidesNoSignOfMore() {
+        server.on(
+                "/items",
+                json("{`id`:`request-1`,`total`:6,`offset`:0,`data`:%s}", records(0, 2)),
+                json("{`team`:{`id`:7,`people`:{`nodes`:%s,`pageInfo`:{`hasNextPage`:true}}}}", records(0, 2)),
+                json("{`order`:{`id`:7,`total`:99,`lines`:%s}}", records(0, 2)));
+
+        assertThat(refusal(api)).hasMessageContaining("\"total\" is 6");
+        assertThat(refusal(api.dataSelector("team.people.nodes"))).hasMessageContaining("hasNextPage");
+        assertThat(load(api.dataSelector("order.lines"))).containsExactly(0, 1);
     }
 }
