@@ -158,7 +158,8 @@ public final class Resource<T> implements Loadable {
 
     /**
      * A new resource, made from each of this one's records that passes its cursor. When both are in a run, this one is
-     * read once, unless one of the two is behind the other.
+     * read once, unless one of the two is behind the other. If both have a cursor, the new resource is fed all of this
+     * one's records in every run, since its cursor would otherwise pass what belongs to those that were skipped.
      */
     public <R> Resource<R> feed(String name, Function<? super T, ? extends Iterable<? extends R>> mapper) {
         return new Resource<R>(Flow.of(name, new Flow.Fed(flow, hints)), Hints.NONE).then(expanding(mapper));

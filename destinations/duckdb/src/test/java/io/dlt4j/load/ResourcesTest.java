@@ -185,4 +185,17 @@ class ResourcesTest extends Workbench {
         assertThat(refusal(DltException.Kind.INVALID_CONFIGURATION, () -> other.drop("items")))
                 .hasMessageContaining("the pipeline test loads into it too");
     }
+
+    @Test
+    void theCursorOfAFedResourceDoesNotPassWhatBelongsToSkippedRecords() {
+        for (Map<Long, Long> latestPost : List.of(Map.of(1L, 10L, 2L, 20L), Map.of(1L, 30L, 2L, 20L, 3L, 40L))) {
+            Resource<User> users = users(latestPost.size()).incremental("id");
+            run(
+                    users,
+                    users.feed("posts", user -> List.of(Map.of("n", latestPost.getOrDefault(user.id(), 0L))))
+                            .incremental("n"));
+        }
+
+        assertThat(rows("SELECT n FROM posts")).containsExactly("10", "20", "30", "40");
+    }
 }

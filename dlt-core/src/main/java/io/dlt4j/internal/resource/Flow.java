@@ -41,7 +41,8 @@ public record Flow(String name, Upstream upstream, List<Step> steps, Optional<In
 
     /** Whether its own cursor decides alone, so that each run reads what feeds it from the start. */
     public boolean rereadsUpstream() {
-        return fetch().isPresent() && cursor.isPresent();
+        return cursor.isPresent()
+                && (fetch().isPresent() || chain().skip(1).anyMatch(feeder -> feeder.cursor.isPresent()));
     }
 
     /** This flow, and those that feed it. */
