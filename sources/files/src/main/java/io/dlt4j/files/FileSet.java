@@ -1,5 +1,6 @@
 package io.dlt4j.files;
 
+import io.dlt4j.Incremental;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
 import io.dlt4j.Partition;
@@ -160,8 +161,10 @@ public final class FileSet {
         for (Location location : locations) {
             location.files(scratch).forEach(file -> files.putIfAbsent(file.identity(), file));
         }
+        // A backfill takes only a part of each file, and may want one that was loaded before.
+        boolean backfill = context.incremental().flatMap(Incremental::endValue).isPresent();
         return new Partitioning(options, scratch, context)
-                .of(options.onlyNew() ? LoadedFiles.claimNew(files.values(), context.state()) : files.values());
+                .of(options.onlyNew() && !backfill ? LoadedFiles.claimNew(files.values(), context.state()) : files.values());
     }
 
     private FileSet with(FileOptions others) {

@@ -1,5 +1,7 @@
 package io.dlt4j.files;
 
+import io.dlt4j.Resource;
+import io.dlt4j.Incremental;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -123,5 +125,17 @@ class FileSetTest extends Loading {
         assertThat(rows()).containsExactly("1", "2", "20", "3");
         load(files.resource("t").replace());
         assertThat(rows()).containsExactly("1", "20", "3");
+    }
+
+    @Test
+    void aBackfillReadsEveryFileAndClaimsNone() {
+        Resource<?> fresh = write("a.csv", "n~1~2~3").onlyNewOrChanged().resource("t");
+        Incremental cursor = Incremental.on("n");
+
+        load(fresh.incremental(cursor.withInitialValue(1).withEndValue(2)));
+        load(fresh.incremental(cursor.withInitialValue(3)));
+        load(fresh.incremental(cursor.withInitialValue(2).withEndValue(3)));
+
+        assertThat(rows()).containsExactly("1", "3", "2");
     }
 }
