@@ -8,6 +8,10 @@ import org.apache.commons.io.FilenameUtils;
 final class FileNames {
     private static final Pattern PACKED = Pattern.compile("(?i)\\.(gz|gzip|zst|zstd)$");
 
+    /** Spark and Hive put the codec of a file's pages before its extension. */
+    private static final Pattern CODEC =
+            Pattern.compile("(?i)\\.(snappy|gz|gzip|zstd|lz4|lz4raw|brotli)(?=\\.parquet$)");
+
     private FileNames() {}
 
     /** {@code jsonl} for {@code orders.JSONL.gz}. */
@@ -17,6 +21,7 @@ final class FileNames {
 
     /** {@code orders} for {@code exports/orders.jsonl.gz}. */
     static String stem(String path) {
-        return FilenameUtils.getBaseName(PACKED.matcher(path).replaceFirst(""));
+        return FilenameUtils.getBaseName(
+                CODEC.matcher(PACKED.matcher(path).replaceFirst("")).replaceFirst(""));
     }
 }

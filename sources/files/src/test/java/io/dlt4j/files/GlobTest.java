@@ -63,6 +63,8 @@ class GlobTest {
     @CsvSource(delimiter = '|', textBlock = """
             exports/Orders.jsonl.GZ       | Orders
             exports/orders-*.jsonl        | orders
+            orders.snappy.parquet         | orders
+            orders/*.zstd.parquet         | orders
             [0-9]*_orders.{json,jsonl}    | orders
             exports/**/*.json*            | exports
             c[1].json                     | c[1]
