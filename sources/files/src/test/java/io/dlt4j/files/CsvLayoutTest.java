@@ -24,6 +24,8 @@ class CsvLayoutTest extends Loading {
                 "\ufeffid,name,n\r\n1,`Zoë, A`,\r2,Bo,5\r\n",
                 "id;name;n~1;Zoë, A;~2;Bo;5~;;~",
                 "id|name|n|~1|Zoë, A||~~   ~2|Bo|5|",
+                "Report, March~~id;name;n~1;Zoë, A;~2;Bo;5",
+                "Orders,,~As of 2024,,~,,~id,name,n~1,`Zoë, A`,~2,Bo,5",
                 "sep=;~id;name;n~1;Zoë, A;~2;Bo;5",
                 "~ID , Name , N ~1, `Zoë, A`, ~2, Bo, 5",
                 "`id`,`name`,`n`~`1`,`Zoë, A`,``~`2`,`Bo`,`5`"
@@ -49,8 +51,8 @@ class CsvLayoutTest extends Loading {
             a,b,c~1,`x~y`,3~1,2               | line 4 of a.csv: it has 2 values
             a,b~1,2~3,`open~4,5               | line 3 of a.csv: the file ends inside the quotes of value 2
             a,b~1,`Weird Al` Y                | line 2 of a.csv: value 2 goes on after its closing quote
-            Report, March~~a;b;c~1;2;3        | header_line (--header-line) to the line with the column names, probably 3
-            Orders,,~a,b,c~1,2,3              | "Orders" looks like a title
+            Report, March~~a;b;c~x;y;z        | header_line (--header-line) to the line with the column names, probably 3
+            Orders,,~1,b,c~1,2,3              | "Orders" looks like a title
             Who,Who,,~a,b,c,d~1,2,3,4         | probably 2
             name,weight~,kg~a,1~b,2           | line 2 of a.csv: it looks like units
             name,n~a,1~b,2~Total,3            | line 4 of a.csv: "Total" looks like a row of totals

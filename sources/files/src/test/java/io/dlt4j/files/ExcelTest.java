@@ -79,7 +79,7 @@ class ExcelTest extends Loading {
     }
 
     @Test
-    void aTitleIsNamedAndCanBeLeftOut() throws IOException {
+    void aTitleIsLeftOut() throws IOException {
         FileSet files = workbook(workbook -> {
             Worksheet sheet = workbook.newWorksheet("Sheet1");
             fill(sheet, 0, "Sales");
@@ -87,10 +87,10 @@ class ExcelTest extends Loading {
             fill(sheet, 3, "a", 1);
         });
 
-        assertThat(refusal(files)).contains("row 1 of a.xlsx", "probably 3");
+        load(files);
         load(files, TableOptions.builder().headerLine(3));
 
-        assertThat(rows()).containsExactly("a|1");
+        assertThat(rows()).containsExactly("a|1", "a|1");
     }
 
     @Test

@@ -6,7 +6,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The names of a table's columns.
@@ -16,12 +19,20 @@ import java.util.stream.IntStream;
  * @param quotesAll whether it is quoted throughout
  */
 record Header(List<String> names, long line, boolean quotesAll) {
+    private static final Logger LOG = LoggerFactory.getLogger(Header.class);
     private static final int SEARCHED_ROWS = 30;
+
+    /** What starts as a number or a date does, and so is seldom a name. */
+    private static final Pattern VALUE = Pattern.compile("[-+]?\\d.*");
 
     /** One of the first rows that are not blank. */
     private record Line(long number, List<String> cells, boolean quoted, boolean afterGap) {
         long filled() {
             return cells.stream().filter(cell -> !cell.isEmpty()).count();
+        }
+
+        boolean hasValue(int column) {
+            return column < cells.size() && VALUE.matcher(cells.get(column)).matches();
         }
     }
 
@@ -41,6 +52,7 @@ record Header(List<String> names, long line, boolean quotesAll) {
             return Optional.empty();
         }
         if (options.headerLine.isEmpty()) {
+            lines = belowTitle(grid, lines);
             refuseTitle(grid, lines);
         }
         return Optional.of(new Header(
@@ -83,7 +95,30 @@ record Header(List<String> names, long line, boolean quotesAll) {
         return lines;
     }
 
-    /** Rows above the table could be passed over, but a wrong guess would lose them and the first record too. */
+    /**
+     * The lines without a title that leaves no doubt: single texts above a full row of words, one of which heads a column
+     * of numbers or dates. Such a row is no record, and a single text cannot name its columns.
+     */
+    private static List<Line> belowTitle(Grid grid, List<Line> lines) {
+        List<Line> rest = lines.stream().dropWhile(line -> line.filled() == 1).toList();
+        if (rest.size() == lines.size() || rest.size() < 2) {
+            return lines;
+        }
+        Line names = rest.get(0);
+        List<Line> records = rest.subList(1, rest.size());
+        boolean evident = names.cells().stream().noneMatch(VALUE.asMatchPredicate())
+                && records.stream().allMatch(record -> record.filled() <= names.filled())
+                && IntStream.range(0, names.cells().size())
+                        .filter(column -> !names.cells().get(column).isEmpty())
+                        .anyMatch(column -> records.stream().allMatch(record -> record.hasValue(column)));
+        if (!evident) {
+            return lines;
+        }
+        LOG.warn("Left out the title above {}, which has the column names.", grid.place(names.number()));
+        return rest;
+    }
+
+    /** Any other rows above the table are not passed over, since a wrong guess would lose the first record too. */
     private static void refuseTitle(Grid grid, List<Line> lines) {
         Line first = lines.get(0);
         Line fullest = Collections.max(lines, Comparator.comparingLong(Line::filled));
@@ -93,7 +128,7 @@ record Header(List<String> names, long line, boolean quotesAll) {
         boolean belowGroups = fullest.number() == first.number() + 1
                 && (grid.separator().isEmpty()
                         || first.cells().size() == fullest.cells().size())
-                && fullest.cells().stream().noneMatch(cell -> cell.matches("[-+]?\\d.*"));
+                && fullest.cells().stream().noneMatch(VALUE.asMatchPredicate());
         if (fuller && (fullest.afterGap() || 2 * first.filled() <= fullest.filled() || belowGroups)) {
             String title = first.cells().stream()
                     .filter(cell -> !cell.isEmpty())

@@ -95,7 +95,7 @@ public final class TableOptions {
             return this;
         }
 
-        /** The line with the column names. Those above it are left out. By default the first that is not blank. */
+        /** The line with the column names. Those above it are left out. By default the first that is no title. */
         public Builder headerLine(int line) {
             headerLine = Optional.of(atLeast(1, "The header's line", line));
             return this;
