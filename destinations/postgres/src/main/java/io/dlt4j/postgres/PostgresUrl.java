@@ -2,21 +2,17 @@ package io.dlt4j.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.dlt4j.DltException;
 import io.dlt4j.internal.Spelling;
-import java.net.URLDecoder;
+import io.dlt4j.jdbc.ServerUrl;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
@@ -26,13 +22,8 @@ import org.postgresql.PGProperty;
  * and no message here quotes the URL.
  */
 final class PostgresUrl {
-    private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?";
-
-    /** An "@" after the host is refused: it would be the rest of a password that holds a "/" or a "?". */
-    private static final Pattern URL = Pattern.compile(
-            "(?:jdbc:)?postgres(?:ql)?://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?(?<hosts>" + HOST + "(?:,"
-                    + HOST + ")*)?(?:/(?<database>[^?@]*))?(?:\\?(?<options>(?:\\w+=[^&]*+&?)*))?",
-            Pattern.CASE_INSENSITIVE);
+    private static final String ENGINE = "postgresql";
+    private static final Pattern SCHEME = Pattern.compile("(?i)\\s*(jdbc:)?postgres(ql)?://");
 
     /** The options that psql and the driver spell differently. */
     private static final Map<String, String> DRIVER_NAMES = Map.of(
@@ -55,26 +46,12 @@ final class PostgresUrl {
     }
 
     static PostgresUrl parse(String url) {
-        Matcher parts = URL.matcher(url.strip());
-        if (!parts.matches()) {
-            throw malformed();
-        }
+        ServerUrl parts = ServerUrl.parse(ENGINE, url);
         Map<String, String> options = new HashMap<>();
-        for (String login : List.of("user", "password")) {
-            Optional.ofNullable(parts.group(login))
-                    .filter(text -> !text.isEmpty())
-                    .ifPresent(text -> options.put(login, decode(text)));
-        }
-        Matcher option = Pattern.compile("(\\w+)=([^&]*)").matcher(requireNonNullElse(parts.group("options"), ""));
-        while (option.find()) {
-            options.put(driverName(option.group(1)), decode(option.group(2)));
-        }
-        PostgresUrl parsed = new PostgresUrl(
-                requireNonNullElse(parts.group("hosts"), "localhost"),
-                decode(requireNonNullElse(parts.group("database"), "")),
-                options);
-        if (!new Driver().acceptsURL(parsed.jdbcUrl())) {
-            throw malformed();
+        parts.options().forEach((option, value) -> options.put(driverName(option), value));
+        PostgresUrl parsed = new PostgresUrl(parts.hosts(), parts.database(), options);
+        if (!SCHEME.matcher(url).lookingAt() || !new Driver().acceptsURL(parsed.jdbcUrl())) {
+            throw ServerUrl.malformed(ENGINE);
         }
         return parsed;
     }
@@ -126,20 +103,5 @@ final class PostgresUrl {
                                     .toList()));
         }
         return name;
-    }
-
-    private static String decode(String text) {
-        try {
-            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException quotesTheText) {
-            throw malformed();
-        }
-    }
-
-    private static DltException malformed() {
-        return new DltException(
-                DltException.Kind.INVALID_CONFIGURATION,
-                "The PostgreSQL URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE.",
-                "In a user name or password, write \"/\" as %2F, \"?\" as %3F and \"%\" as %25.");
     }
 }

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.dlt4j.DltException;
 import io.dlt4j.config.Secret;
-import java.net.URLDecoder;
+import io.dlt4j.jdbc.ServerUrl;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,11 +24,6 @@ record DatabaseUrl(String name, String jdbcUrl, Map<String, String> options) imp
     /** What follows a "+" names a Python driver, in the URLs that dlt takes. */
     private static final Pattern SCHEME =
             Pattern.compile("(?is)(?<jdbc>jdbc:)?(?<engine>[a-z][a-z0-9-]*)(?:\\+\\w+)?:(?<rest>.*)");
-
-    /** An "@" after the host is refused: it would be the rest of a password that holds a "/" or a "?". */
-    private static final Pattern SERVER = Pattern.compile(
-            "(?s)//(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
-                    + "(?<hosts>(?:(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?,?+)++)(?:/(?<database>[^?@;&=]*))?(?:\\?(?<options>(?:\\w+=[^&]*+&?)*+))?");
 
     /** The values of options, and a password before an "@", in the URL of a driver that is not known here. */
     private static final Pattern VALUE = Pattern.compile("=\\{([^}]+)}|=([^;&]{4,})|[:/]([^:/@]+)@");
@@ -94,25 +88,13 @@ record DatabaseUrl(String name, String jdbcUrl, Map<String, String> options) imp
     }
 
     private static DatabaseUrl server(String given, String rest) {
-        Matcher parts = SERVER.matcher(rest);
-        if (!parts.matches()) {
-            throw malformed();
-        }
-        Map<String, String> options = new HashMap<>();
-        Stream.of("user", "password")
-                .filter(login -> parts.group(login) != null)
-                .forEach(login -> options.put(login, decode(parts.group(login))));
-        Pattern.compile("(\\w+)=([^&]*)")
-                .matcher(requireNonNullElse(parts.group("options"), ""))
-                .results()
-                .forEach(option -> options.put(option.group(1), decode(option.group(2))));
         String engine = given.equals("postgres") ? "postgresql" : given;
-        String database = decode(requireNonNullElse(parts.group("database"), ""));
-        String address = engine + "://" + parts.group("hosts") + "/";
+        ServerUrl url = ServerUrl.parse(engine, rest);
+        String address = engine + "://" + url.hosts() + "/";
         return new DatabaseUrl(
-                address + database,
-                "jdbc:" + address + (engine.equals("postgresql") ? encode(database) : database),
-                options);
+                address + url.database(),
+                "jdbc:" + address + (engine.equals("postgresql") ? encode(url.database()) : url.database()),
+                url.options());
     }
 
     private static DatabaseUrl file(String engine, Path file) {
@@ -129,20 +111,6 @@ record DatabaseUrl(String name, String jdbcUrl, Map<String, String> options) imp
 
     private static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
-    }
-
-    private static String decode(String text) {
-        try {
-            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException quotesTheText) {
-            throw malformed();
-        }
-    }
-
-    private static DltException malformed() {
-        return invalid(
-                "The database's URL is not of the form ENGINE://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE.",
-                "In a user name or password, write \"/\" as %2F, \"?\" as %3F and \"%\" as %25.");
     }
 
     private static DltException invalid(String problem, String remedy) {

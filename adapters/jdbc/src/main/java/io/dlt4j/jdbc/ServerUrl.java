@@ -1,0 +1,72 @@
+package io.dlt4j.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.dlt4j.DltException;
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The URL of a database server, decoded and taken apart so that a driver gets its secrets as properties.
+ *
+ * @param hosts each with its port, if it has one, and parted by commas; {@code localhost} if the URL has none
+ * @param options with the {@code user} and the {@code password}
+ */
+public record ServerUrl(String hosts, String database, Map<String, String> options) {
+    private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?";
+
+    /** What a password with a "/" or a "?" leaves after the host is refused, as are options in place of the database. */
+    private static final Pattern URL = Pattern.compile("[\\w:+]*//(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
+            + "(?<hosts>" + HOST + "(?:," + HOST + ")*)?(?:/(?<database>[^?@;&=]*))?"
+            + "(?:\\?(?<options>(?:\\w+=[^&]*+&?)*+))?");
+
+    private static final Pattern OPTION = Pattern.compile("(\\w+)=([^&]*)");
+
+    /** Takes any scheme. The {@code engine} is for a message, which never quotes the URL. */
+    public static ServerUrl parse(String engine, String url) {
+        Matcher parts = URL.matcher(url.strip());
+        if (!parts.matches()) {
+            throw malformed(engine);
+        }
+        Map<String, String> options = new HashMap<>();
+        for (String login : List.of("user", "password")) {
+            Optional.ofNullable(parts.group(login))
+                    .filter(text -> !text.isEmpty())
+                    .ifPresent(text -> options.put(login, decode(engine, text)));
+        }
+        OPTION.matcher(requireNonNullElse(parts.group("options"), ""))
+                .results()
+                .forEach(option -> options.put(option.group(1), decode(engine, option.group(2))));
+        return new ServerUrl(
+                requireNonNullElse(parts.group("hosts"), "localhost"),
+                decode(engine, requireNonNullElse(parts.group("database"), "")),
+                Map.copyOf(options));
+    }
+
+    /** The failure for a URL that cannot be taken apart, or that its driver does not take. */
+    public static DltException malformed(String engine) {
+        return new DltException(
+                DltException.Kind.INVALID_CONFIGURATION,
+                "The database's URL is not of the form " + engine + "://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE.",
+                "In a user name or password, write \"/\" as %2F, \"?\" as %3F and \"%\" as %25.");
+    }
+
+    @Override
+    public String toString() {
+        return hosts + "/" + database;
+    }
+
+    private static String decode(String engine, String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException quotesTheText) {
+            throw malformed(engine);
+        }
+    }
+}
