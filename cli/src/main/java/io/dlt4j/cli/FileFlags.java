@@ -40,6 +40,14 @@ final class FileFlags {
         return given;
     }
 
+    /** For a source that is a database. */
+    void refuseAny() {
+        given().keySet().stream().findFirst().ifPresent(option -> {
+            throw new IllegalArgumentException(
+                    option.flag() + " is for files, and this source is a database. Leave it out.");
+        });
+    }
+
     FileSet applyTo(FileSet files, Configuration configuration) {
         FileSettings settings = new FileSettings(files, configuration);
         given().forEach((option, value) -> {

@@ -8,6 +8,7 @@ import io.dlt4j.files.FileSet;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.Naming;
 import io.dlt4j.schema.WriteDisposition;
+import io.dlt4j.sql.SqlDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,6 +92,9 @@ final class LoadCommand implements Callable<Integer> {
     }
 
     private List<Resource<?>> resources(WebSource web) {
+        if (sources.stream().anyMatch(SqlDatabase::isUrl)) {
+            fileFlags.refuseAny();
+        }
         return sql
                 .resources(sources, table, options.naming(Naming.SNAKE_CASE), shell.folder())
                 .or(() -> web.resource(table, options.naming(Naming.SNAKE_CASE)).map(List::of))

@@ -83,6 +83,8 @@ class SqlCommandTest extends CommandTest {
                 .contains("Did you mean \"orders\"?");
         assertThat(dlt4j("load", "sqlite:shop.db", "--query", "SELECT 1").failed(2))
                 .contains("--table");
+        assertThat(dlt4j("load", "sqlite:shop.db", "--only-new-files").failed(2))
+                .contains("--only-new-files is for files");
         assertThat(dlt4j("load", "jdbc:unheard:db;password=CANARY123", "--debug")
                         .err())
                 .contains("DLT4J_DRIVERS")
