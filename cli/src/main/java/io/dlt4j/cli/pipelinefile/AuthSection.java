@@ -3,7 +3,7 @@ package io.dlt4j.cli.pipelinefile;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.dlt4j.config.Secret;
 import io.dlt4j.internal.Spelling;
-import io.dlt4j.rest.Field;
+import io.dlt4j.rest.ApiField;
 import io.dlt4j.rest.OAuth2;
 import io.dlt4j.rest.RestApi;
 import io.dlt4j.transforms.internal.yaml.Section;
@@ -43,10 +43,10 @@ final class AuthSection {
 
     private static RestApi apiKey(RestApi api, Section auth) {
         String name = auth.optional("name").map(Value::text).orElse("Authorization");
-        Field field = switch (auth.optional("location").map(Value::text).orElse("header")) {
-            case "header" -> Field.header(name);
-            case "query", "param" -> Field.query(name);
-            case "body" -> Field.body(name);
+        ApiField field = switch (auth.optional("location").map(Value::text).orElse("header")) {
+            case "header" -> ApiField.header(name);
+            case "query", "param" -> ApiField.query(name);
+            case "body" -> ApiField.body(name);
             default -> throw auth.required("location").error("location must be header, query or body.");
         };
         return api.apiKey(field, secret(auth, "api_key"));

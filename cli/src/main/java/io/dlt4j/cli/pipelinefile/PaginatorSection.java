@@ -1,7 +1,7 @@
 package io.dlt4j.cli.pipelinefile;
 
 import io.dlt4j.internal.Spelling;
-import io.dlt4j.rest.Field;
+import io.dlt4j.rest.ApiField;
 import io.dlt4j.rest.Paginator;
 import io.dlt4j.transforms.internal.yaml.Section;
 import io.dlt4j.transforms.internal.yaml.Value;
@@ -59,7 +59,7 @@ final class PaginatorSection {
             case "offset" -> offsets(section);
             case "page_number" -> pageNumbers(section);
             case "cursor" -> cursors(section, inAnswer(text(section, "cursor_path", "cursors.next")));
-            case "header_cursor" -> cursors(section, Field.header(text(section, "cursor_key", "next")));
+            case "header_cursor" -> cursors(section, ApiField.header(text(section, "cursor_key", "next")));
             default -> Paginator.automatic();
         };
     }
@@ -88,7 +88,7 @@ final class PaginatorSection {
                 .result();
     }
 
-    private static Paginator cursors(Section section, Field cursor) {
+    private static Paginator cursors(Section section, ApiField cursor) {
         return section.change(Paginator.cursor(cursor, inRequest(section, "cursor")))
                 .on("total_path", (cursors, path) -> cursors.total(inAnswer(path.text())))
                 .on("has_more_path", (cursors, path) -> cursors.hasMore(inAnswer(path.text())))
@@ -96,19 +96,19 @@ final class PaginatorSection {
     }
 
     /** By default a parameter that is called as the setting is. */
-    private static Field inRequest(Section section, String setting) {
+    private static ApiField inRequest(Section section, String setting) {
         Optional<Value> inBody = section.optional(setting + "_body_path");
         if (inBody.isPresent() && section.optional(setting + "_param").isPresent()) {
             throw inBody.get().error("Give " + setting + "_param or " + setting + "_body_path, not both.");
         }
-        return inBody.map(path -> Field.body(path.text()))
-                .orElseGet(() -> Field.query(text(section, setting + "_param", setting)));
+        return inBody.map(path -> ApiField.body(path.text()))
+                .orElseGet(() -> ApiField.query(text(section, setting + "_param", setting)));
     }
 
-    private static Field inAnswer(String place) {
+    private static ApiField inAnswer(String place) {
         return place.startsWith(HEADER)
-                ? Field.header(place.substring(HEADER.length()).strip())
-                : Field.body(place);
+                ? ApiField.header(place.substring(HEADER.length()).strip())
+                : ApiField.body(place);
     }
 
     private static String text(Section section, String key, String otherwise) {

@@ -7,22 +7,22 @@ import java.util.Optional;
  * the cursor that it was asked for. An empty page with a new cursor is not the end. Immutable.
  */
 public final class CursorPaginator implements Paginator {
-    private final Field inAnswer;
-    private final Field inRequest;
+    private final ApiField inAnswer;
+    private final ApiField inRequest;
     private final Ending ending;
 
-    CursorPaginator(Field inAnswer, Field inRequest, Ending ending) {
+    CursorPaginator(ApiField inAnswer, ApiField inRequest, Ending ending) {
         this.inAnswer = inAnswer;
         this.inRequest = inRequest;
         this.ending = ending;
     }
 
-    public CursorPaginator hasMore(Field flag) {
+    public CursorPaginator hasMore(ApiField flag) {
         return new CursorPaginator(inAnswer, inRequest, ending.withHasMore(flag));
     }
 
     /** Where the number of all records is. */
-    public CursorPaginator total(Field records) {
+    public CursorPaginator total(ApiField records) {
         return new CursorPaginator(inAnswer, inRequest, ending.withTotal(records));
     }
 

@@ -5,18 +5,19 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** How pages say that they end. What was not configured is taken from the page where it is evident. */
-record Ending(Optional<Field> hasMore, Optional<Field> total, Optional<Field> totalPages, boolean readsTotals) {
+record Ending(
+        Optional<ApiField> hasMore, Optional<ApiField> total, Optional<ApiField> totalPages, boolean readsTotals) {
     static final Ending EVIDENT = new Ending(Optional.empty(), Optional.empty(), Optional.empty(), true);
 
-    Ending withHasMore(Field flag) {
+    Ending withHasMore(ApiField flag) {
         return new Ending(Optional.of(flag), total, totalPages, readsTotals);
     }
 
-    Ending withTotal(Field records) {
+    Ending withTotal(ApiField records) {
         return new Ending(hasMore, Optional.of(records), totalPages, false);
     }
 
-    Ending withTotalPages(Field pages) {
+    Ending withTotalPages(ApiField pages) {
         return new Ending(hasMore, total, Optional.of(pages), false);
     }
 
@@ -62,7 +63,7 @@ record Ending(Optional<Field> hasMore, Optional<Field> total, Optional<Field> to
     }
 
     /** Fails if a page that counting has led to is the last one over again. */
-    static void requireProgress(Page page, Field counter) {
+    static void requireProgress(Page page, ApiField counter) {
         if (page.repeatsPrevious()) {
             throw page.place()
                     .failure(
@@ -92,7 +93,7 @@ record Ending(Optional<Field> hasMore, Optional<Field> total, Optional<Field> to
         return Optional.of(false).filter(unused -> reached == total.value() && (total.certain() || page.number() > 1));
     }
 
-    private static Optional<Envelope.Figure> figure(Page page, Field field) {
+    private static Optional<Envelope.Figure> figure(Page page, ApiField field) {
         Optional<String> text = page.value(field).map(JsonNode::asText);
         if (text.isPresent() ? !text.get().matches("\\d{1,18}") : page.number() == 1 && page.size() > 0) {
             throw page.place()

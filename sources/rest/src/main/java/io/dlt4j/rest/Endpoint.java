@@ -20,7 +20,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** What a {@link RestApi} was told. It changes only between its copying and the making of the next {@code RestApi}. */
 final class Endpoint {
-    static final Field AUTHORIZATION = Field.header("Authorization");
+    static final ApiField AUTHORIZATION = ApiField.header("Authorization");
 
     private static final Pattern KEY_NAME = Pattern.compile("(?i)(key|token|secret|password|auth)$");
 
@@ -46,7 +46,7 @@ final class Endpoint {
      *
      * @param secret what of it a server might repeat
      */
-    record Credential(Field field, Secret value, List<Secret> secret) {}
+    record Credential(ApiField field, Secret value, List<Secret> secret) {}
 
     Endpoint(Site site) {
         this.site = site;
@@ -106,7 +106,7 @@ final class Endpoint {
                 url.build(), Headers.of(), body.flatMap(placeholders::fill).orElse(null));
         for (Map.Entry<String, String> header : headers.entrySet()) {
             Optional<JsonNode> value = placeholders.fill(TextNode.valueOf(header.getValue()));
-            request = value.isEmpty() ? request : request.with(Field.header(header.getKey()), value.get());
+            request = value.isEmpty() ? request : request.with(ApiField.header(header.getKey()), value.get());
         }
         return paginator.first(request);
     }

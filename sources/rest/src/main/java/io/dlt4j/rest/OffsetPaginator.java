@@ -10,12 +10,12 @@ import java.util.stream.Stream;
  * at a has-more flag, a total or an empty page. Immutable.
  */
 public final class OffsetPaginator implements Paginator {
-    private final Field offset;
+    private final ApiField offset;
     private final long start;
-    private final Optional<Map.Entry<Field, Integer>> limit;
+    private final Optional<Map.Entry<ApiField, Integer>> limit;
     private final Ending ending;
 
-    OffsetPaginator(Field offset, long start, Optional<Map.Entry<Field, Integer>> limit, Ending ending) {
+    OffsetPaginator(ApiField offset, long start, Optional<Map.Entry<ApiField, Integer>> limit, Ending ending) {
         this.offset = offset;
         this.start = start;
         this.limit = limit;
@@ -23,7 +23,7 @@ public final class OffsetPaginator implements Paginator {
     }
 
     /** Asks for so many records a page. */
-    public OffsetPaginator limit(Field field, int records) {
+    public OffsetPaginator limit(ApiField field, int records) {
         if (records < 1) {
             throw new IllegalArgumentException("A page needs at least one record.");
         }
@@ -38,7 +38,7 @@ public final class OffsetPaginator implements Paginator {
     }
 
     /** Where the number of all records is. */
-    public OffsetPaginator total(Field records) {
+    public OffsetPaginator total(ApiField records) {
         return new OffsetPaginator(offset, start, limit, ending.withTotal(records));
     }
 
@@ -47,7 +47,7 @@ public final class OffsetPaginator implements Paginator {
         return new OffsetPaginator(offset, start, limit, ending.withoutTotals());
     }
 
-    public OffsetPaginator hasMore(Field flag) {
+    public OffsetPaginator hasMore(ApiField flag) {
         return new OffsetPaginator(offset, start, limit, ending.withHasMore(flag));
     }
 

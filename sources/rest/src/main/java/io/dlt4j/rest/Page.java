@@ -51,7 +51,7 @@ public final class Page {
     }
 
     /** A value in the body or a header, unless that is absent, null or empty text. */
-    public Optional<JsonNode> value(Field field) {
+    public Optional<JsonNode> value(ApiField field) {
         return lookUp(field)
                 .filter(value ->
                         !value.isNull() && !(value.isTextual() && value.asText().isEmpty()));
@@ -68,7 +68,7 @@ public final class Page {
     }
 
     /** Whether the page has a field at all, if only as null. */
-    boolean has(Field field) {
+    boolean has(ApiField field) {
         return lookUp(field).isPresent();
     }
 
@@ -117,7 +117,7 @@ public final class Page {
         return recordPath.map(document::records).orElseGet(Stream::empty).onClose(document.reply()::close);
     }
 
-    private Optional<JsonNode> lookUp(Field field) {
+    private Optional<JsonNode> lookUp(ApiField field) {
         return switch (field.part()) {
             case BODY -> document.value(field.path());
             case HEADER ->

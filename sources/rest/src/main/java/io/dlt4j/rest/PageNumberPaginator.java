@@ -6,23 +6,23 @@ import java.util.stream.Stream;
 
 /** Pages by number. It ends at a has-more flag, a total or an empty page. Immutable. */
 public final class PageNumberPaginator implements Paginator {
-    private final Field number;
+    private final ApiField number;
     private final int firstPage;
     private final Ending ending;
 
-    PageNumberPaginator(Field number, int firstPage, Ending ending) {
+    PageNumberPaginator(ApiField number, int firstPage, Ending ending) {
         this.number = number;
         this.firstPage = firstPage;
         this.ending = ending;
     }
 
     /** Where the number of all pages is. */
-    public PageNumberPaginator totalPages(Field pages) {
+    public PageNumberPaginator totalPages(ApiField pages) {
         return new PageNumberPaginator(number, firstPage, ending.withTotalPages(pages));
     }
 
     /** Where the number of all records is. */
-    public PageNumberPaginator total(Field records) {
+    public PageNumberPaginator total(ApiField records) {
         return new PageNumberPaginator(number, firstPage, ending.withTotal(records));
     }
 
@@ -31,7 +31,7 @@ public final class PageNumberPaginator implements Paginator {
         return new PageNumberPaginator(number, firstPage, ending.withoutTotals());
     }
 
-    public PageNumberPaginator hasMore(Field flag) {
+    public PageNumberPaginator hasMore(ApiField flag) {
         return new PageNumberPaginator(number, firstPage, ending.withHasMore(flag));
     }
 
@@ -53,9 +53,7 @@ public final class PageNumberPaginator implements Paginator {
                             "it has records and the page numbered 0 had none, so the API counts its pages from 1.",
                             "Set base_page to 1.");
         }
-        boolean more = page.size() > 0
-                ? ending.more(page).orElse(!page.isSingleRecord())
-                : goesOnAfterEmpty(page);
+        boolean more = page.size() > 0 ? ending.more(page).orElse(!page.isSingleRecord()) : goesOnAfterEmpty(page);
         if (!more && page.size() == 0) {
             ending.requireAll(page, 0);
         }
@@ -74,6 +72,9 @@ public final class PageNumberPaginator implements Paginator {
         boolean zero = firstPage == 0 && page.number() == 1;
         return ending.flag(page)
                 .or(() -> ending.totalPages(page).map(pages -> (zero ? 0 : page.number()) < pages.value()))
-                .orElseGet(() -> zero && ending.total(page).filter(total -> total.value() == 0).isEmpty());
+                .orElseGet(() -> zero
+                        && ending.total(page)
+                                .filter(total -> total.value() == 0)
+                                .isEmpty());
     }
 }

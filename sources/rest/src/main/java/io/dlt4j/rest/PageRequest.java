@@ -38,7 +38,7 @@ public final class PageRequest {
     }
 
     /** The same with a value set: text, a number, or anything else that Jackson can write. */
-    public PageRequest with(Field field, Object value) {
+    public PageRequest with(ApiField field, Object value) {
         JsonNode node = value instanceof JsonNode given ? given : Json.MAPPER.valueToTree(value);
         return switch (field.part()) {
             case QUERY ->
@@ -109,7 +109,7 @@ public final class PageRequest {
         return node.isTextual() ? Stream.of(node.asText()) : node.valueStream().flatMap(PageRequest::texts);
     }
 
-    private PageRequest withHeader(Field field, String value) {
+    private PageRequest withHeader(ApiField field, String value) {
         // OkHttp's own refusal would quote the value.
         if (!HEADER_VALUE.matcher(value).matches()) {
             throw new DltException(
@@ -121,7 +121,7 @@ public final class PageRequest {
                 url, headers.newBuilder().set(field.name(), value).build(), body);
     }
 
-    private JsonNode bodyWith(Field field, JsonNode value) {
+    private JsonNode bodyWith(ApiField field, JsonNode value) {
         JsonPath path = field.path();
         if (!(body instanceof ObjectNode object)
                 || !path.isAllKeys()

@@ -42,23 +42,23 @@ public interface Paginator {
     }
 
     /** Follows a URL in the body or a header. */
-    static Paginator nextUrl(Field url) {
+    static Paginator nextUrl(ApiField url) {
         return new LinkPaginator(
                 page -> page.value(url).filter(value -> !value.isBoolean()).map(PageRequest::text), false);
     }
 
     /** Sends how many records have come, starting from 0. */
-    static OffsetPaginator offset(Field offset) {
+    static OffsetPaginator offset(ApiField offset) {
         return new OffsetPaginator(offset, 0, Optional.empty(), Ending.EVIDENT);
     }
 
     /** Counts pages from the API's first, which is 0 or 1. */
-    static PageNumberPaginator pageNumber(Field number, int firstPage) {
+    static PageNumberPaginator pageNumber(ApiField number, int firstPage) {
         return new PageNumberPaginator(number, firstPage, Ending.EVIDENT);
     }
 
     /** Sends back the cursor that each page gives. */
-    static CursorPaginator cursor(Field inAnswer, Field inRequest) {
+    static CursorPaginator cursor(ApiField inAnswer, ApiField inRequest) {
         return new CursorPaginator(inAnswer, inRequest, Ending.EVIDENT.withoutTotals());
     }
 }

@@ -56,7 +56,7 @@ public final class RestApi {
     }
 
     /** Sends a key in a header, the query or the body, also when a link to the next page leaves it out. */
-    public RestApi apiKey(Field field, Secret key) {
+    public RestApi apiKey(ApiField field, Secret key) {
         Secret bare = trimmed(key);
         return with(copy -> copy.credentials.add(new Endpoint.Credential(field, bare, List.of(bare))));
     }
@@ -75,11 +75,11 @@ public final class RestApi {
 
     /** A query parameter. A list is sent as the parameter repeated. */
     public RestApi param(String name, Object value) {
-        return with(copy -> copy.params.put(Field.query(name).name(), json(value)));
+        return with(copy -> copy.params.put(ApiField.query(name).name(), json(value)));
     }
 
     public RestApi header(String name, String value) {
-        return with(copy -> copy.headers.put(Field.header(name).name(), value));
+        return with(copy -> copy.headers.put(ApiField.header(name).name(), value));
     }
 
     /** Asks by POST, with a map, a Java record or a Jackson node as the JSON body. It must be safe to repeat. */

@@ -163,7 +163,8 @@ class AnswersTest extends ApiTest {
             return busy ? status(429, "") : json("{`total`:60,`data`:[{`id`:%s}]}", request.param("page"));
         });
 
-        assertThat(load(api.retries(5, Duration.ofMillis(10)).paginator(Paginator.pageNumber(Field.query("page"), 0))))
+        assertThat(load(api.retries(5, Duration.ofMillis(10))
+                        .paginator(Paginator.pageNumber(ApiField.query("page"), 0))))
                 .isEqualTo(range(0, 60));
     }
 

@@ -24,7 +24,7 @@ class ChildrenTest extends ApiTest {
                     ? json(page == 1 ? "[{`id`:`a/b c?ü`,`team`:{`name`:`red`}}]" : "[]")
                     : json(page <= 6 ? records(page, page + 1) : "[]");
         });
-        RestApi paged = api.paginator(Paginator.pageNumber(Field.query("page"), 1));
+        RestApi paged = api.paginator(Paginator.pageNumber(ApiField.query("page"), 1));
         Resource<JsonNode> parents = paged.resource("users");
 
         run(

@@ -28,8 +28,8 @@ class CredentialsTest extends ApiTest {
         api.bearer(KEY + "\n").ask("a").close();
         api.basic("ann", Secret.of("pä:ss")).ask("b").close();
         RestApi.at(server.url().replace("//", "//ann:p%C3%A4:ss@")).ask("c").close();
-        api.apiKey(Field.header("X-Key"), SECRET)
-                .apiKey(Field.body("auth.key"), SECRET)
+        api.apiKey(ApiField.header("X-Key"), SECRET)
+                .apiKey(ApiField.body("auth.key"), SECRET)
                 .post(Map.of())
                 .ask("d")
                 .close();
@@ -46,7 +46,7 @@ class CredentialsTest extends ApiTest {
         server.on("/items", status(301, "").header("Location", "/v2/items"));
         server.on("/v2", json("{`data`:%s,`next`:`items?c=2`}", records(0, 1)), json("{`data`:%s}", records(1, 2)));
 
-        assertThat(load(api.apiKey(Field.query("key"), SECRET))).containsExactly(0, 1);
+        assertThat(load(api.apiKey(ApiField.query("key"), SECRET))).containsExactly(0, 1);
         assertThat(server.targets())
                 .containsExactly("/items?key=" + KEY, "/v2/items?key=" + KEY, "/v2/items?c=2&key=" + KEY);
     }
@@ -59,7 +59,7 @@ class CredentialsTest extends ApiTest {
                     "/items",
                     json(records(0, 1)).header("Link", "<" + other.url() + "/more?c=2&key=" + KEY + ">; rel=next"));
             server.on("/moved", status(307, "").header("Location", other.url() + "/there"));
-            RestApi keyed = api.bearer(KEY).header("X-Token", KEY).apiKey(Field.query("key"), SECRET);
+            RestApi keyed = api.bearer(KEY).header("X-Token", KEY).apiKey(ApiField.query("key"), SECRET);
 
             assertThat(refusal(keyed.post(Map.of("key", KEY)).resource("moved")))
                     .hasMessageContaining("another origin");
@@ -157,7 +157,7 @@ class CredentialsTest extends ApiTest {
                 api.param("key", KEY),
                 api.path("items?key=" + KEY),
                 api.post(Map.of("key", KEY)),
-                api.apiKey(Field.query("key"), Secret.of(KEY + "/+ x")),
+                api.apiKey(ApiField.query("key"), Secret.of(KEY + "/+ x")),
                 api.oauth2(client),
                 RestApi.at(server.url() + "/bot" + KEY + "?key=" + KEY),
                 RestApi.at(server.url().replace("//", "//ann:" + KEY + "@")));

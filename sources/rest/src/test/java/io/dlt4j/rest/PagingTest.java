@@ -13,9 +13,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PagingTest extends ApiTest {
     private final OffsetPaginator offsets =
-            Paginator.offset(Field.query("offset")).limit(Field.query("limit"), 100);
-    private final PageNumberPaginator numbers = Paginator.pageNumber(Field.query("page"), 1);
-    private final CursorPaginator cursors = Paginator.cursor(Field.body("cursor"), Field.query("after"));
+            Paginator.offset(ApiField.query("offset")).limit(ApiField.query("limit"), 100);
+    private final PageNumberPaginator numbers = Paginator.pageNumber(ApiField.query("page"), 1);
+    private final CursorPaginator cursors = Paginator.cursor(ApiField.body("cursor"), ApiField.query("after"));
 
     @ParameterizedTest
     @ValueSource(
@@ -86,7 +86,7 @@ class PagingTest extends ApiTest {
                 request -> json(request.number("page", 0) == 2 ? "[]" : "[{`id`:" + request.param("page") + "}]")
                         .header("X-Sheets", 3));
 
-        assertThat(load(api.paginator(numbers.totalPages(Field.header("X-Sheets")))))
+        assertThat(load(api.paginator(numbers.totalPages(ApiField.header("X-Sheets")))))
                 .containsExactly(1, 3);
     }
 
@@ -98,7 +98,7 @@ class PagingTest extends ApiTest {
                         "{`data`:%s,`n`:5}",
                         records(request.number("offset", 0), Math.min(6, request.number("offset", 0) + 2))));
 
-        assertThat(load(api.paginator(offsets.startingAt(1).total(Field.body("n")))))
+        assertThat(load(api.paginator(offsets.startingAt(1).total(ApiField.body("n")))))
                 .isEqualTo(range(1, 6));
     }
 
@@ -145,7 +145,7 @@ class PagingTest extends ApiTest {
     void anEmptyPageWithANewCursorIsNotTheEnd() {
         server.on("/items", json("[]").header("X-After", "a+b/="), json(records(0, 2)));
 
-        assertThat(load(api.paginator(Paginator.cursor(Field.header("X-After"), Field.query("after")))))
+        assertThat(load(api.paginator(Paginator.cursor(ApiField.header("X-After"), ApiField.query("after")))))
                 .containsExactly(0, 1);
         assertThat(server.asked.get(1).param("after")).isEqualTo("a+b/=");
     }
@@ -166,8 +166,8 @@ class PagingTest extends ApiTest {
                         records(request.number("after", -1) + 1, request.number("after", -1) + 3),
                         request.param("after") == null));
 
-        assertThat(load(api.paginator(Paginator.cursor(Field.body("data[-1].id"), Field.query("after"))
-                        .hasMore(Field.body("further")))))
+        assertThat(load(api.paginator(Paginator.cursor(ApiField.body("data[-1].id"), ApiField.query("after"))
+                        .hasMore(ApiField.body("further")))))
                 .isEqualTo(range(0, 4));
     }
 
@@ -177,8 +177,8 @@ class PagingTest extends ApiTest {
         server.on("/items", json(page, 1, true), json(page, 2, false));
         RestApi graph = api.post(Map.of("query", "{users{edges{node{id}}}}"))
                 .dataSelector("data.users.edges[*].node")
-                .paginator(
-                        Paginator.cursor(Field.body("data.users.pageInfo.endCursor"), Field.body("variables.after")));
+                .paginator(Paginator.cursor(
+                        ApiField.body("data.users.pageInfo.endCursor"), ApiField.body("variables.after")));
 
         assertThat(load(graph)).containsExactly(1, 2);
         assertThat(server.asked.get(1).method()).isEqualTo("POST");
@@ -190,9 +190,9 @@ class PagingTest extends ApiTest {
     @Test
     void aPaginatorOfOnesOwn() {
         server.on("/items", request -> json("[{`pages`:2},[{`id`:%d}]]", request.number("n", 1)));
-        Paginator own = page -> page.value(Field.body("[0].pages"))
+        Paginator own = page -> page.value(ApiField.body("[0].pages"))
                 .filter(pages -> page.number() < pages.asLong())
-                .map(pages -> page.request().with(Field.query("n"), page.number() + 1));
+                .map(pages -> page.request().with(ApiField.query("n"), page.number() + 1));
 
         assertThat(load(api.dataSelector("[1]").paginator(own))).containsExactly(1, 2);
     }
@@ -211,7 +211,7 @@ class PagingTest extends ApiTest {
     void anEmptyPageZeroIsNotTheEndOfAnApiThatCountsFromOne(String page) {
         server.on("/items", request -> json(page, request.number("page", 0) == 1 ? records(0, 2) : "[]"));
 
-        assertThat(refusal(api.paginator(Paginator.pageNumber(Field.query("page"), 0))))
+        assertThat(refusal(api.paginator(Paginator.pageNumber(ApiField.query("page"), 0))))
                 .hasMessageContaining("Set base_page to 1");
     }
 }

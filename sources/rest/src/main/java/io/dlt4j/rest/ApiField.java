@@ -3,7 +3,7 @@ package io.dlt4j.rest;
 import java.util.regex.Pattern;
 
 /** Where a value is in a request or an answer. */
-public final class Field {
+public final class ApiField {
     enum Part {
         QUERY,
         HEADER,
@@ -15,30 +15,30 @@ public final class Field {
     private final Part part;
     private final String name;
 
-    private Field(Part part, String name) {
+    private ApiField(Part part, String name) {
         this.part = part;
         this.name = name;
     }
 
     /** A parameter in the query of a request. */
-    public static Field query(String name) {
+    public static ApiField query(String name) {
         if (name.isBlank()) {
             throw new IllegalArgumentException("A query parameter needs a name.");
         }
-        return new Field(Part.QUERY, name);
+        return new ApiField(Part.QUERY, name);
     }
 
-    public static Field header(String name) {
+    public static ApiField header(String name) {
         // Not quoted: a whole "Name: value" may have been given.
         if (!HEADER_NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("A header's name is one word, such as X-Api-Key, without a colon.");
         }
-        return new Field(Part.HEADER, name);
+        return new ApiField(Part.HEADER, name);
     }
 
     /** A place in a JSON body, such as {@code meta.next}, {@code data[-1].id} or {@code ['@odata.count']}. */
-    public static Field body(String path) {
-        return new Field(Part.BODY, JsonPath.parse(path).toString());
+    public static ApiField body(String path) {
+        return new ApiField(Part.BODY, JsonPath.parse(path).toString());
     }
 
     Part part() {
