@@ -50,6 +50,9 @@ public interface ResourceContext {
      */
     boolean altersRecords();
 
+    /** Whether a record that the source leaves out counts as gone, as it does for SCD2 without a merge key. */
+    boolean takesSnapshot();
+
     /**
      * What all resources of this run share under a key, such as a database's connections. It is created when first asked
      * for, which should not block, and closed when the run has finished reading or has failed. In that case other threads may still be using it, and closing should end their calls.

@@ -12,6 +12,7 @@ import io.dlt4j.internal.resource.Step;
 import io.dlt4j.internal.state.ResourceState;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.KeyPath;
+import io.dlt4j.schema.MergeStrategy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -184,6 +185,15 @@ final class Stage implements ResourceContext {
     @Override
     public boolean altersRecords() {
         return flow.altersRecords();
+    }
+
+    @Override
+    public boolean takesSnapshot() {
+        return sink.map(Sink::hints)
+                        .filter(stored -> stored.mergesBy(MergeStrategy.SCD2)
+                                && stored.mergeKey().isEmpty())
+                        .isPresent()
+                || fed.stream().anyMatch(Stage::takesSnapshot);
     }
 
     @Override

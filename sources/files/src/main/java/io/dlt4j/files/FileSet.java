@@ -1,8 +1,8 @@
 package io.dlt4j.files;
 
-import io.dlt4j.Incremental;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
+import io.dlt4j.Incremental;
 import io.dlt4j.Partition;
 import io.dlt4j.Resource;
 import io.dlt4j.ResourceContext;
@@ -156,6 +156,12 @@ public final class FileSet {
     }
 
     private List<Partition<?>> partitions(ResourceContext context) throws IOException {
+        if (options.onlyNew() && context.takesSnapshot()) {
+            throw new DltException(
+                    DltException.Kind.INVALID_HINTS,
+                    "Cannot load only new files: scd2 would close every row of the files that are left out.",
+                    "Give the resource a merge key, so that only rows whose key arrives are closed, or load all files.");
+        }
         Scratch scratch = Scratch.of(context, access);
         Map<String, DataFile> files = new LinkedHashMap<>();
         for (Location location : locations) {
@@ -164,7 +170,10 @@ public final class FileSet {
         // A backfill takes only a part of each file, and may want one that was loaded before.
         boolean backfill = context.incremental().flatMap(Incremental::endValue).isPresent();
         return new Partitioning(options, scratch, context)
-                .of(options.onlyNew() && !backfill ? LoadedFiles.claimNew(files.values(), context.state()) : files.values());
+                .of(
+                        options.onlyNew() && !backfill
+                                ? LoadedFiles.claimNew(files.values(), context.state())
+                                : files.values());
     }
 
     private FileSet with(FileOptions others) {

@@ -1,13 +1,14 @@
 package io.dlt4j.files;
 
-import io.dlt4j.Resource;
-import io.dlt4j.Incremental;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dlt4j.DltException;
+import io.dlt4j.Incremental;
 import io.dlt4j.Limits;
+import io.dlt4j.Resource;
+import io.dlt4j.schema.MergeStrategy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -137,5 +138,17 @@ class FileSetTest extends Loading {
         load(fresh.incremental(cursor.withInitialValue(2).withEndValue(3)));
 
         assertThat(rows()).containsExactly("1", "3", "2");
+    }
+
+    @Test
+    void scd2CannotCloseTheRowsOfFilesThatAreLeftOut() {
+        Resource<?> history =
+                write("a.csv", "n~1").onlyNewOrChanged().resource("t").mergeStrategy(MergeStrategy.SCD2);
+
+        assertThat(refusal(history)).contains("would close every row");
+        load(history.mergeKey("n"));
+        load(history.mergeKey("n"));
+
+        assertThat(query("SELECT n FROM raw.t WHERE _dlt_valid_to IS NULL")).containsExactly("1");
     }
 }
