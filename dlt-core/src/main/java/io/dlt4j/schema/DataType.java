@@ -99,6 +99,7 @@ public record DataType(Kind kind, int precision, int scale, boolean zoned) {
     }
 
     /** Whether this is a decimal with as many digits as one can have. */
+    @JsonIgnore
     public boolean isWidestDecimal() {
         return kind == Kind.DECIMAL && precision == MAX_DECIMAL_DIGITS;
     }
