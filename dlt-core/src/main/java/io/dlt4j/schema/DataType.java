@@ -1,6 +1,6 @@
 package io.dlt4j.schema;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +19,7 @@ import org.apache.arrow.vector.types.pojo.FieldType;
  * @param scale the digits of a decimal that follow the point, otherwise 0
  * @param zoned whether a timestamp is an instant, rather than a reading of a local clock
  */
+@JsonAutoDetect(isGetterVisibility = JsonAutoDetect.Visibility.NONE) // Manifests store the components alone.
 public record DataType(Kind kind, int precision, int scale, boolean zoned) {
     public static final int MAX_DECIMAL_DIGITS = 38;
 
@@ -93,13 +94,11 @@ public record DataType(Kind kind, int precision, int scale, boolean zoned) {
         return new DataType(kind, 0, 0, false);
     }
 
-    @JsonIgnore
     public boolean isNumber() {
         return kind == Kind.BIGINT || kind == Kind.DOUBLE || kind == Kind.DECIMAL;
     }
 
     /** Whether this is a decimal with as many digits as one can have. */
-    @JsonIgnore
     public boolean isWidestDecimal() {
         return kind == Kind.DECIMAL && precision == MAX_DECIMAL_DIGITS;
     }
