@@ -203,7 +203,14 @@
             <!-- Arrow records a stack trace for each allocation when assertions are on; leaks fail without it. -->
             <systemPropertyVariables>
               <arrow.memory.debug.allocator>false</arrow.memory.debug.allocator>
+              <net.snowflake.jdbc.disablePlatformDetection>true</net.snowflake.jdbc.disablePlatformDetection>
             </systemPropertyVariables>
+            <!-- No driver probes a cloud's metadata address or reports on itself, in these JVMs or their children. -->
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
+              <SNOWFLAKE_DISABLE_PLATFORM_DETECTION>true</SNOWFLAKE_DISABLE_PLATFORM_DETECTION>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>
