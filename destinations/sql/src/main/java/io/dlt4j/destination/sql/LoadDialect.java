@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.TableSchema;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -91,6 +92,19 @@ public interface LoadDialect {
     /** Removes every row, in a way that a reader who started earlier does not notice. */
     default String deleteAll(String table) {
         return "DELETE FROM " + table(table);
+    }
+
+    /** Changes the rows of {@code target} that meet a condition, in which the row is called {@code alias}. */
+    default String update(String target, String alias, String assignment, String condition) {
+        return "UPDATE " + target + " AS " + alias + " SET " + assignment + " WHERE " + condition;
+    }
+
+    /** The statements that give each row of a nested table the {@code _dlt_root_id} of its nested parent. */
+    default List<String> inheritRootIds(String table, String parent) {
+        String rootId = quote(Layout.ROOT_ID);
+        return List.of(
+                "UPDATE " + table(table) + " AS child SET " + rootId + " = parent." + rootId + " FROM " + table(parent)
+                        + " AS parent WHERE parent." + quote(Layout.ID) + " = child." + quote(Layout.PARENT_ID));
     }
 
     /** The name of the load's staging table with this number. No other load may see the table. */

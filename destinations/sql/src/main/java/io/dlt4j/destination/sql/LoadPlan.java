@@ -88,13 +88,11 @@ public record LoadPlan(List<LoadStep> definitions, List<LoadStep> staging, List<
         for (TableLoad table : family.nested()) {
             if (table.addedColumns().stream().anyMatch(column -> column.name().equals(Layout.ROOT_ID))) {
                 String parent = table.table().parent().orElseThrow();
-                String value = parent.equals(family.root().name())
-                        ? parentId
-                        : "parent." + rootId + " FROM " + dialect.table(parent) + " AS parent WHERE parent."
-                                + dialect.quote(Layout.ID) + " = child." + parentId;
-                steps.add(new LoadStep.Sql(
-                        table.name(),
-                        "UPDATE " + dialect.table(table.name()) + " AS child SET " + rootId + " = " + value));
+                List<String> statements = parent.equals(family.root().name())
+                        ? List.of(
+                                dialect.update(dialect.table(table.name()), "child", rootId + " = " + parentId, "TRUE"))
+                        : dialect.inheritRootIds(table.name(), parent);
+                statements.forEach(sql -> steps.add(new LoadStep.Sql(table.name(), sql)));
             }
         }
         return steps;

@@ -60,7 +60,7 @@ final class MergeSteps {
                 switch (merge.strategy()) {
                     case DELETE_INSERT, UPSERT -> deleteMatches(newRoot);
                     case INSERT_ONLY -> List.of();
-                    case SCD2 -> List.of(closeVersions(newRoot));
+                    case SCD2 -> root.stored().isEmpty() ? List.of() : List.of(closeVersions(newRoot));
                 });
         // A version that comes back shares the nested rows that it had before, so these go in ahead of the root rows.
         String newParents = scd2 ? winners + " AS winner WHERE " + dialect.absent("winner", ID, storedRoot) : winners;
@@ -136,10 +136,12 @@ final class MergeSteps {
     private LoadStep closeVersions(String newRoot) {
         return new LoadStep.Sql(
                 family.root().name(),
-                "UPDATE " + storedRoot + " AS existing SET " + dialect.quote(Layout.VALID_TO) + " = "
-                        + dialect.timestamp(now)
-                        + " WHERE " + isCurrent() + " AND " + dialect.absent("existing", ID, newRoot)
-                        + (merge.mergeKey().isEmpty() ? "" : " AND " + among(merge.mergeKey(), newRoot)));
+                dialect.update(
+                        storedRoot,
+                        "existing",
+                        dialect.quote(Layout.VALID_TO) + " = " + dialect.timestamp(now),
+                        isCurrent() + " AND " + dialect.absent("existing", ID, newRoot)
+                                + (merge.mergeKey().isEmpty() ? "" : " AND " + among(merge.mergeKey(), newRoot))));
     }
 
     private LoadStep insert(TableLoad table, String staged, String winners) {

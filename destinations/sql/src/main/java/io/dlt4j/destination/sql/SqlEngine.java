@@ -5,6 +5,8 @@ import io.dlt4j.destination.Load;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * One connection to one dataset, with all that is particular to its engine. {@link SqlBookkeeping} and {@link
@@ -26,6 +28,11 @@ public interface SqlEngine extends AutoCloseable {
 
     /** Each column of each table and view of the dataset. */
     List<Column> columns() throws SQLException;
+
+    /** The steps of a load, given the columns of each table that the dataset has. */
+    default LoadPlan plan(Load load, Map<String, Set<String>> existing) {
+        return LoadPlan.of(load, existing.keySet(), dialect());
+    }
 
     /** Creates the dataset if it is missing, and readies the engine for this load. */
     void prepare(Load load) throws SQLException;

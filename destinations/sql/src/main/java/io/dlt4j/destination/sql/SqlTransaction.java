@@ -44,7 +44,7 @@ public final class SqlTransaction extends SqlBookkeeping implements Transaction 
         load.families()
                 .forEach(family ->
                         family.tables().forEach(table -> table.stored().ifPresent(this::requireSameTypes)));
-        LoadPlan plan = LoadPlan.of(load, types().keySet(), engine.dialect());
+        LoadPlan plan = engine.plan(load, tables());
         attempt("create the dataset", () -> engine.prepare(load));
         plan.definitions().forEach(step -> run("create, change or drop", step));
         plan.staging().forEach(step -> run("stage the rows of", step));
