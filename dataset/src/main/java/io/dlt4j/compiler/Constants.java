@@ -47,6 +47,10 @@ final class Constants {
         if (value == null) {
             return "CAST(NULL AS " + type + ")";
         }
+        return dialect.constant(literal).orElseGet(() -> usual(literal, value, type, dialect));
+    }
+
+    private static String usual(Node.Literal literal, Object value, String type, Dialect dialect) {
         return switch (literal.type().kind()) {
             case TEXT -> dialect.text(value.toString());
             case BINARY -> dialect.binary(value.toString());

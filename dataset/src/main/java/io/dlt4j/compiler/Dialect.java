@@ -2,6 +2,7 @@ package io.dlt4j.compiler;
 
 import static java.util.stream.Collectors.joining;
 
+import io.dlt4j.expression.Node;
 import io.dlt4j.expression.Operation;
 import io.dlt4j.expression.Template;
 import io.dlt4j.schema.DataType;
@@ -34,6 +35,21 @@ public interface Dialect {
 
     default String text(String text) {
         return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** A constant that is not NULL, if the engine would misread the usual spelling. */
+    default Optional<String> constant(Node.Literal literal) {
+        return Optional.empty();
+    }
+
+    /** Whether a correlated subquery works its aggregates out for a row without partners too, rather than giving NULL. */
+    default boolean aggregatesWithoutPartners() {
+        return true;
+    }
+
+    /** Whether a table with an alias stops answering to its name. If not, every table gets an alias. */
+    default boolean aliasHidesName() {
+        return true;
     }
 
     default String quote(String name) {

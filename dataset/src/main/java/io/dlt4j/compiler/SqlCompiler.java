@@ -12,12 +12,14 @@ import io.dlt4j.expression.Plan;
 import io.dlt4j.expression.SourceColumn;
 import io.dlt4j.expression.Sql;
 import io.dlt4j.expression.Table;
+import io.dlt4j.schema.DataType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
@@ -90,6 +92,24 @@ public final class SqlCompiler {
     }
 
     String subquery(Node.Subquery subquery, List<String> outer) {
+        String sql = plainSubquery(subquery, outer);
+        if (dialect.aggregatesWithoutPartners()
+                || subquery.correlation().isEmpty()
+                || !subquery.value().aggregates()) {
+            return sql;
+        }
+        Node.Subquery partners = new Node.Subquery(
+                subquery.rows(),
+                subquery.attributes(),
+                new Node.Call(Operations.COUNT_ROWS, List.of(), DataType.BIGINT, Optional.empty()),
+                subquery.correlation());
+        Node.Subquery ofNone = new Node.Subquery(
+                new Plan.Slice(subquery.rows(), 0, 0), subquery.attributes(), subquery.value(), Optional.empty());
+        return "CASE WHEN " + plainSubquery(partners, outer) + " > 0 THEN " + sql + " ELSE "
+                + plainSubquery(ofNone, outer) + " END";
+    }
+
+    private String plainSubquery(Node.Subquery subquery, List<String> outer) {
         Select select = select(subquery.rows());
         if (subquery.correlation().isPresent()) {
             select = nestUnless(select.isPlain() && select.items.stream().noneMatch(Select.Item::computed), select);
@@ -136,7 +156,7 @@ public final class SqlCompiler {
         String from;
         List<String> names = source.described().stream().map(SourceColumn::name).toList();
         if (source instanceof Plan.Scan scan) {
-            boolean own = aliases.add(scan.table().toLowerCase(Locale.ROOT));
+            boolean own = dialect.aliasHidesName() && aliases.add(scan.table().toLowerCase(Locale.ROOT));
             alias = own ? dialect.quote(scan.table()) : newAlias();
             from = dialect.qualify(scan.home().map(Plan.Home::namespace).orElse(List.of()), scan.table())
                     + (own ? "" : " AS " + alias);
@@ -370,11 +390,13 @@ public final class SqlCompiler {
     }
 
     private String newAlias() {
+        // Where a table keeps its name, one that is called t1 would be taken for that alias.
+        String prefix = dialect.aliasHidesName() ? "t" : "_t";
         int number = 1;
-        while (!aliases.add("t" + number)) {
+        while (!aliases.add(prefix + number)) {
             number++;
         }
-        return "t" + number;
+        return prefix + number;
     }
 
     private ValueWriter writer(List<String> inputs) {

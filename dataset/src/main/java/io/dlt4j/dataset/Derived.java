@@ -36,6 +36,10 @@ record Derived(Session session, String name, Table expression, boolean replace) 
 
     void createTable() {
         Sql query = session.compile(typed());
+        if (!session.engine().hasTransactions()) {
+            createAtOnce("TABLE", query);
+            return;
+        }
         // The query may read the table that it replaces.
         String first =
                 replace ? Layout.PREFIX + "new_" + UUID.randomUUID().toString().replace("-", "") : name;
@@ -57,11 +61,24 @@ record Derived(Session session, String name, Table expression, boolean replace) 
                     "A view cannot have the parameters of a SQL query.",
                     "Filter with an expression, whose constants are stored with the view.");
         }
+        if (!session.engine().hasTransactions()) {
+            createAtOnce("VIEW", query);
+            return;
+        }
         try (QueryEngine.Changes changes = session.begin()) {
             if (replace) {
                 changes.execute(Sql.of("DROP VIEW IF EXISTS " + qualified(name)));
             }
             changes.execute(Sql.of("CREATE VIEW " + qualified(name) + " AS\n" + query.text()));
+            changes.commit();
+        }
+    }
+
+    private void createAtOnce(String kind, Sql query) {
+        try (QueryEngine.Changes changes = session.begin()) {
+            changes.execute(new Sql(
+                    "CREATE " + (replace ? "OR REPLACE " : "") + kind + " " + qualified(name) + " AS\n" + query.text(),
+                    query.parameters()));
             changes.commit();
         }
     }

@@ -28,6 +28,10 @@ public final class SqlClient {
 
     /** Commits all that the callback runs on the client that it is given or, if it throws, nothing. */
     public void transaction(Consumer<SqlClient> statements) {
+        if (!session.engine().hasTransactions()) {
+            throw Statements.invalid(
+                    session.destination() + " has no transactions.", "Run the statements one by one with execute.");
+        }
         inTransaction(changes -> {
             statements.accept(new SqlClient(session, Optional.of(changes)));
             return 0;

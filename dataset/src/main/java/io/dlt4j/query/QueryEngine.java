@@ -36,6 +36,11 @@ public interface QueryEngine extends AutoCloseable {
      */
     ArrowReader read(Sql query, List<Column> columns, int batchRows, BufferAllocator allocator);
 
+    /** Whether statements can commit together. If not, each takes effect as it runs, and there is CREATE OR REPLACE. */
+    default boolean hasTransactions() {
+        return true;
+    }
+
     /** Starts a transaction, in which the dataset is made if it is missing. The caller closes it. */
     Changes begin();
 
