@@ -1,11 +1,13 @@
 package io.dlt4j.testkit;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dlt4j.DltException.Kind;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.Resource;
+import io.dlt4j.dataset.Dataset;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.Transaction;
 import java.util.ArrayList;
@@ -117,11 +119,22 @@ public abstract class ConcurrencyTests extends Topic {
                                 : version.apply(run).replace())));
         do {
             assertThat(
-                            dataset.query(
+                            read(
                                     "SELECT count(*), count(id), count(DISTINCT value) FROM items__tags LEFT JOIN items ON _dlt_parent_id = items._dlt_id"))
                     .containsExactly("400 400 1");
         } while (!writer.isDone());
         writer.get();
+    }
+
+    private List<String> read(String sql) {
+        if (engine.showsTablesTogether()) {
+            return dataset.query(sql);
+        }
+        try (Dataset reader = Dataset.readOnly(engine.destination(), dataset.name())) {
+            return reader.query(sql).fetch().stream()
+                    .map(row -> row.values().stream().map(String::valueOf).collect(joining(" ")))
+                    .toList();
+        }
     }
 
     /** Starts runs from separate work folders. Each has read the bookkeeping before any commits. */

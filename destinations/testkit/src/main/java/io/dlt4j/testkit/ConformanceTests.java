@@ -29,10 +29,11 @@ abstract class ConformanceTests extends Topic {
         return ConformanceCase.all().stream()
                 .filter(example -> example.isFor(engine.name()))
                 .flatMap(example -> Stream.of(
-                        DynamicTest.dynamicTest(example.name(), () -> check(example, builder -> builder)),
-                        DynamicTest.dynamicTest(
-                                example + ", one record a batch",
-                                () -> check(example, builder -> builder.batchSize(1)))));
+                                DynamicTest.dynamicTest(example.name(), () -> check(example, builder -> builder)),
+                                DynamicTest.dynamicTest(
+                                        example + ", one record a batch",
+                                        () -> check(example, builder -> builder.batchSize(1))))
+                        .limit(BRIEF ? 1 : 2));
     }
 
     private void check(ConformanceCase example, UnaryOperator<Pipeline.Builder> settings) {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** A real process is killed in the middle of a run, with no chance to clean up. */
 abstract class CrashTests extends Topic {
-    private static final int KILLS = Integer.getInteger("dlt4j.kills", 10);
+    private static final int KILLS = Integer.getInteger("dlt4j.kills", BRIEF ? 2 : 10);
     private static final int KILLS_A_DATASET = 5;
 
     CrashTests(DestinationContract contract) {

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Tag;
 /**
  * What every destination must do. Extend it with a test class that supplies the engine. The system property {@code
  * dlt4j.kills} sets how often a loading process is killed, by default 10, and {@code dlt4j.seed} seeds all that is random.
+ * For a slow engine, {@code dlt4j.brief} keeps every test and repeats each less often.
  */
 public abstract class DestinationContract {
     /** The engine for one test, which uses a dataset of its own and may keep files in {@code folder}. */

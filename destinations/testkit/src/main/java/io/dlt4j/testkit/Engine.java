@@ -76,6 +76,16 @@ public interface Engine {
         return "CAST(extract(epoch FROM " + timestamp + ") * 1000000 AS bigint)";
     }
 
+    /** One of the kit's statements, which are in standard SQL, as the engine takes it. */
+    default String spelled(String sql) {
+        return sql;
+    }
+
+    /** Whether the engine's own readers see all tables change at once. If not, only those of the dataset API must. */
+    default boolean showsTablesTogether() {
+        return true;
+    }
+
     /** Whether a failed load also takes back the tables and columns that it made. */
     default boolean rollsBackDefinitions() {
         return true;

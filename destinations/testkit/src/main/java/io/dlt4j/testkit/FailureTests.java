@@ -21,9 +21,10 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A commit that fails, anywhere and in any way, happens whole or not at all, and never twice. */
@@ -35,19 +36,25 @@ public abstract class FailureTests extends Topic {
         super(contract);
     }
 
+    /** The first has the most kinds of step. */
+    static Stream<String> ways() {
+        return Stream.of(
+                        "append-then-merge",
+                        "first",
+                        "append",
+                        "replace",
+                        "refresh",
+                        "DELETE_INSERT",
+                        "UPSERT",
+                        "INSERT_ONLY",
+                        "SCD2")
+                .limit(BRIEF ? 1 : Long.MAX_VALUE);
+    }
+
     @ParameterizedTest
-    @CsvSource({
-        "first, 1",
-        "append, 2",
-        "replace, 1",
-        "refresh, 1",
-        "append-then-merge, 1",
-        "DELETE_INSERT, 1",
-        "UPSERT, 1",
-        "INSERT_ONLY, 1",
-        "SCD2, 2"
-    })
-    void aFailureAtAnyStepLeavesTheDatasetAsItWas(String way, int rowsAfter) throws SQLException {
+    @MethodSource("ways")
+    void aFailureAtAnyStepLeavesTheDatasetAsItWas(String way) throws SQLException {
+        int rowsAfter = way.equals("append") || way.equals("SCD2") ? 2 : 1;
         keepWarm();
         UnaryOperator<Resource<JsonNode>> hints = resource -> switch (way) {
             case "first", "append", "refresh" -> resource;

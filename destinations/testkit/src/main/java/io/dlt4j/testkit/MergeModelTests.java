@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random sequences of loads give what a plain model of each strategy gives. */
 abstract class MergeModelTests extends Topic {
-    private static final int LOADS = 12;
+    private static final int LOADS = BRIEF ? 3 : 12;
     private static final Rule APPEND = new Rule(Optional.empty(), List.of(), List.of(), Optional.empty(), false);
 
     MergeModelTests(DestinationContract contract) {

@@ -69,7 +69,7 @@ public final class TestDataset {
     public List<String> query(String sql) {
         return connected(connection -> {
             try (Statement statement = connection.createStatement();
-                    ResultSet result = statement.executeQuery(sql)) {
+                    ResultSet result = statement.executeQuery(engine.spelled(sql))) {
                 List<String> rows = new ArrayList<>();
                 while (result.next()) {
                     StringJoiner row = new StringJoiner(" ");
@@ -86,7 +86,7 @@ public final class TestDataset {
     public void execute(String sql) {
         connected(connection -> {
             try (Statement statement = connection.createStatement()) {
-                return statement.execute(sql);
+                return statement.execute(engine.spelled(sql));
             }
         });
     }

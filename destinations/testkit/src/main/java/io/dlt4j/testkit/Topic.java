@@ -20,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class Topic {
     static final long SEED = Long.getLong("dlt4j.seed", 1);
 
+    static final boolean BRIEF = Boolean.getBoolean("dlt4j.brief");
+
     private final DestinationContract contract;
     private @Nullable Connection idle;
     Path folder;

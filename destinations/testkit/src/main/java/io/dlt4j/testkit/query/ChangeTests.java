@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.dlt4j.Loadable;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.dataset.Relation;
+import io.dlt4j.dataset.SqlClient;
 import io.dlt4j.expression.Table;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
@@ -28,12 +29,12 @@ abstract class ChangeTests extends QueryTopic {
     @Test
     void changesRowsOfAPlainTableInANewDataset() {
         try (Dataset plain = Dataset.of(builder("plain").build())) {
-            plain.sql().execute("CREATE TABLE notes (id integer, note varchar)");
+            plain.sql().execute(contract.spelled("CREATE TABLE notes (id integer, note varchar)"));
 
             assertThat(plain.sql().execute("INSERT INTO notes VALUES (?, ?), (?, ?)", 1, Things.AWKWARD, 2, null))
                     .isEqualTo(2);
             assertThat(plain.sql().execute("DELETE FROM notes WHERE note IS NULL"))
-                    .isEqualTo(1);
+                    .isEqualTo(contract.hasTransactions() ? 1 : 0);
             assertThat(rows(plain.table("notes"))).containsExactly("1 " + Things.AWKWARD);
             assertThat(plain.schema().get(0).columns())
                     .extracting(ColumnSchema::type)
@@ -44,6 +45,10 @@ abstract class ChangeTests extends QueryTopic {
 
     @Test
     void aTransactionCommitsWholeOrNotAtAll() {
+        if (!contract.hasTransactions()) {
+            assertRefused(() -> dataset.sql().transaction(sql -> sql.execute("DROP TABLE things")), "no transactions");
+            return;
+        }
         dataset.sql().execute("CREATE TABLE ledger (n integer NOT NULL)");
         dataset.sql().transaction(sql -> {
             sql.execute("INSERT INTO ledger VALUES (1)");
@@ -121,18 +126,18 @@ abstract class ChangeTests extends QueryTopic {
     @Test
     void readsTablesThatPythonDltDescribed() {
         try (Dataset python = Dataset.of(builder("python").build())) {
-            python.sql().transaction(sql -> {
-                sql.execute("CREATE TABLE carts (cart_id bigint, _dlt_load_id varchar, _dlt_id varchar)");
-                sql.execute("CREATE TABLE carts__items (sku varchar, _dlt_parent_id varchar, _dlt_id varchar)");
-                sql.execute(
-                        "CREATE TABLE _dlt_version (version bigint, engine_version bigint, inserted_at timestamp with time zone, schema_name varchar, version_hash varchar, \"schema\" varchar)");
-                sql.execute("INSERT INTO carts VALUES (1, '1700000000.1', 'a'), (2, '1700000000.2', 'b')");
-                sql.execute("INSERT INTO carts__items VALUES ('tea', 'a', 'c'), ('cup', 'b', 'd')");
-                sql.execute("INSERT INTO _dlt_version VALUES (1, 11, ?, 'python', 'hash', ?)", Instant.EPOCH, """
+            SqlClient sql = python.sql();
+            sql.execute("CREATE TABLE carts (cart_id bigint, _dlt_load_id varchar, _dlt_id varchar)");
+            sql.execute("CREATE TABLE carts__items (sku varchar, _dlt_parent_id varchar, _dlt_id varchar)");
+            sql.execute(
+                    contract.spelled(
+                            "CREATE TABLE _dlt_version (version bigint, engine_version bigint, inserted_at timestamp with time zone, schema_name varchar, version_hash varchar, \"schema\" varchar)"));
+            sql.execute("INSERT INTO carts VALUES (1, '1700000000.1', 'a'), (2, '1700000000.2', 'b')");
+            sql.execute("INSERT INTO carts__items VALUES ('tea', 'a', 'c'), ('cup', 'b', 'd')");
+            sql.execute("INSERT INTO _dlt_version VALUES (1, 11, ?, 'python', 'hash', ?)", Instant.EPOCH, """
                         {"name": "python", "version": 1, "engine_version": 11, "normalizers": {"names": "snake_case"}, "tables": {
                           "carts": {"columns": {"cart_id": {"data_type": "bigint"}}, "write_disposition": "append"},
                           "carts__items": {"columns": {"sku": {"data_type": "text"}}, "parent": "carts"}}}""");
-            });
 
             assertThat(python.pipelineSchemas()).singleElement().matches(DatasetSchema::writtenByDlt);
             assertThat(rows(python.table("carts")

@@ -19,6 +19,21 @@ public abstract class ReadContract {
         return Set.of();
     }
 
+    /** Whether dates can be infinite. If not, such a constant must be refused. */
+    protected boolean hasInfiniteDates() {
+        return true;
+    }
+
+    /** One of the kit's statements, which are in standard SQL, as the engine takes it. */
+    protected String spelled(String sql) {
+        return sql;
+    }
+
+    /** Whether statements commit together and tell how many rows they deleted. If not, a transaction must be refused. */
+    protected boolean hasTransactions() {
+        return true;
+    }
+
     /** Lets an engine that needs statistics to plan large joins gather them. */
     protected void analyze(Dataset dataset) {}
 

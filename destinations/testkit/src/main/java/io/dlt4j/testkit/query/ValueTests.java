@@ -113,10 +113,7 @@ abstract class ValueTests extends QueryTopic {
                 is(t -> t.s.eq(AWKWARD), "false|true|false|null"),
                 is(t -> t.m.between(new BigDecimal("-0.05"), 50), "true|true|false|null"),
                 is(t -> t.at.lt(LocalDate.parse("2025-01-01")), "true|true|false|null"),
-                is(t -> t.at.between(LocalDate.MIN, Instant.MAX), "true|true|true|null"),
-                is(
-                        t -> t.day.greatest(literal(LocalDate.MAX)),
-                        String.join("|", Collections.nCopies(4, LocalDate.MAX.toString()))),
+                is(t -> t.day.between(LocalDate.of(1, 1, 1), LocalDate.of(9_999, 12, 31)), "true|true|true|null"),
                 is(t -> t.wall.eq(Instant.parse("2000-01-01T00:00:00Z")), "false|false|true|null"),
                 is(t -> t.bytes.lt(new byte[] {(byte) 0x80}), "true|true|true|null"),
                 is(t -> t.j.isSameAs(t.j.abs()), "true|true|false|true"),
@@ -293,6 +290,20 @@ abstract class ValueTests extends QueryTopic {
                 is(t -> t.at.until(Instant.parse("2025-01-01T00:00:00Z"), DAYS), "296|20089|0|null"),
                 is(t -> t.clock.until(LocalTime.parse("01:00"), HOURS), "-22|1|-11|null"),
                 is(t -> t.at.truncatedTo(SECONDS).until(t.at, MICROS), "123456|500000|0|null"));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> takesOrRefusesInfiniteDates() {
+        if (!contract.hasInfiniteDates()) {
+            return Stream.of(DynamicTest.dynamicTest(
+                    "refused",
+                    () -> assertRefused(() -> rows(table("things").select(literal(Instant.MAX))), "infinite")));
+        }
+        return tests(
+                is(t -> t.at.between(LocalDate.MIN, Instant.MAX), "true|true|true|null"),
+                is(
+                        t -> t.day.greatest(literal(LocalDate.MAX)),
+                        String.join("|", Collections.nCopies(4, LocalDate.MAX.toString()))));
     }
 
     @TestFactory
