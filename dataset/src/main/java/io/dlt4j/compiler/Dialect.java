@@ -47,9 +47,12 @@ public interface Dialect {
         return true;
     }
 
-    /** Whether a table with an alias stops answering to its name. If not, every table gets an alias. */
-    default boolean aliasHidesName() {
-        return true;
+    /**
+     * Whether every table, and every column of a join, gets an alias: for an engine on which a table answers to its name
+     * despite its alias, and a column is named with its qualifier.
+     */
+    default boolean needsAliases() {
+        return false;
     }
 
     default String quote(String name) {

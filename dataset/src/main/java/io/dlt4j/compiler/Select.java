@@ -66,7 +66,9 @@ final class Select {
 
     String write(Dialect dialect, List<Item> columns, boolean ordered) {
         List<String> list = columns.stream()
-                .map(item -> !item.computed() && item.sql().endsWith("." + dialect.quote(item.name()))
+                .map(item -> !item.computed()
+                                && !(joined && dialect.needsAliases())
+                                && item.sql().endsWith("." + dialect.quote(item.name()))
                         ? item.sql()
                         : item.sql() + " AS " + dialect.quote(item.name()))
                 .toList();

@@ -156,7 +156,7 @@ public final class SqlCompiler {
         String from;
         List<String> names = source.described().stream().map(SourceColumn::name).toList();
         if (source instanceof Plan.Scan scan) {
-            boolean own = dialect.aliasHidesName() && aliases.add(scan.table().toLowerCase(Locale.ROOT));
+            boolean own = !dialect.needsAliases() && aliases.add(scan.table().toLowerCase(Locale.ROOT));
             alias = own ? dialect.quote(scan.table()) : newAlias();
             from = dialect.qualify(scan.home().map(Plan.Home::namespace).orElse(List.of()), scan.table())
                     + (own ? "" : " AS " + alias);
@@ -391,7 +391,7 @@ public final class SqlCompiler {
 
     private String newAlias() {
         // Where a table keeps its name, one that is called t1 would be taken for that alias.
-        String prefix = dialect.aliasHidesName() ? "t" : "_t";
+        String prefix = dialect.needsAliases() ? "_t" : "t";
         int number = 1;
         while (!aliases.add(prefix + number)) {
             number++;
