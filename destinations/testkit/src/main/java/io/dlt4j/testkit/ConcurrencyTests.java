@@ -112,7 +112,7 @@ public abstract class ConcurrencyTests extends Topic {
                         .toList());
         dataset.run(version.apply(0).merge("id"));
 
-        Future<?> writer = threads.submit(() -> IntStream.rangeClosed(1, 8)
+        Future<?> writer = threads.submit(() -> IntStream.rangeClosed(1, BRIEF ? 3 : 8)
                 .forEach(run -> dataset.run(
                         run % 2 == 0
                                 ? version.apply(run).merge("id")

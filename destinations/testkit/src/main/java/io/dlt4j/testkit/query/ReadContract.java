@@ -19,6 +19,11 @@ public abstract class ReadContract {
         return Set.of();
     }
 
+    /** Whether a subquery can use the columns of the query two levels out. If not, that must fail and say so. */
+    protected boolean correlatesThroughTwoLevels() {
+        return true;
+    }
+
     /** Whether dates can be infinite. If not, such a constant must be refused. */
     protected boolean hasInfiniteDates() {
         return true;

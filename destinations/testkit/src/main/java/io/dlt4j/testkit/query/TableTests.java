@@ -235,9 +235,13 @@ abstract class TableTests extends QueryTopic {
         BoolValue asOldAsStaffId = staff.exists(
                 staff.number("boss").eq(p.number("id")).and(staff.number("id").eq(q.number("age"))));
 
-        assertThat(rows(p.filter(q.exists(q.number("id").eq(p.number("id")).and(asOldAsStaffId)))
-                        .select("name")))
-                .containsExactly("ann");
+        Table owners = p.filter(q.exists(q.number("id").eq(p.number("id")).and(asOldAsStaffId)))
+                .select("name");
+        if (contract.correlatesThroughTwoLevels()) {
+            assertThat(rows(owners)).containsExactly("ann");
+        } else {
+            assertRefused(() -> rows(owners), "two levels");
+        }
     }
 
     @Test
