@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -61,19 +62,19 @@ public final class SqlCompiler {
     }
 
     /**
-     * A table to store. Engines have their own ideas of how wide a computed number is, so its own is spelled out. But one
-     * that was only measured stays without a bound, since a cast would round later values.
+     * A table to store. Engines have their own ideas of how wide a computed number or truth value is, so its own is
+     * spelled out. But a number that was only measured stays without a bound, since a cast would round later values.
      */
     public static Table storable(Table table, Dialect dialect) {
         boolean measured = readsMeasured(table, dialect);
-        Operation stored = Operation.scalar("cast", Operand.NUMBER)
+        Operation stored = Operation.scalar("cast", Operand.ANY)
                 .returns(types -> types.get(0))
                 .sql("CAST({0} AS {type})");
+        Predicate<DataType> spelled = type -> type.isNumber() && !(measured && type.isWidestDecimal());
         return table.select(table.columns().stream()
-                .map(column ->
-                        column.type().isNumber() && !(measured && column.type().isWidestDecimal())
-                                ? stored.apply(table.column(column.name())).as(column.name())
-                                : table.column(column.name()))
+                .map(column -> spelled.test(column.type()) || column.type().equals(DataType.BOOL)
+                        ? stored.apply(table.column(column.name())).as(column.name())
+                        : table.column(column.name()))
                 .toList());
     }
 
