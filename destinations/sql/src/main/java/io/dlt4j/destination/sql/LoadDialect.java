@@ -107,6 +107,11 @@ public interface LoadDialect {
                         + " AS parent WHERE parent." + quote(Layout.ID) + " = child." + quote(Layout.PARENT_ID));
     }
 
+    /** Whether a DELETE may have a subquery within a subquery. If not, the outer one is staged first. */
+    default boolean deletesByNestedSubquery() {
+        return true;
+    }
+
     /** The name of the load's staging table with this number. No other load may see the table. */
     default String stagingTable(int number) {
         return quote("_dlt_staging_" + number);

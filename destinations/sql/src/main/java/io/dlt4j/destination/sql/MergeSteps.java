@@ -120,12 +120,18 @@ final class MergeSteps {
                 continue;
             }
             String matches = storedRoot + " WHERE " + among(key, newRoot);
+            String ids = "SELECT " + id + " FROM " + matches;
+            if (!dialect.deletesByNestedSubquery() && !family.nested().isEmpty()) {
+                ids = "SELECT " + id + " FROM "
+                        + staging.stage(
+                                family.root().name(), List.of(ColumnSchema.required(Layout.ID, DataType.TEXT)), ids);
+            }
             for (TableLoad nested : family.nested()) {
                 if (nested.stored().isPresent()) {
                     steps.add(new LoadStep.Sql(
                             nested.name(),
                             "DELETE FROM " + dialect.table(nested.name()) + " WHERE " + dialect.quote(Layout.ROOT_ID)
-                                    + " IN (SELECT " + id + " FROM " + matches + ")"));
+                                    + " IN (" + ids + ")"));
                 }
             }
             steps.add(new LoadStep.Sql(family.root().name(), "DELETE FROM " + matches));
