@@ -90,7 +90,16 @@ public final class DltException extends RuntimeException {
 
     /** The same failure, with a sentence between the problem and the remedy that says what state things are in. */
     public DltException stating(String state) {
-        DltException stated = new DltException(kind, outcome, problem + " " + state, remedy, getCause());
+        return withProblem(problem + " " + state);
+    }
+
+    /** The same failure, with words before the problem that say where it came up. */
+    public DltException after(String place) {
+        return withProblem(place + " " + problem);
+    }
+
+    private DltException withProblem(String other) {
+        DltException stated = new DltException(kind, outcome, other, remedy, getCause());
         stated.setStackTrace(getStackTrace());
         Arrays.stream(getSuppressed()).forEach(stated::addSuppressed);
         return stated;

@@ -6,6 +6,7 @@ import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.resource.Job;
 import io.dlt4j.internal.resource.Step;
+import io.dlt4j.internal.transform.Transform;
 import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.Contract;
 import io.dlt4j.schema.MergeStrategy;
@@ -35,10 +36,16 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 public final class Resource<T> implements Loadable {
     private final Flow flow;
     private final Hints hints;
+    private final List<Transform> transforms;
 
     private Resource(Flow flow, Hints hints) {
+        this(flow, hints, List.of());
+    }
+
+    private Resource(Flow flow, Hints hints, List<Transform> transforms) {
         this.flow = flow;
         this.hints = hints;
+        this.transforms = transforms;
     }
 
     /** Opens something for a run. */
@@ -162,7 +169,7 @@ public final class Resource<T> implements Loadable {
      * one's records in every run, since its cursor would otherwise pass what belongs to those that were skipped.
      */
     public <R> Resource<R> feed(String name, Function<? super T, ? extends Iterable<? extends R>> mapper) {
-        return new Resource<R>(Flow.of(name, new Flow.Fed(flow, hints)), Hints.NONE).then(expanding(mapper));
+        return new Resource<R>(Flow.of(name, new Flow.Fed(untransformed(), hints)), Hints.NONE).then(expanding(mapper));
     }
 
     /**
@@ -172,8 +179,19 @@ public final class Resource<T> implements Loadable {
      */
     @SuppressWarnings("unchecked") // The fetcher is given this resource's records.
     public <R> Resource<R> fetch(String name, Opener<? extends Fetcher<? super T, ? extends R>> fetcher) {
-        return new Resource<R>(Flow.of(name, new Flow.Fed(flow, hints)), Hints.NONE)
+        return new Resource<R>(Flow.of(name, new Flow.Fed(untransformed(), hints)), Hints.NONE)
                 .then(new Step.Fetch(context -> (Fetcher<Object, ?>) fetcher.open(context)));
+    }
+
+    /**
+     * Changes the records in bulk, as in {@code transform(InFlight.of(t -> t.drop("email")))}. The cursor sees them
+     * before it, and hints name the columns after it. Of the operations, only another transform can follow it.
+     */
+    public Resource<T> transform(Transform transform) {
+        return new Resource<>(
+                flow,
+                hints,
+                Stream.concat(transforms.stream(), Stream.of(transform)).toList());
     }
 
     /** Loads into this table. */
@@ -248,7 +266,7 @@ public final class Resource<T> implements Loadable {
 
     /** The same with bounds, a lag or another policy. The cursor sees the records that {@link #map} has made. */
     public Resource<T> incremental(Incremental cursor) {
-        return new Resource<>(flow.withCursor(cursor), hints);
+        return new Resource<>(flow.withCursor(cursor), hints, transforms);
     }
 
     @Override
@@ -257,7 +275,7 @@ public final class Resource<T> implements Loadable {
     }
 
     Job job() {
-        return new Job(flow, hints);
+        return new Job(flow, hints, transforms);
     }
 
     private Step expanding(Function<? super T, ? extends Iterable<?>> mapper) {
@@ -265,11 +283,21 @@ public final class Resource<T> implements Loadable {
     }
 
     private <R> Resource<R> then(Step step) {
-        return new Resource<>(flow.then(step), hints);
+        return new Resource<>(untransformed().then(step), hints);
+    }
+
+    /** An operation on single records would see them as they were before the transform. */
+    private Flow untransformed() {
+        if (!transforms.isEmpty()) {
+            throw new IllegalStateException(
+                    "The resource " + name()
+                            + " has a transform, which comes after all operations on single records. Call map, filter, flatMap, limit, tableFrom, feed and fetch before transform.");
+        }
+        return flow;
     }
 
     private Resource<T> with(Hints others) {
-        return new Resource<>(flow, others);
+        return new Resource<>(flow, others, transforms);
     }
 
     @SuppressWarnings("unchecked") // Each step is given what the one before it made.

@@ -30,9 +30,14 @@ public record Batch(Rows rows, Origin origin, long[] places) {
         if (kept.cardinality() == count()) {
             return this;
         }
+        return take(kept.stream().toArray(), arena);
+    }
+
+    /** These records, which are in rising order and may repeat. */
+    public Batch take(int[] records, Arena arena) {
         return new Batch(
-                rows.keep(kept, rows.parents(), arena),
+                rows.take(records, rows.parents(), arena),
                 origin,
-                kept.stream().mapToLong(record -> places[record]).toArray());
+                IntStream.of(records).mapToLong(record -> places[record]).toArray());
     }
 }

@@ -1,7 +1,6 @@
 package io.dlt4j.internal.batch;
 
 import io.dlt4j.schema.KeyPath;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -49,30 +48,32 @@ public record Rows(KeyPath path, boolean declared, int count, int[] parents, Lis
     }
 
     /** These rows alone, with their items. */
-    Rows keep(BitSet kept, int[] newParents, Arena arena) {
-        int[] rows = kept.stream().toArray();
-        int[] renumbered = new int[count];
-        for (int row = 0; row < rows.length; row++) {
-            renumbered[rows[row]] = row;
-        }
+    Rows take(int[] rows, int[] newParents, Arena arena) {
+        BitSet kept = new BitSet();
+        Arrays.stream(rows).forEach(kept::set);
         List<Column> keptColumns = columns.stream()
                 .filter(column -> column.declared() || column.present().intersects(kept))
                 .map(column -> new Column(
                         column.path(), column.type(), column.declared(), Vectors.take(column.vector(), rows, arena)))
                 .toList();
-        List<Rows> keptLists = new ArrayList<>();
-        for (Rows list : lists) {
-            BitSet items = list.under(kept);
-            if (list.declared || !items.isEmpty()) {
-                keptLists.add(list.keep(
-                        items,
-                        items.stream()
-                                .map(item -> renumbered[list.parents[item]])
-                                .toArray(),
-                        arena));
+        List<Rows> keptLists = lists.stream()
+                .map(list -> list.takeUnder(rows, arena))
+                .filter(list -> list.declared || list.count > 0)
+                .toList();
+        return new Rows(path, declared, rows.length, newParents, keptColumns, keptLists);
+    }
+
+    private Rows takeUnder(int[] parentRows, Arena arena) {
+        IntStream.Builder items = IntStream.builder();
+        IntStream.Builder newParents = IntStream.builder();
+        for (int index = 0; index < parentRows.length; index++) {
+            int parent = parentRows[index];
+            for (int item = firstItemFrom(parent); item < count && parents[item] == parent; item++) {
+                items.add(item);
+                newParents.add(index);
             }
         }
-        return new Rows(path, declared, rows.length, newParents, keptColumns, keptLists);
+        return take(items.build().toArray(), newParents.build().toArray(), arena);
     }
 
     private int firstItemFrom(int parent) {

@@ -229,8 +229,10 @@ public final class Cursor {
             }
         }
 
+        /** A key that a transform has yet to make tells no records apart. */
         private long hash(int record, boolean byKey) {
-            return (byKey ? Fingerprint.ofKey(key, record) : Fingerprint.ofRow(batch.rows(), record)).high();
+            boolean keyed = byKey && key.stream().allMatch(part -> part.get(record) != null);
+            return (keyed ? Fingerprint.ofKey(key, record) : Fingerprint.ofRow(batch.rows(), record)).high();
         }
     }
 

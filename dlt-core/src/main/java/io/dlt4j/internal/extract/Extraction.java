@@ -54,13 +54,27 @@ public final class Extraction {
     private final Collection<TableSchema> stored;
     private final Shared shared = new Shared();
     private @Nullable LoadPackage loadPackage;
+    private final Passages passages;
     private final List<Stage> roots = new ArrayList<>();
+    private final List<Stage> loaded = new ArrayList<>();
     private final List<Supplier<Manifest.Extracted>> outcomes = new ArrayList<>();
     private final Queue<Chunk> chunks = new ConcurrentLinkedQueue<>();
     private final Map<List<Object>, Nesting> nestings = new ConcurrentHashMap<>();
 
-    /** Prepares to read the jobs from where {@code snapshot} says they are. Nothing is read yet. */
-    public Extraction(List<Job> jobs, Drop drop, Snapshot snapshot, Settings settings, Names names, Profile profile) {
+    /**
+     * Prepares to read the jobs from where {@code snapshot} says they are. Nothing is read yet.
+     *
+     * @param scratch makes a private package for each transform
+     */
+    public Extraction(
+            List<Job> jobs,
+            Drop drop,
+            Snapshot snapshot,
+            Settings settings,
+            Names names,
+            Profile profile,
+            Supplier<LoadPackage> scratch) {
+        this.passages = new Passages(scratch);
         this.settings = settings;
         this.names = names;
         this.profile = profile;
@@ -74,10 +88,18 @@ public final class Extraction {
         this.loadPackage = loadPackage;
         Function<BooleanSupplier, Worker> workers = stopped -> new Worker(this, loadPackage, stopped);
         List<Consumer<Worker>> tasks = new ArrayList<>();
-        try (shared) {
+        try (passages;
+                shared) {
             // Listing a resource's partitions may block too, so it is done where it can be abandoned.
-            Crew.run(List.of(worker -> roots.forEach(root -> tasks.addAll(tasks(root)))), 1, workers, shared::close);
+            Consumer<Worker> start = worker -> {
+                loaded.forEach(stage -> passages.start(this, stage));
+                roots.forEach(root -> tasks.addAll(tasks(root)));
+            };
+            Crew.run(List.of(start), 1, workers, shared::close);
             Crew.run(tasks, settings.threads(), workers, shared::close);
+            if (!passages.isEmpty()) {
+                Crew.run(List.of(passages::finish), 1, workers, shared::close);
+            }
         }
         loadPackage.deleteTemporaryFiles();
         return new Manifest(
@@ -105,7 +127,8 @@ public final class Extraction {
             });
         }
         Stage stage = Stage.find(roots, job.flow(), job.hints(), before, this);
-        stage.loadInto(new Stage.Sink(outcomes.size(), table, job.hints()));
+        stage.loadInto(new Stage.Sink(outcomes.size(), table, job.hints(), job.transforms()));
+        loaded.add(stage);
         outcomes.add(() -> {
             ResourceState after = stage.after();
             boolean changed = !after.equals(before);
@@ -193,6 +216,10 @@ public final class Extraction {
 
     int threads() {
         return settings.threads();
+    }
+
+    Receiver receiver(Stage.Sink sink) {
+        return passages.entrance(sink);
     }
 
     void spooled(Chunk chunk) {

@@ -106,8 +106,8 @@ final class Outlet {
             cursor.get().advance(selection);
             batch = batch.keep(selection.kept(), arena);
         }
-        if (batch.count() > 0 || batch.rows().declared()) {
-            worker.spool(table, new Chunk.Order(sink.resource(), partition, batches++), batch, sink.hints(), arena);
-        }
+        worker.extraction()
+                .receiver(sink)
+                .offer(worker, table, new Chunk.Order(sink.resource(), partition, batches++), batch, arena);
     }
 }

@@ -10,6 +10,7 @@ import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.internal.resource.Step;
 import io.dlt4j.internal.state.ResourceState;
+import io.dlt4j.internal.transform.Transform;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.KeyPath;
 import io.dlt4j.schema.MergeStrategy;
@@ -42,7 +43,7 @@ final class Stage implements ResourceContext {
     private boolean cutShort;
 
     /** Where a stage's records are loaded. One that only feeds others has none. */
-    record Sink(int resource, Optional<String> table, Hints hints) {}
+    record Sink(int resource, Optional<String> table, Hints hints, List<Transform> transforms) {}
 
     private Stage(Flow flow, Hints hints, Optional<Stage> feeder, ResourceState before, Extraction extraction) {
         this.flow = flow;

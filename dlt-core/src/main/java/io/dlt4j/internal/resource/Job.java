@@ -1,9 +1,15 @@
 package io.dlt4j.internal.resource;
 
+import io.dlt4j.internal.transform.Transform;
+import java.util.List;
 import java.util.Optional;
 
 /** A resource that a run loads: where its records come from, and how they are stored. */
-public record Job(Flow flow, Hints hints) {
+public record Job(Flow flow, Hints hints, List<Transform> transforms) {
+    private Job(Flow.Fed feeder) {
+        this(feeder.flow(), feeder.hints(), List.of());
+    }
+
     public String name() {
         return flow.name();
     }
@@ -13,21 +19,19 @@ public record Job(Flow flow, Hints hints) {
         if (flow.cursor().isPresent()) {
             return Optional.of(this);
         }
-        return flow.upstream() instanceof Flow.Fed parent
-                ? new Job(parent.flow(), parent.hints()).cursorHolder()
-                : Optional.empty();
+        return flow.upstream() instanceof Flow.Fed parent ? new Job(parent).cursorHolder() : Optional.empty();
     }
 
     /** With the primary key that its source knows, where it has none of its own; and likewise for what feeds it. */
     public Job withSourceKey() {
         if (flow.upstream() instanceof Flow.Fed fed) {
-            Job feeder = new Job(fed.flow(), fed.hints()).withSourceKey();
-            return new Job(flow.withUpstream(new Flow.Fed(feeder.flow, feeder.hints)), hints);
+            Job feeder = new Job(fed).withSourceKey();
+            return new Job(flow.withUpstream(new Flow.Fed(feeder.flow, feeder.hints)), hints, transforms);
         }
         return flow.upstream() instanceof Flow.Partitions source
                         && hints.primaryKey().isEmpty()
-                        && (hints.merges() || !flow.altersRecords())
-                ? new Job(flow, hints.withPrimaryKey(source.primaryKey().get()))
+                        && (hints.merges() || (!flow.altersRecords() && transforms.isEmpty()))
+                ? new Job(flow, hints.withPrimaryKey(source.primaryKey().get()), transforms)
                 : this;
     }
 }

@@ -66,7 +66,8 @@ public final class Run {
             drop.resources().stream()
                     .filter(resource -> jobs.isEmpty())
                     .forEach(resource -> requireKnown(resource, snapshot));
-            Extraction extraction = new Extraction(jobs, drop, snapshot, settings, names, profile);
+            Extraction extraction = new Extraction(
+                    jobs, drop, snapshot, settings, names, profile, () -> workFolder.create(LoadIds.next()));
             try (LoadPackage loadPackage = workFolder.create(LoadIds.next())) {
                 Manifest manifest = extraction.into(loadPackage);
                 loadPackage.finish(manifest);

@@ -73,6 +73,10 @@ public final class LoadPackage implements AutoCloseable {
         return WorkFolder.loadId(folder);
     }
 
+    public Path folder() {
+        return folder;
+    }
+
     /** A new file to write to. The caller closes it. */
     public SpoolWriter writer() {
         String name = files.getAndIncrement() + ".arrows";

@@ -1,0 +1,17 @@
+package io.dlt4j.internal.extract;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.spool.Chunk;
+
+/** Takes a resource's batches once they have passed its cursor: a transform, or in the end the load package. */
+interface Receiver {
+    void accept(Worker worker, String table, Chunk.Order order, Batch batch, Arena arena);
+
+    /** Leaves out a batch that has no record and declares no table. */
+    default void offer(Worker worker, String table, Chunk.Order order, Batch batch, Arena arena) {
+        if (batch.count() > 0 || batch.rows().declared()) {
+            accept(worker, table, order, batch, arena);
+        }
+    }
+}

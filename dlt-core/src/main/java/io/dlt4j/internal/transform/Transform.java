@@ -1,0 +1,52 @@
+package io.dlt4j.internal.transform;
+
+import io.dlt4j.ResourceContext;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.decode.Nesting;
+import io.dlt4j.internal.naming.Names;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** Changes a resource's records a batch at a time. {@code InFlight} makes them. */
+public interface Transform {
+    /** Begins one run. The run closes the pass, whatever happens. */
+    Pass start(Context context);
+
+    /**
+     * What a pass works with.
+     *
+     * @param name the resource's
+     * @param routed whether each record chooses its table, so that only a record that came in can go out
+     * @param folder private to the pass, and deleted after it, or by the next run after a crash
+     */
+    record Context(String name, ResourceContext resource, Names names, Nesting nesting, boolean routed, Path folder) {}
+
+    /** A transform during one run. */
+    interface Pass extends AutoCloseable {
+        /** What becomes of a batch, or nothing to have it held until the end. Called from several threads, in any order. */
+        Optional<Batch> apply(Batch batch, Arena arena);
+
+        /** Called once, when the resource has been read. */
+        void finish(Held held);
+
+        @Override
+        void close();
+    }
+
+    /** The batches that a pass had held, in source order, and the way on for what it makes of them. */
+    interface Held {
+        int size();
+
+        BufferAllocator allocator();
+
+        Batch read(int index, Arena arena);
+
+        /** Sends a batch on in place of a held one. */
+        void replace(int index, Batch batch, Arena arena);
+
+        /** Sends a batch on after all others. Not for a routed resource. */
+        void append(Batch batch, Arena arena);
+    }
+}
