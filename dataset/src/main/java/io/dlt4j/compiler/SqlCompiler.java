@@ -53,11 +53,16 @@ public final class SqlCompiler {
 
     /** The same with a resolver, which may refuse each source, or give another with the same columns in its place. */
     public static Sql compile(Table table, Dialect dialect, UnaryOperator<Plan.Source> resolver) {
-        if (table.plan() instanceof Plan.Query query && resolver.apply(query) instanceof Plan.Query whole) {
+        return compile(table.plan(), dialect, resolver);
+    }
+
+    /** The same for a plan that was put together by hand. */
+    public static Sql compile(Plan plan, Dialect dialect, UnaryOperator<Plan.Source> resolver) {
+        if (plan instanceof Plan.Query query && resolver.apply(query) instanceof Plan.Query whole) {
             return whole.sql();
         }
         SqlCompiler compiler = new SqlCompiler(dialect, resolver);
-        Select select = compiler.select(table.plan());
+        Select select = compiler.select(plan);
         return compiler.withQueries(select.write(dialect, select.items, true));
     }
 

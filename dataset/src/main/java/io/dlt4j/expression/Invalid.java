@@ -10,6 +10,10 @@ final class Invalid {
         return new DltException(DltException.Kind.INVALID_QUERY, problem, remedy);
     }
 
+    static DltException query(String problem, String remedy, ColumnWish wish) {
+        return new DltException(DltException.Kind.INVALID_QUERY, problem, remedy, wish);
+    }
+
     static void unless(boolean condition, String problem, String remedy) {
         if (!condition) {
             throw query(problem, remedy);

@@ -1,6 +1,7 @@
 package io.dlt4j.expression;
 
 import io.dlt4j.schema.DataType;
+import java.util.stream.Stream;
 
 /** What an {@link Operation} takes as an argument. */
 public enum Operand {
@@ -45,8 +46,22 @@ public enum Operand {
                     user + " needs " + description + ", and got " + Invalid.describe(node) + ".",
                     node.type().equals(DataType.JSON)
                             ? "Take its text(), number() or bool()."
-                            : "Convert it with cast(...).");
+                            : "Convert it with cast(...).",
+                    ColumnWish.forType(node, plainest()));
         }
         return node;
+    }
+
+    private DataType plainest() {
+        return Stream.of(
+                        DataType.TEXT,
+                        DataType.BIGINT,
+                        DataType.BOOL,
+                        DataType.TIMESTAMP,
+                        DataType.BINARY,
+                        DataType.JSON)
+                .filter(this::accepts)
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -342,7 +342,10 @@ public final class Table {
     int position(String name) {
         Integer position = positions.get(name);
         if (position == null) {
-            throw Invalid.query("There is no column \"" + name + "\".", Spelling.suggest(name, positions.keySet()));
+            throw Invalid.query(
+                    "There is no column \"" + name + "\".",
+                    Spelling.suggest(name, positions.keySet()),
+                    ColumnWish.forColumn(name));
         }
         return position;
     }

@@ -44,7 +44,8 @@ final class Types {
             if (common(first.type(), node.type()).isEmpty()) {
                 throw Invalid.query(
                         "Cannot mix " + Invalid.describe(first) + " with " + Invalid.describe(node) + ".",
-                        "Give them one type with cast(...).");
+                        "Give them one type with cast(...).",
+                        ColumnWish.forAlike(first, node));
             }
         }
         DataType common = common(nodes.stream().map(Node::type).toList());
