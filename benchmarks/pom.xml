@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-transforms</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-cli</artifactId>
       <version>${project.version}</version>
     </dependency>

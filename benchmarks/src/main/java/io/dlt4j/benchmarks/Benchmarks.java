@@ -24,6 +24,7 @@ public final class Benchmarks implements Callable<Integer> {
             Map.entry("merge", MergeWorkload::new),
             Map.entry("tpch", TpchWorkload::new),
             Map.entry("read", ReadWorkload::new),
+            Map.entry("users-clean", UsersCleanWorkload::new),
             Map.entry("rest", RestWorkload::new),
             Map.entry("sql", SqlWorkload::new),
             Map.entry("postgres", PostgresWorkload::new)));

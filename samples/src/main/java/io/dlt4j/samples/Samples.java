@@ -17,6 +17,8 @@ public final class Samples {
             Map.entry("first-load", new FirstLoad()),
             Map.entry("sql-stages", new SqlStages()),
             Map.entry("customer-orders", new CustomerOrders("duckdb:sales.duckdb")),
+            Map.entry("users-clean", new UsersClean()),
+            Map.entry("sql-tasks", new SqlTasks()),
             Map.entry("custom-operation", new CustomOperation()),
             Map.entry("github-reactions", new GithubReactions())));
 

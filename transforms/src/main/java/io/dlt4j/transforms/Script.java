@@ -32,7 +32,7 @@ public record Script(List<Statement> statements) {
             try {
                 engine.accept(text);
             } catch (DltException e) {
-                throw new DltException(e.kind(), e.outcome(), place() + ": " + e.getMessage(), "", e.getCause());
+                throw e.after(place() + ":");
             }
         }
 

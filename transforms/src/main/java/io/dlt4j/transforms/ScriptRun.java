@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBResultSet;
@@ -24,6 +25,7 @@ final class ScriptRun {
     private static final String RETURNED = "_dlt_returned";
     private static final int BATCH_ROWS = 8_192;
     private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE", "PIVOT", "UNPIVOT");
+    private static final Pattern RETURNING = Pattern.compile("(?i)\\bRETURNING\\b");
 
     private final Workspace workspace;
     private final DuckDBConnection connection;
@@ -66,6 +68,7 @@ final class ScriptRun {
             List<List<@Nullable Object>> rows =
                     rows(statement.getParameterMetaData().getParameterCount(), last);
             boolean isQuery = QUERIES.contains(SqlText.keyword(sql))
+                    && !RETURNING.matcher(SqlText.code(sql)).find()
                     && ((DuckDBResultSetMetaData) statement.getMetaData()).getReturnType()
                             == StatementReturnType.QUERY_RESULT;
             long changed = 0;
@@ -122,7 +125,7 @@ final class ScriptRun {
     /** For rows that no query can wrap, such as those of {@code RETURNING}, {@code PRAGMA} and {@code EXPLAIN}. */
     private void keepReturned(DuckDBResultSet rows) throws SQLException, IOException {
         try (ArrowReader reader = (ArrowReader) rows.arrowExportStream(workspace.allocator(), BATCH_ROWS)) {
-            workspace.copy(RETURNED, "*", reader, workspace.allocator());
+            workspace.copy(RETURNED, reader, workspace.allocator());
         }
         keep("FROM " + Workspace.qualified(RETURNED), List.of());
         workspace.execute("DROP TABLE " + Workspace.qualified(RETURNED));

@@ -11,6 +11,7 @@ import io.dlt4j.duckdb.DuckDbDialect;
 import io.dlt4j.embedded.ArrowView;
 import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.expression.Column;
+import io.dlt4j.expression.Plan;
 import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.Naming;
@@ -88,6 +89,15 @@ final class Workspace implements AutoCloseable {
         return allocator;
     }
 
+    boolean isAt(Plan.Home home) {
+        return home.destination().equals(database.toString());
+    }
+
+    /** From now on each statement runs on the thread that calls it, and no other. */
+    void useOneThread() {
+        execute("SET GLOBAL threads = 1");
+    }
+
     /** A connection on which each statement runs to its end before it returns. The caller closes it. */
     DuckDBConnection connect() throws SQLException {
         DuckDBConnection another = EmbeddedDuckDb.open(database.path());
@@ -111,7 +121,7 @@ final class Workspace implements AutoCloseable {
     /** Makes a table of a resource's records, by the rules of any load. */
     void load(String table, Resource<?> resource) {
         // With more threads a load would not keep the order of its rows.
-        execute("SET GLOBAL threads = 1");
+        useOneThread();
         Pipeline.builder("input")
                 .destination(database)
                 .dataset(STAGING)
@@ -141,12 +151,12 @@ final class Workspace implements AutoCloseable {
     }
 
     void copy(String table, OneBatch batch) {
-        copy(table, "*", batch, batch.allocator());
+        copy(table, batch, batch.allocator());
     }
 
     void copy(String table, Partition.ArrowSource source) {
         try (ArrowReader reader = source.open(allocator)) {
-            copy(table, "*", reader, allocator);
+            copy(table, reader, allocator);
         } catch (DltException e) {
             throw e;
         } catch (Exception e) {
@@ -154,13 +164,12 @@ final class Workspace implements AutoCloseable {
         }
     }
 
-    /** Makes a table of what {@code columns} select from the batches, since the engine can scan those only once. */
-    void copy(String table, String columns, ArrowReader reader, BufferAllocator memory) {
+    /** Makes a table of batches, which the engine can scan only once. */
+    void copy(String table, ArrowReader reader, BufferAllocator memory) {
         try (DuckDBConnection copying = connect();
                 ArrowView view = ArrowView.of(copying, reader, memory);
                 Statement statement = copying.createStatement()) {
-            view.scan(() -> statement.execute(
-                    "CREATE TABLE " + qualified(table) + " AS SELECT " + columns + " FROM " + view.name()));
+            view.scan(() -> statement.execute("CREATE TABLE " + qualified(table) + " AS FROM " + view.name()));
         } catch (SQLException | IOException e) {
             throw unreadable(table, e);
         }

@@ -96,7 +96,9 @@ class SqlTaskTest {
     void aLastStatementThatRunsForEachRowGivesAllItsResults() {
         assertThat(rows(SqlTask.of("each", "SELECT ? AS n").run(Parameters.json("[[[1], [1.5]]]"))))
                 .containsExactly("1.0", "1.5");
-        assertThat(rows(SqlTask.of("each", "CREATE TABLE t (n INT); INSERT INTO t VALUES (?) RETURNING n + 1")
+        assertThat(rows(SqlTask.of(
+                                "each",
+                                "CREATE TABLE t (n INT); WITH v AS (SELECT ?) INSERT INTO t FROM v RETURNING n + 1")
                         .run(Parameters.json("[[[1], [2]]]"))))
                 .containsExactly("2", "3");
         assertThat(rows(SqlTask.of("each", "CREATE TABLE t (n INT); INSERT INTO t VALUES (?)")

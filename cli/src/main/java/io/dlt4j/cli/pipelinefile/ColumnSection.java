@@ -15,6 +15,15 @@ final class ColumnSection {
         return columns.entries().values().stream().map(ColumnSection::read).toArray(ColumnHint[]::new);
     }
 
+    /** A type by its word alone, or with its details. */
+    static DataType type(Value type) {
+        if (!type.isMapping()) {
+            return type.word(DataType.Kind.class).standard();
+        }
+        Section section = type.section("data_type", "precision", "scale", "timezone");
+        return type.checking(() -> type(section.required("data_type").word(DataType.Kind.class), section));
+    }
+
     private static ColumnHint read(Value column) {
         Section section =
                 column.section("data_type", "precision", "scale", "timezone", "nullable", "hard_delete", "dedup_sort");

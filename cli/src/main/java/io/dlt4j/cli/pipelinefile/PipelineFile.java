@@ -82,7 +82,7 @@ public final class PipelineFile {
                             "Two resources are called \"" + resource.name() + "\". Give one of them a \"name\".");
                 }
                 if (ResourceSection.isSelected(item)) {
-                    selected.add(resource);
+                    selected.add(ResourceSection.transformed(resource, item, folder));
                 }
             }
         }

@@ -36,10 +36,19 @@ final class ResourceSection {
                 "nested_hints",
                 "max_table_nesting",
                 "schema_contract",
-                "limit");
+                "limit",
+                "transform");
         return sources(section, folder, configuration, rest).stream()
                 .<Resource<?>>map(source -> hinted(source, section))
                 .toList();
+    }
+
+    /** What is loaded of a resource. Its children are fed the records as they were before. */
+    static Resource<?> transformed(Resource<?> resource, Value item, Path folder) {
+        return new Section(item, item.entries())
+                .optional("transform")
+                .<Resource<?>>map(steps -> TransformSection.applied(resource, steps, folder))
+                .orElse(resource);
     }
 
     /** One that is not selected is read only for its children. */

@@ -1,0 +1,83 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.internal.value.Values;
+import io.dlt4j.schema.DataType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One named column of a batch, as a row-wise expression gets it. Each value has a type of its own, so that a record's
+ * result does not depend on the others in its batch.
+ */
+final class Argument {
+    private final DataType usual;
+    private final Optional<FieldVector> ready;
+    private final Map<Integer, DataType> unusual = new HashMap<>();
+    private final @Nullable Object[] values;
+
+    Argument(Wish wish, Batch batch, Names names) {
+        Part part = Part.of(batch.rows(), wish, names);
+        DataType nullType = part.declaredType().filter(wish::takes).orElse(wish.nullType());
+        Optional<Column> whole = part.ready()
+                .filter(column -> wish.takes(column.type().type()))
+                .filter(column ->
+                        column.type().type().equals(nullType) || column.vector().getNullCount() == 0);
+        this.usual = whole.map(column -> column.type().type()).orElse(nullType);
+        this.ready = whole.map(Column::vector);
+        this.values = new Object[whole.isPresent() ? 0 : batch.count()];
+        for (int row = 0; row < values.length; row++) {
+            Object value = part.get(row);
+            if (value != null && !read(row, value, candidates(wish, value, part.nativeType(row)))) {
+                throw wish.refusal(value, batch.place(row));
+            }
+        }
+    }
+
+    /** Whether all rows have one type. */
+    boolean isUniform() {
+        return unusual.isEmpty();
+    }
+
+    DataType type(int row) {
+        return unusual.getOrDefault(row, usual);
+    }
+
+    /** The values of rows, in rising order, that all have the field's type. */
+    FieldVector vector(int[] rows, Field field, DataType type, Arena arena) {
+        if (ready.isPresent()) {
+            return rows.length == ready.get().getValueCount()
+                    ? Fields.shared(ready.get(), field, arena)
+                    : Fields.taken(ready.get(), rows, field, arena);
+        }
+        return Fields.built(field, type, rows.length, index -> values[rows[index]], arena);
+    }
+
+    private static List<DataType> candidates(Wish wish, Object value, Optional<DataType> held) {
+        return held.filter(wish::takes)
+                .map(List::of)
+                .orElseGet(() -> Wish.family(wish.kind().orElse(Values.typeOf(value))));
+    }
+
+    private boolean read(int row, Object value, List<DataType> candidates) {
+        for (DataType type : candidates) {
+            Object converted = Wish.convert(value, type);
+            values[row] = converted == null && type.equals(DataType.JSON) ? Part.json(value) : converted;
+            if (values[row] != null) {
+                if (!type.equals(usual)) {
+                    unusual.put(row, type);
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+}

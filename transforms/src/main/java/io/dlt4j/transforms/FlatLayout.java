@@ -1,0 +1,219 @@
+package io.dlt4j.transforms;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import io.dlt4j.DltException;
+import io.dlt4j.Limits;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.internal.batch.ValueType;
+import io.dlt4j.internal.decode.ArrowDecoder;
+import io.dlt4j.internal.decode.BatchBuilder;
+import io.dlt4j.internal.decode.Guard;
+import io.dlt4j.internal.decode.ObjectDecoder;
+import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.internal.transform.Transform;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.KeyPath;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records as one flat table, which is how SQL and functions see them, and the way back. Objects are flattened under the
+ * names that they would be stored under. Lists, and keys with values of several kinds, are JSON.
+ */
+final class FlatLayout {
+    private static final ObjectReader JSON = Json.MAPPER.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS);
+
+    private final Map<String, Slot> slots = new LinkedHashMap<>();
+    private final Map<KeyPath, Slot> owners = new HashMap<>();
+    private final boolean declared;
+    private final Transform.Context context;
+
+    /**
+     * A column.
+     *
+     * @param depths the paths that it holds, each with how many of its keys are the column's name
+     * @param loose whether its text or JSON is still to be typed, as a source's would be
+     */
+    record Slot(Wish wish, DataType type, Map<KeyPath, Integer> depths, boolean loose) {
+        Field field() {
+            return type.arrowField(wish.name());
+        }
+
+        KeyPath path() {
+            return depths.entrySet().stream()
+                    .map(path -> new KeyPath(path.getKey().keys().subList(0, path.getValue())))
+                    .findFirst()
+                    .orElse(KeyPath.of(wish.name()));
+        }
+    }
+
+    /** @param declared whether the source has a schema, so that the result's columns exist even without values */
+    FlatLayout(List<Slot> columns, boolean declared, Transform.Context context) {
+        for (Slot slot : columns) {
+            slots.put(slot.wish().name(), slot);
+            slot.depths().keySet().forEach(path -> owners.put(path, slot));
+        }
+        this.declared = declared;
+        this.context = context;
+    }
+
+    Schema schema() {
+        return new Schema(slots.values().stream().map(Slot::field).toList());
+    }
+
+    Optional<DataType> typeOf(String column) {
+        return Optional.ofNullable(slots.get(column)).map(Slot::type);
+    }
+
+    VectorSchemaRoot flatten(Batch batch, Arena arena) {
+        Map<String, Part> parts = new HashMap<>();
+        Function<Slot, Part> part = slot -> parts.computeIfAbsent(slot.wish().name(), name -> new Part(batch.count()));
+        for (Column column : batch.rows().columns()) {
+            Slot slot = requireNonNull(owners.get(column.path()));
+            part.apply(slot).add(column, slot.depths().getOrDefault(column.path(), 0));
+        }
+        for (Rows list : batch.rows().lists()) {
+            Slot slot = requireNonNull(owners.get(list.path()));
+            part.apply(slot).add(list, slot.depths().getOrDefault(list.path(), 0));
+        }
+        return Fields.root(
+                slots.values().stream()
+                        .map(slot -> vector(slot, part.apply(slot), batch, arena))
+                        .toList(),
+                batch.count());
+    }
+
+    /**
+     * Makes records of a table's rows. JSON is taken apart again, unless it was a JSON column before.
+     *
+     * @param untyped further columns, of Java values
+     */
+    Batch restore(
+            VectorSchemaRoot table,
+            Map<String, IntFunction<@Nullable Object>> untyped,
+            Origin origin,
+            long[] places,
+            Arena arena) {
+        Map<String, IntFunction<@Nullable Object>> loose = new LinkedHashMap<>(untyped);
+        List<FieldVector> typed = new ArrayList<>();
+        for (FieldVector vector : table.getFieldVectors()) {
+            if (isLooseJson(vector.getField())) {
+                loose.put(vector.getName(), row -> vector.isNull(row) ? null : parse(vector, row));
+            } else {
+                typed.add(vector);
+            }
+        }
+        Limits limits = context.resource().limits();
+        List<Rows> halves = new ArrayList<>(List.of(ArrowDecoder.decode(
+                Fields.root(typed, places.length),
+                new DictionaryProvider.MapDictionaryProvider(),
+                0,
+                places.length,
+                context.nesting(),
+                new Guard(limits, origin::name),
+                arena)));
+        if (!loose.isEmpty()) {
+            BatchBuilder builder = new BatchBuilder(origin, context.nesting(), limits);
+            for (int row = 0; row < places.length; row++) {
+                ObjectDecoder.decode(record(loose, row), places[row], builder);
+            }
+            halves.add(builder.build(arena).rows());
+        }
+        List<Column> columns = halves.stream()
+                .flatMap(rows -> rows.columns().stream())
+                .map(this::restored)
+                .filter(column -> column.declared() || column.vector().getNullCount() < places.length)
+                .toList();
+        List<Rows> lists = halves.stream()
+                .flatMap(rows -> rows.lists().stream())
+                .map(list -> Part.at(sourcePath(list.path()), list))
+                .toList();
+        return new Batch(new Rows(KeyPath.EMPTY, declared, places.length, new int[0], columns, lists), origin, places);
+    }
+
+    private static FieldVector vector(Slot slot, Part part, Batch batch, Arena arena) {
+        return part.ready()
+                .filter(column -> column.type().type().equals(slot.type()))
+                .map(column -> Fields.shared(column.vector(), slot.field(), arena))
+                .orElseGet(() -> Fields.built(
+                        slot.field(), slot.type(), batch.count(), row -> value(slot, part, batch, row), arena));
+    }
+
+    private static @Nullable Object value(Slot slot, Part part, Batch batch, int row) {
+        Object value = part.get(row);
+        if (value == null) {
+            return null;
+        }
+        boolean json = slot.type().equals(DataType.JSON);
+        // Text is read as the document that it spells only where JSON was asked for.
+        Object converted = json && slot.wish().kind().isEmpty() ? null : Wish.convert(value, slot.type());
+        if (converted == null && !json) {
+            throw slot.wish().refusal(value, batch.place(row));
+        }
+        return converted == null ? Part.json(value) : converted;
+    }
+
+    private boolean isLooseJson(Field field) {
+        Slot slot = slots.get(field.getName());
+        return field.getMetadata().equals(DataType.JSON.arrowField("").getMetadata())
+                && (slot == null || slot.loose() || !slot.type().equals(DataType.JSON));
+    }
+
+    private Column restored(Column column) {
+        Slot slot = slots.get(column.path().keys().get(0));
+        boolean untypedText = slot != null
+                && slot.loose()
+                && slot.type().equals(DataType.TEXT)
+                && column.type().equals(ValueType.of(DataType.TEXT));
+        return new Column(
+                sourcePath(column.path()),
+                untypedText ? ValueType.STRING : column.type(),
+                declared && column.declared(),
+                column.vector());
+    }
+
+    private KeyPath sourcePath(KeyPath path) {
+        Slot slot = slots.get(path.keys().get(0));
+        return slot == null ? path : Part.moved(path, 1, slot.path());
+    }
+
+    private static Map<String, Object> record(Map<String, IntFunction<@Nullable Object>> columns, int row) {
+        Map<String, Object> record = new LinkedHashMap<>();
+        columns.forEach(
+                (name, values) -> Optional.ofNullable(values.apply(row)).ifPresent(value -> record.put(name, value)));
+        return record;
+    }
+
+    private static JsonNode parse(FieldVector json, int row) {
+        try {
+            return JSON.readTree(((VarCharVector) json).get(row));
+        } catch (IOException e) {
+            throw new DltException(
+                    DltException.Kind.MALFORMED_INPUT,
+                    "The column \"" + json.getName() + "\" is JSON, and the transform gave it other text.",
+                    "Give it JSON, or another name.");
+        }
+    }
+}

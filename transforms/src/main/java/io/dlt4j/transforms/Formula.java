@@ -1,0 +1,110 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.DltException;
+import io.dlt4j.compiler.SqlCompiler;
+import io.dlt4j.expression.Column;
+import io.dlt4j.expression.ColumnWish;
+import io.dlt4j.expression.Plan;
+import io.dlt4j.expression.Table;
+import io.dlt4j.schema.DataType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * A user's expression, with the columns that it names. Records have no schema to build it on, so it is built on a table
+ * that gains each column and type that it asks for. The first column of that table stands for all the others.
+ */
+record Formula(UnaryOperator<Table> function, List<Wish> wishes) {
+    private static final Column OTHERS = new Column("*", DataType.BOOL);
+
+    static Formula of(UnaryOperator<Table> function) {
+        Map<String, DataType> types = new LinkedHashMap<>();
+        Formula formula = new Formula(function, List.of());
+        while (true) {
+            try {
+                formula.build(formula.nullTypes());
+                return formula.withFreeColumns();
+            } catch (DltException e) {
+                if (!(e.getCause() instanceof ColumnWish wish) || !grant(wish, types)) {
+                    throw e;
+                }
+                List<Wish> wishes = new ArrayList<>();
+                types.forEach((name, type) -> wishes.add(new Wish(name, Optional.of(type))));
+                formula = new Formula(function, wishes);
+            }
+        }
+    }
+
+    /** The expression over named columns of these types. */
+    Table build(List<DataType> types) {
+        List<Column> columns = new ArrayList<>(List.of(OTHERS));
+        wishes.forEach(wish -> columns.add(new Column(wish.name(), types.get(columns.size() - 1))));
+        return FunctionPass.call(function, Table.unbound(InFlight.RECORDS, columns));
+    }
+
+    List<DataType> nullTypes() {
+        return wishes.stream().map(Wish::nullType).toList();
+    }
+
+    /** The expression with one column of another type, if it allows that. */
+    Optional<Table> buildWith(int column, DataType type) {
+        List<DataType> types = new ArrayList<>(nullTypes());
+        types.set(column, type);
+        try {
+            return Optional.of(build(types));
+        } catch (DltException refused) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether each record's rows depend on that record alone. Refuses a table that the workspace cannot read. */
+    boolean isRowWise(Workspace workspace) {
+        Table table = build(nullTypes());
+        List<Plan.Source> readings = new ArrayList<>();
+        SqlCompiler.compile(table, Workspace.DIALECT, source -> {
+            if (Trace.isRecords(source)) {
+                readings.add(source);
+            } else if (!(source instanceof Plan.Scan scan
+                    && scan.home().filter(workspace::isAt).isPresent())) {
+                throw new DltException(
+                        DltException.Kind.INVALID_QUERY,
+                        "The expression reads a table besides the records.",
+                        "Give that table to InFlight.withLookup, and use the one that the function is given.");
+            }
+            return source;
+        });
+        return readings.size() == 1 && Trace.of(table.plan()).isPresent();
+    }
+
+    /** A column starts as text, and changes its type at most once, so that the search ends. */
+    private static boolean grant(ColumnWish wish, Map<String, DataType> types) {
+        if (wish.missing().isPresent()) {
+            return types.putIfAbsent(wish.missing().get(), DataType.TEXT) == null;
+        }
+        return wish.retyped().stream()
+                .filter(column -> !column.type().equals(DataType.TEXT))
+                .anyMatch(column -> types.replace(
+                        column.name(),
+                        DataType.TEXT,
+                        column.type().isNumber()
+                                ? DataType.BIGINT
+                                : column.type().kind().standard()));
+    }
+
+    /** A column that is still text, and may as well be a number, was not asked to be either. */
+    private Formula withFreeColumns() {
+        return new Formula(
+                function,
+                IntStream.range(0, wishes.size())
+                        .mapToObj(index -> wishes.get(index).nullType().equals(DataType.TEXT)
+                                        && buildWith(index, DataType.BIGINT).isPresent()
+                                ? new Wish(wishes.get(index).name(), Optional.empty())
+                                : wishes.get(index))
+                        .toList());
+    }
+}

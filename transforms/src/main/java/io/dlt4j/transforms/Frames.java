@@ -1,0 +1,58 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.value.Values;
+import io.dlt4j.schema.DataType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.dflib.DataFrame;
+import org.dflib.Series;
+import org.jspecify.annotations.Nullable;
+
+/** Lends a batch to a function as a DFLib data frame. Nothing else in flight needs that library. */
+final class Frames {
+    private Frames() {}
+
+    /** A column keeps its type while its values are of that kind and fit. Any other is typed by its values. */
+    static Batch apply(UnaryOperator<DataFrame> function, RecordBatch batch, FlatLayout layout) {
+        DataFrame frame = FunctionPass.call(function, frame(batch));
+        RecordBatch result = batch.blank(frame.height());
+        Map<String, IntFunction<@Nullable Object>> untyped = new LinkedHashMap<>();
+        for (String name : frame.getColumnsIndex()) {
+            Series<?> values = frame.getColumn(name);
+            Optional<DataType> kept = layout.typeOf(name)
+                    .filter(type -> IntStream.range(0, values.size()).allMatch(row -> fits(values.get(row), type)));
+            if (kept.isPresent()) {
+                result = result.append(name, kept.get(), values::get);
+            } else {
+                untyped.put(name, values::get);
+            }
+        }
+        return result.restored(layout, untyped);
+    }
+
+    private static DataFrame frame(RecordBatch batch) {
+        List<String> names = batch.columnNames();
+        return DataFrame.byColumn(names.toArray(String[]::new))
+                .of(names.stream()
+                        .map(name -> Series.of(IntStream.range(0, batch.rowCount())
+                                .mapToObj(row -> batch.get(name, row))
+                                .toArray()))
+                        .toArray(Series<?>[]::new));
+    }
+
+    private static boolean fits(@Nullable Object value, DataType type) {
+        if (value == null) {
+            return true;
+        }
+        return type.equals(DataType.JSON)
+                ? value instanceof String
+                : Values.typeOf(RecordBatch.plain(value)).kind() == type.kind()
+                        && RecordBatch.fitted(value, type) != null;
+    }
+}

@@ -1,0 +1,147 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.Resource;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.expression.Table;
+import io.dlt4j.internal.transform.Transform;
+import io.dlt4j.schema.Layout;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.dflib.DataFrame;
+
+/**
+ * A transform for {@link Resource#transform}, which changes records after the cursor and before anything is stored.
+ * Immutable, and reusable for any resource and run. Its function is called from several threads at once, and an
+ * expression's is called several times, so it must not have effects of its own.
+ */
+public final class InFlight implements Transform {
+    /** What SQL calls the resource's records. */
+    static final String RECORDS = "records";
+
+    private static final String LOOKUP = "_dlt_lookup";
+
+    private final BiFunction<Context, List<String>, Pass> starter;
+    private final List<String> optional;
+
+    private InFlight(BiFunction<Context, List<String>, Pass> starter, List<String> optional) {
+        this.starter = starter;
+        this.optional = optional;
+    }
+
+    /**
+     * An expression. One that works row by row streams, and what it does not name passes through untouched. One that
+     * sorts, limits, groups or has a window waits for all the records.
+     */
+    public static InFlight of(UnaryOperator<Table> expression) {
+        return expression(workspace -> expression);
+    }
+
+    /** An expression over the records and a second table, which each run reads once. */
+    public static InFlight withLookup(SqlInput lookup, BinaryOperator<Table> expression) {
+        return expression(workspace -> {
+            lookup.copyTo(workspace, LOOKUP);
+            Table whole = workspace.dataset().table(LOOKUP).expr();
+            // Another table's row ids would become those of the records.
+            Table table = whole.drop(whole.columnNames().stream()
+                    .filter(name -> name.startsWith(Layout.PREFIX))
+                    .toArray(String[]::new));
+            return records -> expression.apply(records, table);
+        });
+    }
+
+    /** DuckDB SQL over all the records, which are the table {@code records}. The last statement's rows are loaded. */
+    public static InFlight sql(String sql) {
+        return sql(sql, Map.of(), Parameters.NONE);
+    }
+
+    /** The same with further tables, and with parameters as a {@link SqlTask} takes them. */
+    public static InFlight sql(String sql, Map<String, SqlInput> tables, Parameters parameters) {
+        Script script = Script.parse("Its SQL", sql);
+        if (script.statements().isEmpty() || tables.keySet().stream().anyMatch(RECORDS::equalsIgnoreCase)) {
+            throw new IllegalArgumentException("A SQL transform needs a statement, and no other table named records.");
+        }
+        Map<String, SqlInput> others = Map.copyOf(tables);
+        return inWorkspace((context, optional, workspace) -> {
+            others.forEach((name, input) -> input.copyTo(workspace, name));
+            return new WholeStream(
+                    context,
+                    workspace,
+                    Wish.anyOf(optional),
+                    optional,
+                    () -> ScriptRun.result(script, parameters, workspace));
+        });
+    }
+
+    /** A function from batch to batch. Where batches end is not promised, so it should treat each row by itself. */
+    public static InFlight batches(UnaryOperator<RecordBatch> function) {
+        return new InFlight(
+                (context, optional) -> new FunctionPass(
+                        context,
+                        optional,
+                        (batch, layout) -> FunctionPass.call(function, batch).restored(layout)),
+                List.of());
+    }
+
+    /** The same with each batch as a data frame. To use this method, add {@code org.dflib:dflib} to your dependencies. */
+    public static InFlight frames(UnaryOperator<DataFrame> function) {
+        return new InFlight(
+                (context, optional) ->
+                        new FunctionPass(context, optional, (batch, layout) -> Frames.apply(function, batch, layout)),
+                List.of());
+    }
+
+    /** Names columns that are NULL if no record has them. Otherwise that is taken for a slip, and fails the run. */
+    public InFlight optional(String... columns) {
+        return new InFlight(
+                starter,
+                Stream.concat(optional.stream(), Stream.of(columns)).distinct().toList());
+    }
+
+    @Override
+    public Pass start(Context context) {
+        return new NamedFailures(context.name(), () -> starter.apply(context, optional));
+    }
+
+    private interface Starter {
+        Pass start(Context context, List<String> optional, Workspace workspace);
+    }
+
+    private static InFlight expression(Function<Workspace, UnaryOperator<Table>> prepare) {
+        return inWorkspace((context, optional, workspace) -> {
+            UnaryOperator<Table> function = prepare.apply(workspace);
+            Formula formula = Formula.of(function);
+            if (formula.isRowWise(workspace)) {
+                return new RowWise(context, workspace, formula, optional);
+            }
+            Dataset dataset = workspace.dataset();
+            return new WholeStream(
+                    context,
+                    workspace,
+                    formula.wishes(),
+                    optional,
+                    () -> dataset.query(
+                            FunctionPass.call(function, dataset.table(RECORDS).expr())));
+        });
+    }
+
+    /** The pass takes the workspace over. */
+    private static InFlight inWorkspace(Starter starter) {
+        return new InFlight(
+                (context, optional) -> {
+                    Workspace workspace = Workspace.in(context.folder());
+                    try {
+                        return starter.start(context, optional, workspace);
+                    } catch (RuntimeException | Error e) {
+                        try (workspace) {
+                            throw e;
+                        }
+                    }
+                },
+                List.of());
+    }
+}

@@ -1,0 +1,52 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.transform.Transform;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A pass whose failures say whose transform it is. */
+final class NamedFailures implements Transform.Pass {
+    private final String resource;
+    private final Transform.Pass pass;
+
+    NamedFailures(String resource, Supplier<Transform.Pass> start) {
+        this.resource = resource;
+        try {
+            this.pass = start.get();
+        } catch (DltException e) {
+            throw named(resource, e);
+        }
+    }
+
+    @Override
+    public Optional<Batch> apply(Batch batch, Arena arena) {
+        try {
+            return pass.apply(batch, arena);
+        } catch (DltException e) {
+            throw named(resource, e);
+        }
+    }
+
+    @Override
+    public void finish(Transform.Held held) {
+        try {
+            pass.finish(held);
+        } catch (DltException e) {
+            throw named(resource, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        pass.close();
+    }
+
+    /** What one transform releases may fail in the next, which has said so already. */
+    private static DltException named(String resource, DltException failure) {
+        String preface = "Cannot transform " + resource + ".";
+        return String.valueOf(failure.getMessage()).startsWith(preface) ? failure : failure.after(preface);
+    }
+}

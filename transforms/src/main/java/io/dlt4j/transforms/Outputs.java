@@ -1,0 +1,204 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.DltException;
+import io.dlt4j.expression.Table;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.KeyPath;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Where a row-wise expression sends each part of a record. What it only keeps or renames never goes through the engine,
+ * and so stays exactly as it came, whatever its type or depth. Safe for threads.
+ */
+final class Outputs {
+    /** Where a path goes that no output takes by name. */
+    private static final int UNNAMED = -1;
+
+    private final List<Wish> wishes;
+    private final Names names;
+    private final Trace trace;
+    private final List<Output> outputs;
+    private final Map<KeyPath, List<Route>> routes = new ConcurrentHashMap<>();
+
+    /**
+     * A column of the expression's result.
+     *
+     * @param chosen whether it was selected or made by name
+     * @param passes whether it is its source, unchanged
+     */
+    record Output(int position, Wish name, int source, boolean chosen, boolean passes) {
+        /** Dots part the keys of {@code customer.city}, but not the words of {@code No. of days}. */
+        KeyPath newPath() {
+            return name.name().contains(" ") ? KeyPath.of(name.name()) : Names.keys(name.name());
+        }
+    }
+
+    private record Route(KeyPath target, int output) {}
+
+    Outputs(Formula formula, Names names) {
+        Table table = formula.build(formula.nullTypes());
+        this.wishes = formula.wishes();
+        this.names = names;
+        this.trace = Trace.of(table.plan()).orElseThrow();
+        List<Output> all = new ArrayList<>();
+        for (Wish column : Wish.anyOf(table.columnNames())) {
+            int source = trace.sources().get(all.size());
+            boolean chosen = table.isChosen(column.name());
+            boolean passes =
+                    source == Trace.OTHERS || (source >= 0 && (!chosen || isCopy(formula, all.size(), source)));
+            all.add(new Output(all.size(), column, source, chosen, passes));
+        }
+        this.outputs = List.copyOf(all);
+    }
+
+    /** Those that the engine works out. */
+    List<Output> computed() {
+        return outputs.stream().filter(output -> !output.passes()).toList();
+    }
+
+    /** The named columns that the engine needs, in rising order. */
+    List<Integer> arguments() {
+        return Stream.concat(trace.read().stream(), computed().stream().map(Output::source))
+                .filter(source -> source >= 0)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** The parts of the records that pass through, under their new names. */
+    Rows passing(Rows rows) {
+        Map<KeyPath, KeyPath> origins = new HashMap<>();
+        List<Column> columns = new ArrayList<>();
+        List<Rows> lists = new ArrayList<>();
+        for (Column column : rows.columns()) {
+            routes(column.path())
+                    .forEach(route -> columns.add(Part.at(apart(route.target(), column.path(), origins), column)));
+        }
+        for (Rows list : rows.lists()) {
+            routes(list.path()).forEach(route -> lists.add(Part.at(apart(route.target(), list.path(), origins), list)));
+        }
+        return new Rows(rows.path(), rows.declared(), rows.count(), rows.parents(), columns, lists);
+    }
+
+    /** A computed column keeps the key of what it replaces. */
+    KeyPath pathOf(Output output, Rows source) {
+        for (Column column : source.columns()) {
+            int depth = output.name().depthIn(column.path(), names);
+            if (depth > 0) {
+                return new KeyPath(column.path().keys().subList(0, depth));
+            }
+        }
+        return output.newPath();
+    }
+
+    /** Selected columns are in the order of the selection. Otherwise each stays where it was, and new ones follow. */
+    Comparator<Column> order(Rows source) {
+        boolean selects = !trace.sources().contains(Trace.OTHERS);
+        Map<KeyPath, Integer> ranks = new HashMap<>();
+        Map<KeyPath, Integer> places = new HashMap<>();
+        for (Column column : source.columns()) {
+            int place = places.size();
+            places.putIfAbsent(column.path(), place);
+            routes(column.path()).forEach(route -> ranks.putIfAbsent(route.target(), selects ? route.output() : place));
+        }
+        for (Output output : computed()) {
+            KeyPath path = pathOf(output, source);
+            ranks.put(path, selects ? output.position() : places.getOrDefault(path, Integer.MAX_VALUE));
+        }
+        return Comparator.comparing(column -> ranks.getOrDefault(column.path(), Integer.MAX_VALUE));
+    }
+
+    /** A cast to the type that a column has leaves no trace in a plan, but shows when the column has another type. */
+    private static boolean isCopy(Formula formula, int output, int source) {
+        Wish wish = formula.wishes().get(source);
+        return Stream.of(DataType.DOUBLE, DataType.LOCAL_TIMESTAMP)
+                .filter(wish::takes)
+                .findFirst()
+                .flatMap(other -> formula.buildWith(source, other))
+                .flatMap(table -> Trace.of(table.plan()))
+                .filter(other -> other.sources().get(output) == source)
+                .isPresent();
+    }
+
+    private List<Route> routes(KeyPath path) {
+        return routes.computeIfAbsent(path, this::findRoutes);
+    }
+
+    /** Several names may mean one path: an object and its member, or two spellings of a key. */
+    private List<Route> findRoutes(KeyPath path) {
+        int[] depths =
+                wishes.stream().mapToInt(wish -> wish.depthIn(path, names)).toArray();
+        int[] leaving = IntStream.range(0, depths.length)
+                .filter(source -> depths[source] > 0 && leaves(source))
+                .toArray();
+        Map<KeyPath, Route> found = new LinkedHashMap<>();
+        if (leaving.length == 0 && trace.sources().contains(Trace.OTHERS) && !isReplaced(path)) {
+            found.put(path, new Route(path, UNNAMED));
+        }
+        for (Output output : outputs) {
+            int source = output.source();
+            if (output.passes()
+                    && source >= 0
+                    && depths[source] > 0
+                    && (output.chosen() || isRenamed(output))
+                    && IntStream.of(leaving).noneMatch(other -> other != source && depths[other] > depths[source])) {
+                KeyPath target = isRenamed(output) ? Part.moved(path, depths[source], output.newPath()) : path;
+                found.putIfAbsent(target, new Route(target, output.position()));
+            }
+        }
+        return List.copyOf(found.values());
+    }
+
+    private boolean leaves(int source) {
+        return trace.dropped().contains(source)
+                || (trace.sources().contains(Trace.OTHERS)
+                        && outputs.stream()
+                                .noneMatch(
+                                        output -> output.source() == source && output.passes() && !isRenamed(output)));
+    }
+
+    private boolean isRenamed(Output output) {
+        return output.source() < 0
+                || !output.name().name().equals(wishes.get(output.source()).name());
+    }
+
+    /** {@code mutate} replaces a column. A rename or a join that did so would lose its values unasked. */
+    private boolean isReplaced(KeyPath path) {
+        for (Output output : outputs) {
+            if (output.source() != Trace.OTHERS
+                    && isRenamed(output)
+                    && output.name().depthIn(path, names) > 0) {
+                if (!output.chosen()) {
+                    throw new DltException(
+                            DltException.Kind.INVALID_QUERY,
+                            "Two columns would be named \"" + output.name().name() + "\", since the records have \""
+                                    + path + "\".",
+                            "Drop or rename one of them first.");
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Two spellings of a key may meet in a record. A trailing space keeps them two keys, though of one name. */
+    private static KeyPath apart(KeyPath target, KeyPath origin, Map<KeyPath, KeyPath> origins) {
+        if (origins.computeIfAbsent(target, unused -> origin).equals(origin)) {
+            return target;
+        }
+        List<String> keys = new ArrayList<>(target.keys());
+        keys.add(keys.remove(keys.size() - 1) + " ");
+        return apart(new KeyPath(keys), origin, origins);
+    }
+}

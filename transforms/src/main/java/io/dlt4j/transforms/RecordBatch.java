@@ -1,0 +1,208 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.Vectors;
+import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.schema.DataType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some records as Arrow vectors, for {@link InFlight#batches}. Columns have the names that they would be stored under,
+ * and lists are JSON. Each operation returns a new batch. The run owns all their memory, which lasts until the function
+ * has returned: read the vectors, but do not change, close or keep them.
+ */
+public final class RecordBatch {
+    private final Map<String, Values> columns;
+    private final Origin origin;
+    private final long[] places;
+    private final Arena arena;
+
+    /** The type is that of a column which the run has made. */
+    private record Values(FieldVector vector, Optional<DataType> type) {}
+
+    private RecordBatch(Map<String, Values> columns, Origin origin, long[] places, Arena arena) {
+        this.columns = columns;
+        this.origin = origin;
+        this.places = places;
+        this.arena = arena;
+    }
+
+    static RecordBatch of(Batch batch, FlatLayout layout, Arena arena) {
+        Map<String, Values> columns = new LinkedHashMap<>();
+        layout.flatten(batch, arena)
+                .getFieldVectors()
+                .forEach(vector -> columns.put(vector.getName(), new Values(vector, layout.typeOf(vector.getName()))));
+        return new RecordBatch(columns, batch.origin(), batch.places(), arena);
+    }
+
+    public int rowCount() {
+        return places.length;
+    }
+
+    public List<String> columnNames() {
+        return List.copyOf(columns.keySet());
+    }
+
+    public FieldVector vector(String column) {
+        return column(column).vector();
+    }
+
+    /** All the vectors, for code that works on Arrow. */
+    public VectorSchemaRoot root() {
+        return Fields.root(columns.values().stream().map(Values::vector).toList(), rowCount());
+    }
+
+    /** Memory for vectors that will be given to {@link #append(FieldVector)}. */
+    public BufferAllocator allocator() {
+        return arena.allocator();
+    }
+
+    /** A value as a dataset's row has it, such as a {@code Long} for any integer, or {@code null}. */
+    public @Nullable Object get(String column, int row) {
+        Values values = column(column);
+        FieldVector vector = values.vector();
+        return vector.isNull(row)
+                ? null
+                : values.type().map(type -> Vectors.get(vector, type, row)).orElseGet(() -> vector.getObject(row));
+    }
+
+    /** Keeps the rows that pass a test, with their lists. */
+    public RecordBatch filter(IntPredicate keeps) {
+        int[] rows = IntStream.range(0, rowCount()).filter(keeps).toArray();
+        Map<String, Values> kept = new LinkedHashMap<>();
+        columns.forEach((name, values) -> kept.put(
+                name,
+                new Values(Fields.taken(values.vector(), rows, values.vector().getField(), arena), values.type())));
+        return new RecordBatch(
+                kept, origin, IntStream.of(rows).mapToLong(row -> places[row]).toArray(), arena);
+    }
+
+    /** Keeps the rows whose bits are set. */
+    public RecordBatch filter(BitSet mask) {
+        return filter(mask::get);
+    }
+
+    /** Adds a column with a value or {@code null} for each row, or replaces one. A value must fit the type exactly. */
+    public RecordBatch append(String name, DataType type, IntFunction<@Nullable Object> values) {
+        IntFunction<@Nullable Object> checked = row -> {
+            Object value = values.apply(row);
+            Object converted = value == null ? null : fitted(value, type);
+            if (value != null && converted == null) {
+                throw invalid(
+                        "The " + value.getClass().getSimpleName() + " for \"" + name + "\" of "
+                                + origin.describe(places[row]) + " is no " + type + ".",
+                        "Convert it, or give the column another type.");
+            }
+            return converted;
+        };
+        return with(
+                name,
+                new Values(Fields.built(type.arrowField(name), type, rowCount(), checked, arena), Optional.of(type)));
+    }
+
+    /** Adds a vector under its own name, or replaces a column with it. This takes the vector over, and closes it. */
+    public RecordBatch append(FieldVector vector) {
+        try (vector) {
+            if (vector.getValueCount() != rowCount()) {
+                throw invalid(
+                        "The vector \"" + vector.getName() + "\" has " + vector.getValueCount()
+                                + " values, and the batch " + rowCount() + " rows.",
+                        "Set its value count to the batch's.");
+            }
+            return with(
+                    vector.getName(), new Values(Fields.shared(vector, vector.getField(), arena), Optional.empty()));
+        }
+    }
+
+    public RecordBatch drop(String... names) {
+        Map<String, Values> kept = new LinkedHashMap<>(columns);
+        Stream.of(names).forEach(name -> kept.remove(column(name).vector().getName()));
+        return new RecordBatch(kept, origin, places, arena);
+    }
+
+    /** A batch of so many rows without columns, to which a function that makes other rows appends its own. */
+    public RecordBatch blank(int rows) {
+        if (rows == rowCount()) {
+            return new RecordBatch(Map.of(), origin, places, arena);
+        }
+        String source = places.length == 0 ? origin.name() : "the batch at " + origin.describe(places[0]);
+        return new RecordBatch(
+                Map.of(),
+                Origin.named("what the transform made of " + source),
+                LongStream.rangeClosed(1, rows).map(Origin::record).toArray(),
+                arena);
+    }
+
+    @Override
+    public String toString() {
+        return rowCount() + " rows of " + columnNames();
+    }
+
+    Batch restored(FlatLayout layout) {
+        return restored(layout, Map.of());
+    }
+
+    Batch restored(FlatLayout layout, Map<String, IntFunction<@Nullable Object>> untyped) {
+        return layout.restore(root(), untyped, origin, places, arena);
+    }
+
+    /** A Java value as one of a type, or null if something would be lost. */
+    static @Nullable Object fitted(Object value, DataType type) {
+        return type.equals(DataType.JSON) ? value.toString() : Wish.convert(plain(value), type);
+    }
+
+    /** A Java value in the class that batches use for its kind. */
+    static Object plain(Object value) {
+        if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+            return ((Number) value).longValue();
+        } else if (value instanceof BigInteger integer) {
+            return new BigDecimal(integer);
+        } else if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
+            return Instant.from((Temporal) value);
+        }
+        return value instanceof CharSequence || value instanceof UUID || value instanceof Enum<?>
+                ? value.toString()
+                : value;
+    }
+
+    private RecordBatch with(String name, Values values) {
+        Map<String, Values> all = new LinkedHashMap<>(columns);
+        all.put(name, values);
+        return new RecordBatch(all, origin, places, arena);
+    }
+
+    private Values column(String name) {
+        Values values = columns.get(name);
+        if (values == null) {
+            throw invalid("There is no column \"" + name + "\".", Spelling.suggest(name, columns.keySet()));
+        }
+        return values;
+    }
+
+    private static DltException invalid(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_QUERY, problem, remedy);
+    }
+}

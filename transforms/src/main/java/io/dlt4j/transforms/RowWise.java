@@ -1,0 +1,201 @@
+package io.dlt4j.transforms;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.internal.batch.ValueType;
+import io.dlt4j.internal.batch.VectorBuilder;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.internal.transform.Transform;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.KeyPath;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.duckdb.DuckDBConnection;
+
+/**
+ * Runs a row-wise expression on each batch, on the thread that read it. The engine gets the columns that something is
+ * worked out from, and gives back the computed ones, with the number of the record that each row belongs to.
+ */
+final class RowWise implements Transform.Pass {
+    private final Names names;
+    private final Workspace workspace;
+    private final Formula formula;
+    private final Outputs outputs;
+    private final Sightings sightings;
+    private final Map<List<DataType>, RowQuery> queries = new ConcurrentHashMap<>();
+    private final Queue<DuckDBConnection> idle = new ConcurrentLinkedQueue<>();
+
+    /** A row of one of a batch's answers. */
+    private record Line(RowQuery.Answer answer, int row) {
+        int record() {
+            return answer.records()[row];
+        }
+    }
+
+    RowWise(Transform.Context context, Workspace workspace, Formula formula, List<String> optional) {
+        this.names = context.names();
+        this.workspace = workspace;
+        this.formula = formula;
+        this.outputs = new Outputs(formula, names);
+        this.sightings = new Sightings(context, formula.wishes(), optional);
+        workspace.useOneThread();
+    }
+
+    @Override
+    public Optional<Batch> apply(Batch batch, Arena arena) {
+        sightings.add(batch);
+        Batch passing = new Batch(outputs.passing(batch.rows()), batch.origin(), batch.places());
+        List<RowQuery.Answer> answers = evaluate(batch, arena);
+        List<Line> lines = new ArrayList<>();
+        answers.forEach(
+                answer -> IntStream.range(0, answer.records().length).forEach(row -> lines.add(new Line(answer, row))));
+        List<Line> ordered =
+                lines.stream().sorted(Comparator.comparingInt(Line::record)).toList();
+        int[] records = ordered.stream().mapToInt(Line::record).toArray();
+        Batch kept = Arrays.equals(records, batch.records()) ? passing : passing.take(records, arena);
+
+        List<Column> columns = new ArrayList<>(kept.rows().columns());
+        List<Outputs.Output> computed = outputs.computed();
+        for (int index = 0; index < computed.size(); index++) {
+            KeyPath path = outputs.pathOf(computed.get(index), batch.rows());
+            boolean declared = batch.rows().declared();
+            Map<DataType, FieldVector> siblings =
+                    answers.size() == 1 && Arrays.equals(records, answers.get(0).records())
+                            ? Map.of(
+                                    answers.get(0).types().get(index),
+                                    answers.get(0).vectors().get(index))
+                            : gather(answers, ordered, index, arena);
+            siblings.forEach((type, vector) -> {
+                if (declared || vector.getNullCount() < records.length) {
+                    columns.add(new Column(path, ValueType.of(type), declared, vector));
+                }
+            });
+        }
+        columns.sort(outputs.order(batch.rows()));
+        Rows rows = kept.rows();
+        return Optional.of(new Batch(
+                new Rows(rows.path(), rows.declared(), rows.count(), rows.parents(), columns, rows.lists()),
+                kept.origin(),
+                kept.places()));
+    }
+
+    @Override
+    public void finish(Transform.Held held) {
+        sightings.check();
+    }
+
+    @Override
+    public void close() {
+        try (workspace) {
+            for (DuckDBConnection connection : idle) {
+                connection.close();
+            }
+        } catch (SQLException e) {
+            throw Workspace.explain(e);
+        }
+    }
+
+    /** Runs the query once for each combination of types that the batch's records have: nearly always one. */
+    private List<RowQuery.Answer> evaluate(Batch batch, Arena arena) {
+        List<Integer> named = outputs.arguments();
+        List<Argument> arguments = named.stream()
+                .map(column -> new Argument(formula.wishes().get(column), batch, names))
+                .toList();
+        List<RowQuery.Answer> answers = new ArrayList<>();
+        byTypes(arguments, batch).forEach((types, rows) -> {
+            DataType number = Trace.NUMBER.type();
+            List<FieldVector> vectors = new ArrayList<>(List.of(Fields.shared(
+                    VectorBuilder.longs(number, rows.length, index -> rows[index], arena),
+                    number.arrowField(Trace.NUMBER.name()),
+                    arena)));
+            for (int index = 0; index < named.size(); index++) {
+                DataType type = types.get(index);
+                vectors.add(
+                        arguments.get(index).vector(rows, type.arrowField(Trace.label(named.get(index))), type, arena));
+            }
+            try {
+                RowQuery query = queries.computeIfAbsent(types, unused -> RowQuery.of(formula, outputs, types));
+                answers.addAll(run(query, Fields.root(vectors, rows.length), arena));
+            } catch (DltException e) {
+                throw rows.length == 0 ? e : e.after("At or after " + batch.place(rows[0]) + ":");
+            }
+        });
+        return answers;
+    }
+
+    /** An empty result still has to declare its columns. */
+    private List<RowQuery.Answer> run(RowQuery query, VectorSchemaRoot batch, Arena arena) {
+        try {
+            DuckDBConnection kept = idle.poll();
+            DuckDBConnection connection = kept == null ? workspace.connect() : kept;
+            try {
+                List<RowQuery.Answer> answers = query.run(connection, batch, arena);
+                return !answers.isEmpty()
+                        ? answers
+                        : List.of(new RowQuery.Answer(
+                                new int[0],
+                                query.results(),
+                                query.results().stream()
+                                        .map(type -> new VectorBuilder(type).build(0, arena))
+                                        .toList()));
+            } finally {
+                idle.add(connection);
+            }
+        } catch (SQLException | IOException e) {
+            throw Workspace.explain(e);
+        }
+    }
+
+    private static Map<List<DataType>, int[]> byTypes(List<Argument> arguments, Batch batch) {
+        IntFunction<List<DataType>> types =
+                row -> arguments.stream().map(argument -> argument.type(row)).toList();
+        if (arguments.stream().allMatch(Argument::isUniform)) {
+            return Map.of(types.apply(0), batch.records());
+        }
+        Map<List<DataType>, IntStream.Builder> builders = new LinkedHashMap<>();
+        for (int row = 0; row < batch.count(); row++) {
+            builders.computeIfAbsent(types.apply(row), unused -> IntStream.builder())
+                    .add(row);
+        }
+        Map<List<DataType>, int[]> groups = new LinkedHashMap<>();
+        builders.forEach((key, rows) -> groups.put(key, rows.build().toArray()));
+        return groups;
+    }
+
+    /** One computed column in the records' order, with a vector for each type that it has. */
+    private static Map<DataType, FieldVector> gather(
+            List<RowQuery.Answer> answers, List<Line> lines, int column, Arena arena) {
+        Map<DataType, FieldVector> siblings = new LinkedHashMap<>();
+        for (RowQuery.Answer answer : answers) {
+            siblings.computeIfAbsent(answer.types().get(column), type -> arena.vector(type.arrowField("")));
+        }
+        siblings.values().forEach(FieldVector::allocateNew);
+        for (int index = 0; index < lines.size(); index++) {
+            RowQuery.Answer answer = lines.get(index).answer();
+            requireNonNull(siblings.get(answer.types().get(column)))
+                    .copyFromSafe(
+                            lines.get(index).row(), index, answer.vectors().get(column));
+        }
+        siblings.values().forEach(vector -> vector.setValueCount(lines.size()));
+        return siblings;
+    }
+}

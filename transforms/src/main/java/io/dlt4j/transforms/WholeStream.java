@@ -1,0 +1,149 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.DltException;
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.internal.transform.Transform;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Holds all of a resource's records, copies them to a table in source order, and sends on what a query makes of it. */
+final class WholeStream implements Transform.Pass {
+    private static final int BATCH_ROWS = 2_048;
+
+    private final Transform.Context context;
+    private final Workspace workspace;
+    private final List<Wish> wishes;
+    private final Sightings sightings;
+    private final Supplier<Relation> query;
+
+    WholeStream(
+            Transform.Context context,
+            Workspace workspace,
+            List<Wish> wishes,
+            List<String> optional,
+            Supplier<Relation> query) {
+        if (context.routed()) {
+            throw new DltException(
+                    DltException.Kind.INVALID_HINTS,
+                    "Its records choose their tables, and the rows of SQL, a sort or an aggregate have none.",
+                    "Load it into one table, or use a row-wise transform.");
+        }
+        this.context = context;
+        this.workspace = workspace;
+        this.wishes = wishes;
+        this.sightings = new Sightings(context, wishes, optional);
+        this.query = query;
+        // Ties, the order of groups and the last digits of a sum of doubles would otherwise differ from run to run.
+        workspace.useOneThread();
+    }
+
+    /** Lends each held batch in turn. */
+    static Consumer<Consumer<Batch>> lender(Transform.Held held) {
+        return action -> IntStream.range(0, held.size()).forEach(index -> {
+            try (Arena arena = new Arena(held.allocator())) {
+                action.accept(held.read(index, arena));
+            }
+        });
+    }
+
+    @Override
+    public Optional<Batch> apply(Batch batch, Arena arena) {
+        sightings.add(batch);
+        return Optional.empty();
+    }
+
+    /** Without a record or a schema there is no table to query, and nothing is loaded. */
+    @Override
+    public void finish(Transform.Held held) {
+        sightings.check();
+        if (held.size() == 0) {
+            return;
+        }
+        FlatLayout layout = Survey.of(lender(held), wishes, context);
+        try {
+            try (ArrowReader records = new Flattened(held, layout)) {
+                workspace.copy(InFlight.RECORDS, records, held.allocator());
+            }
+            try (ArrowReader result = query.get().iterArrow(BATCH_ROWS, held.allocator())) {
+                send(result, layout, held);
+            }
+        } catch (IOException e) {
+            throw Workspace.explain(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        workspace.close();
+    }
+
+    /** A result without rows is sent too, since it declares the table. */
+    private void send(ArrowReader result, FlatLayout layout, Transform.Held held) throws IOException {
+        Origin origin = Origin.named("the result of the transform of " + context.name());
+        long sent = 0;
+        boolean more;
+        do {
+            more = result.loadNextBatch();
+            if (more || sent == 0) {
+                VectorSchemaRoot rows = result.getVectorSchemaRoot();
+                long[] places = LongStream.rangeClosed(sent + 1, sent + rows.getRowCount())
+                        .map(Origin::record)
+                        .toArray();
+                try (Arena arena = new Arena(held.allocator())) {
+                    held.append(layout.restore(rows, Map.of(), origin, places, arena), arena);
+                }
+                sent += places.length;
+            }
+        } while (more);
+    }
+
+    private static final class Flattened extends ArrowReader {
+        private final Transform.Held held;
+        private final FlatLayout layout;
+        private int next;
+
+        Flattened(Transform.Held held, FlatLayout layout) {
+            super(held.allocator());
+            this.held = held;
+            this.layout = layout;
+        }
+
+        @Override
+        public boolean loadNextBatch() throws IOException {
+            prepareLoadNextBatch();
+            if (next == held.size()) {
+                return false;
+            }
+            try (Arena arena = new Arena(allocator)) {
+                loadRecordBatch(new VectorUnloader(layout.flatten(held.read(next++, arena), arena)).getRecordBatch());
+            }
+            return true;
+        }
+
+        @Override
+        public long bytesRead() {
+            return 0;
+        }
+
+        @Override
+        protected void closeReadSource() {}
+
+        @Override
+        protected Schema readSchema() {
+            return layout.schema();
+        }
+    }
+}
