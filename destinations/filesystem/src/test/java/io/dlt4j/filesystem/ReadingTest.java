@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dlt4j.DltException;
+import io.dlt4j.Resource;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.dataset.Relation;
 import io.dlt4j.destination.StoredLoad;
@@ -18,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -115,6 +117,31 @@ class ReadingTest extends Lake {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aResultThatIsOpenDuringAReplaceIsWholeOrFailsClearly(boolean gzip) throws IOException {
+        files = FilesUnderTest.onDisk(folder, gzip ? FileFormat.JSONL : FileFormat.PARQUET);
+        for (int run = 0; run < 6; run++) {
+            run(Resource.of("items", IntStream.range(0, 3_000).mapToObj(id -> Map.of("id", id))));
+        }
+        try (Dataset dataset = Dataset.of(files.destination(), "raw");
+                ArrowReader batches = dataset.query("SELECT id, repeat('x', 2000 + id) FROM items")
+                        .iterArrow(1_000)) {
+            assertThat(batches.loadNextBatch()).isTrue();
+            run(items("{'id':0}").replace());
+
+            long rows = 0;
+            try {
+                do {
+                    rows += batches.getVectorSchemaRoot().getRowCount();
+                } while (batches.loadNextBatch());
+                assertThat(rows).isEqualTo(18_000);
+            } catch (DltException e) {
+                assertThat(e).hasMessageContainingAll("is gone", "read again");
+            }
+        }
+    }
+
     @Test
     void readsTheCommittedLoadsOfAFolderThatPythonDltWrote() throws Exception {
         String schema = """
@@ -146,6 +173,19 @@ class ReadingTest extends Lake {
         }
         assertThatThrownBy(() -> run(TestDataset.json("more", "{'id':1}"))).hasMessageContaining("Python dlt");
         assertThat(files.keys("raw")).isEqualTo(before);
+    }
+
+    @Test
+    void aManifestOfFormatOneStaysReadable() throws IOException {
+        write("items/1.5.a.csv", "\"n\"\n1.50\n");
+        write(FileNames.MANIFEST, """
+                {"format": 1, "version": 3, "pending": {"loadId": "2.5", "keys": ["items/2.5.b.csv"]}, "obsolete": [],
+                 "loads": [{"loadId": "1.5", "schemaName": "shop", "insertedAt": "2025-01-01T00:00:00Z", "schemaVersionHash": ""}],
+                 "tables": {"items": {
+                   "columns": [{"name": "n", "type": {"kind": "DECIMAL", "precision": 5, "scale": 2, "zoned": false}}],
+                   "files": [{"key": "items/1.5.a.csv", "rows": 1, "longestLine": 5}]}}}""");
+
+        assertThat(query("FROM items")).containsExactly("1.50");
     }
 
     private void write(String key, String text) throws IOException {
