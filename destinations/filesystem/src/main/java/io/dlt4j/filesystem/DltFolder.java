@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 /** A dataset that Python dlt wrote. It has no manifest: a file counts once its load has a receipt. */
 final class DltFolder {
     private static final Pattern LOAD_ID = Pattern.compile("\\d{9,}\\.\\d+");
-    private static final int ASSUMED_LONGEST_LINE = 16 << 20;
 
     private DltFolder() {}
 
@@ -69,9 +68,7 @@ final class DltFolder {
 
     private static Manifest.Table table(TableSchema schema, Stream<StoredFile> files) {
         return Manifest.Table.of(
-                schema,
-                files.map(file -> new Manifest.DataFile(file.key(), -1, ASSUMED_LONGEST_LINE))
-                        .toList());
+                schema, files.map(file -> Manifest.DataFile.ofDlt(file.key())).toList());
     }
 
     private static String loadId(StoredFile file, Storage storage) {

@@ -52,8 +52,13 @@ final class FileNames {
         return folder(table) + "/" + loadId + "." + tag() + encoding.suffix();
     }
 
+    /**
+     * The time goes on in random digits, since every attempt on a machine whose clock is behind takes the same one: just
+     * after the latest schema's.
+     */
     static String schema(StoredSchema row) {
-        String written = BigDecimal.valueOf(Times.micros(row.insertedAt()), 6).toPlainString();
+        String written = BigDecimal.valueOf(Times.micros(row.insertedAt()), 6).toPlainString()
+                + RANDOM.nextInt(Integer.MAX_VALUE);
         String hash = HexFormat.of().formatHex(Base64.getDecoder().decode(row.versionHash()));
         return bookkeeping(Layout.VERSIONS, row.schemaName(), written + SEPARATOR + hash);
     }

@@ -1,5 +1,6 @@
 package io.dlt4j.filesystem;
 
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.TableSchema;
@@ -42,10 +43,27 @@ record Manifest(
         }
     }
 
-    record Column(String name, DataType type) {}
+    /** The type's fields are named here, so that no method of {@link DataType} that looks like a getter is stored. */
+    record Column(
+            String name,
+
+            @JsonIncludeProperties({"kind", "precision", "scale", "zoned"})
+            DataType type) {}
 
     /** A file. DuckDB must be told the bytes of the longest line before it reads text; Parquet has 0 there. */
-    record DataFile(String key, long rows, int longestLine) {}
+    record DataFile(String key, long rows, int longestLine) {
+        private static final long UNCOUNTED = -1;
+        private static final int ASSUMED_LONGEST_LINE = 16 << 20;
+
+        /** A file of Python dlt's, of which only the name is known. */
+        static DataFile ofDlt(String key) {
+            return new DataFile(key, UNCOUNTED, ASSUMED_LONGEST_LINE);
+        }
+
+        boolean writtenByDlt() {
+            return rows == UNCOUNTED;
+        }
+    }
 
     record Pending(String loadId, List<String> keys) {}
 

@@ -71,10 +71,11 @@ final class Revision {
     /** Widening rewrites every file, since readers of a glob take the types of the first and would round the rest. */
     private void write(TableLoad table, Ledger ledger) throws IOException {
         Predicate<DataFile> changed = table.widenedColumns().isEmpty() ? ledger.changed(table)::contains : file -> true;
+        List<DataFile> stored = files(table.name());
         List<DataFile> files = new ArrayList<>();
         try (TableWriter writer =
                 writer(table, encoding, () -> FileNames.data(table.name(), receipt.loadId(), encoding))) {
-            for (DataFile file : files(table.name())) {
+            for (DataFile file : stored) {
                 if (changed.test(file)) {
                     ledger.copyKept(table, file, writer::write);
                 } else {
@@ -83,8 +84,10 @@ final class Revision {
             }
             ledger.copyNew(table, writer::write);
             // A glob needs a file to match, and one that has every column, even where there are no rows for it.
+            // Of the stored files, only the last is sure to have them all.
+            boolean lastStays = !stored.isEmpty() && !changed.test(stored.get(stored.size() - 1));
             List<DataFile> written =
-                    writer.finish(files.isEmpty() || !table.addedColumns().isEmpty());
+                    writer.finish(!lastStays || !table.addedColumns().isEmpty());
             if (written.stream().anyMatch(file -> file.rows() > 0)
                     || !table.addedColumns().isEmpty()) {
                 files.removeIf(file -> file.rows() == 0);

@@ -35,8 +35,12 @@ final class Scans {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
     private static final int SHORTEST_LINE_LIMIT = 1 << 20;
 
-    /** Files that one call can read: a CSV file is read by the places of its header's columns. */
-    private record Group(Encoding encoding, List<String> header) {}
+    /**
+     * Files that one call can read: a CSV file is read by the places of its header's columns.
+     *
+     * @param dltCsv whether they are Python dlt's CSV, which has {@code ""} for NULL, and bytes as the text they spell
+     */
+    private record Group(Encoding encoding, List<String> header, boolean dltCsv) {}
 
     private Scans() {}
 
@@ -47,7 +51,9 @@ final class Scans {
         for (DataFile file : table.files()) {
             Path path = folder.local(file.key());
             Encoding encoding = Encoding.of(file.key()).orElseThrow();
-            Group group = new Group(encoding, encoding.format() == FileFormat.CSV ? header(path, encoding) : List.of());
+            Group group = encoding.format() == FileFormat.CSV
+                    ? new Group(encoding, header(path, encoding), file.writtenByDlt())
+                    : new Group(encoding, List.of(), false);
             groups.computeIfAbsent(group, absent -> new ArrayList<>())
                     .add(literal(WILDCARD.matcher(path.toString()).replaceAll("[$0]")));
             lineLimit = Math.max(lineLimit, file.longestLine() + Short.MAX_VALUE);
@@ -101,8 +107,8 @@ final class Scans {
             // Threads that start in the middle of a file can take a line within a value for a row.
             case CSV ->
                 "read_csv(" + text + ", auto_detect = false, header = true, delim = ',', quote = '\"', escape = '\"',"
-                        + " new_line = '\\n', allow_quoted_nulls = false, parallel = false, max_line_size = "
-                        + lineLimit
+                        + " new_line = '\\n', allow_quoted_nulls = " + group.dltCsv()
+                        + ", parallel = false, max_line_size = " + lineLimit
                         + ", columns = " + asText(group.header().stream()) + ")";
         };
         boolean typed = group.encoding().format() == FileFormat.PARQUET;
@@ -112,13 +118,16 @@ final class Scans {
                         .map(column -> new Column(column.name(), DataType.TEXT))
                         .toList();
         return "SELECT "
-                + list(columns, column -> typed ? cast(DIALECT.quote(column.name()), column.type()) : parse(column))
+                + list(
+                        columns,
+                        column -> typed ? cast(DIALECT.quote(column.name()), column.type()) : parse(column, group))
                 + " FROM (" + none(stored, "FALSE") + " UNION ALL BY NAME SELECT * FROM " + read + ")";
     }
 
-    private static String parse(Column column) {
+    private static String parse(Column column, Group group) {
         String text = DIALECT.quote(column.name());
-        return column.type().equals(DataType.BINARY) ? "from_base64(" + text + ")" : cast(text, column.type());
+        String toBytes = group.dltCsv() ? "encode" : "from_base64";
+        return column.type().equals(DataType.BINARY) ? toBytes + "(" + text + ")" : cast(text, column.type());
     }
 
     private static String list(List<Column> columns, Function<Column, String> value) {

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dlt4j.DltException;
 import io.dlt4j.Pipeline;
+import io.dlt4j.destination.StoredSchema;
 import io.dlt4j.storage.Storage;
 import io.dlt4j.testkit.Faults;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -116,6 +118,14 @@ class CommitTest extends Lake {
             assertThat(delayed.get(0).call()).isEqualTo(false);
         }
         assertThat(query("SELECT id FROM items")).containsExactly("0");
+    }
+
+    /** Or a late deletion of the first attempt's files would take the schema that the second has committed. */
+    @Test
+    void twoAttemptsToStoreOneSchemaAtOneTimeHaveDifferentKeys() {
+        StoredSchema row = new StoredSchema(1, StoredSchema.ENGINE_VERSION, Instant.EPOCH, "shop", "AAAA", "{}");
+
+        assertThat(FileNames.schema(row)).isNotEqualTo(FileNames.schema(row));
     }
 
     private Pipeline over(Network network) {

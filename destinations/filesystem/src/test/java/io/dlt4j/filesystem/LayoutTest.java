@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.Naming;
 import io.dlt4j.testkit.TestDataset;
@@ -64,6 +66,18 @@ class LayoutTest extends Lake {
 
         run(items("{'id':3,'tags':['b']}"));
         assertThat(keys("items__tags")).hasSize(1);
+    }
+
+    @Test
+    void aGlobKeepsAColumnWhoseOnlyRowsWereDeleted() throws SQLException {
+        ColumnHint gone = ColumnHint.of("gone", DataType.BOOL).withHardDelete();
+        run(items("{'id':1}").merge("id"));
+        run(items("{'id':3,'late':'c','gone':false}").merge("id").columns(gone));
+        run(items("{'id':3,'gone':true}").merge("id").columns(gone));
+
+        assertThat(duckDb("SELECT concat(id, late) FROM read_parquet('" + raw
+                        + "/items/*.parquet', union_by_name = true) ORDER BY id"))
+                .containsExactly("1");
     }
 
     @ParameterizedTest
@@ -158,6 +172,14 @@ class LayoutTest extends Lake {
         duckDb("COPY (FROM '" + file + "' LIMIT 1) TO '" + file + "'");
 
         assertThatThrownBy(() -> run(items("{'id':3}").merge("id"))).hasMessageContainingAll(file.toString(), "2 rows");
+    }
+
+    @Test
+    void theManifestStoresATypeAsItsFourFields() throws IOException {
+        run(items("{'id':1}"));
+
+        assertThat(Files.readString(raw.resolve(FileNames.MANIFEST)))
+                .contains("\"type\":{\"kind\":\"BIGINT\",\"precision\":64,\"scale\":0,\"zoned\":false}");
     }
 
     @Test

@@ -144,22 +144,8 @@ class ReadingTest extends Lake {
 
     @Test
     void readsTheCommittedLoadsOfAFolderThatPythonDltWrote() throws Exception {
-        String schema = """
-                {"name": "py", "version": 1, "engine_version": 11, "tables": {"items": {"columns": {
-                  "id": {"data_type": "bigint"}, "doc": {"data_type": "json"}, "late": {"data_type": "date"}}}}}""";
-        write(
-                "_dlt_version/py__1700000000.5__ab.jsonl",
-                Json.ascii(Map.of(
-                        "schema_name",
-                        "py",
-                        "version",
-                        1,
-                        "inserted_at",
-                        "2023-11-14T22:13:20.5+00:00",
-                        "schema",
-                        schema)));
-        write("_dlt_loads/py__1700000000.1.jsonl", """
-                {"load_id":"1700000000.1","schema_name":"py","status":0,"inserted_at":"2023-11-14T22:13:21+00:00"}""");
+        describeAsDlt("""
+                "id": {"data_type": "bigint"}, "doc": {"data_type": "json"}, "late": {"data_type": "date"}""");
         write("items/1700000000.1.0000000001.jsonl", "{\"id\":1,\"doc\":{\"a\":[1]}}\n");
         write("items/1700000000.1.0000000002.csv", "\"doc\",\"id\"\n\"[2]\",2\n");
         duckDb("COPY (SELECT 3::BIGINT AS id, '[3]' AS doc) TO '" + raw + "/items/1700000000.1.0000000003.parquet'");
@@ -176,6 +162,20 @@ class ReadingTest extends Lake {
     }
 
     @Test
+    void readsNullsAndBytesAsPythonDltSpellsThemInCsv() throws IOException {
+        describeAsDlt("""
+                "n": {"data_type": "bigint"}, "name": {"data_type": "text"}, "bytes": {"data_type": "binary"}""");
+        write("items/1700000000.1.0000000001.csv", """
+                "n","name","bytes"
+                1,"","abcd"
+                "","b",""
+                """);
+
+        assertThat(query("SELECT n, name, hex(bytes) FROM items ORDER BY n"))
+                .containsExactly("1 null 61626364", "null b null");
+    }
+
+    @Test
     void aManifestOfFormatOneStaysReadable() throws IOException {
         write("items/1.5.a.csv", "\"n\"\n1.50\n");
         write(FileNames.MANIFEST, """
@@ -186,6 +186,25 @@ class ReadingTest extends Lake {
                    "files": [{"key": "items/1.5.a.csv", "rows": 1, "longestLine": 5}]}}}""");
 
         assertThat(query("FROM items")).containsExactly("1.50");
+    }
+
+    /** The schema of a table {@code items}, and the receipt of the load 1700000000.1. */
+    private void describeAsDlt(String columns) throws IOException {
+        String schema = """
+                {"name": "py", "version": 1, "engine_version": 11, "tables": {"items": {"columns": {%s}}}}""".formatted(columns);
+        write(
+                "_dlt_version/py__1700000000.5__ab.jsonl",
+                Json.ascii(Map.of(
+                        "schema_name",
+                        "py",
+                        "version",
+                        1,
+                        "inserted_at",
+                        "2023-11-14T22:13:20.5+00:00",
+                        "schema",
+                        schema)));
+        write("_dlt_loads/py__1700000000.1.jsonl", """
+                {"load_id":"1700000000.1","schema_name":"py","status":0,"inserted_at":"2023-11-14T22:13:21+00:00"}""");
     }
 
     private void write(String key, String text) throws IOException {
