@@ -40,6 +40,7 @@ final class PlanReader extends TableReader {
     private final SpoolReader spool;
     private final StoredLoad load;
     private final Conversion conversion;
+    private final int batchSize;
 
     PlanReader(
             BufferAllocator allocator,
@@ -47,7 +48,8 @@ final class PlanReader extends TableReader {
             List<ColumnSchema> columns,
             SpoolReader spool,
             StoredLoad load,
-            Conversion conversion) {
+            Conversion conversion,
+            int batchSize) {
         super(allocator, columns);
         this.table = table;
         this.columns = columns;
@@ -55,6 +57,7 @@ final class PlanReader extends TableReader {
         this.spool = spool;
         this.load = load;
         this.conversion = conversion;
+        this.batchSize = batchSize;
     }
 
     @Override
@@ -81,18 +84,23 @@ final class PlanReader extends TableReader {
         return piece.rows() >= FEW_ROWS && piece.dropped().isEmpty();
     }
 
-    /** Copies the rows that are kept of the next pieces into one batch. */
+    /** Copies the rows that are kept of the next pieces into one batch, which joining never takes past the batch size. */
     private Map<String, FieldVector> gather(Arena arena) {
         Concatenation batch = new Concatenation(arena);
+        int room = batchSize;
         do {
             TablePlan.Piece piece = pieces.remove();
+            room -= piece.rows();
             int[] kept = IntStream.range(0, piece.segment().rows())
                     .filter(row -> !piece.dropped().get(row))
                     .toArray();
             try (Arena scratch = new Arena(allocator)) {
                 batch.add(read(piece, scratch), kept);
             }
-        } while (!pieces.isEmpty() && !isABatch(pieces.element()) && !batch.isFull(columns.size()));
+        } while (!pieces.isEmpty()
+                && !isABatch(pieces.element())
+                && pieces.element().rows() <= room
+                && !batch.isFull(columns.size()));
         return batch.build();
     }
 

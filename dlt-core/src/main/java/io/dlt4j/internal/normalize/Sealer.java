@@ -17,6 +17,7 @@ import io.dlt4j.internal.decode.Guard;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.naming.Namespace;
 import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.resource.Settings;
 import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.Manifest;
@@ -49,6 +50,7 @@ public final class Sealer {
     private final Names names;
     private final Capabilities capabilities;
     private final Limits limits;
+    private final int batchSize;
     private final Conversion conversion;
 
     /** A sealed load. Its families can be read once the receipt, which holds the schema's hash, is known. */
@@ -77,19 +79,14 @@ public final class Sealer {
         }
     }
 
-    public Sealer(
-            LoadPackage loadPackage,
-            Manifest manifest,
-            Profile profile,
-            Names names,
-            Capabilities capabilities,
-            Limits limits) {
+    public Sealer(LoadPackage loadPackage, Manifest manifest, Profile profile, Names names, Settings settings) {
         this.loadPackage = loadPackage;
         this.manifest = manifest;
         this.profile = profile;
         this.names = names;
-        this.capabilities = capabilities;
-        this.limits = limits;
+        this.capabilities = settings.destination().capabilities();
+        this.limits = settings.limits();
+        this.batchSize = settings.batchSize();
         this.conversion = new Conversion(capabilities);
     }
 
@@ -278,7 +275,8 @@ public final class Sealer {
                     schema,
                     table.stored,
                     table.rows(),
-                    allocator -> new PlanReader(allocator, table, columns, loadPackage.reader(), load, conversion)));
+                    allocator -> new PlanReader(
+                            allocator, table, columns, loadPackage.reader(), load, conversion, batchSize)));
         }
         return new TableFamily(family.write(), tables.get(0), tables.subList(1, tables.size()));
     }

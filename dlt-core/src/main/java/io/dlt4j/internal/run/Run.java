@@ -156,7 +156,7 @@ public final class Run {
                             settings,
                             loadPackage,
                             manifest,
-                            new Sealer(loadPackage, manifest, profile, names, capabilities, settings.limits()))
+                            new Sealer(loadPackage, manifest, profile, names, settings))
                     .run();
         } catch (DltException e) {
             // Where the data itself was refused, another try with the same package would be refused too.
