@@ -33,6 +33,7 @@
     <module>destinations/postgres</module>
     <module>destinations/filesystem</module>
     <module>transforms</module>
+    <module>destinations/clickhouse</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>samples</module>
@@ -78,6 +79,12 @@
             <artifactId>netty-nio-client</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <!-- The ClickHouse driver needs a newer one than the tests' TPC-H generator brings. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.7.2-jre</version>
       </dependency>
       <dependency>
         <groupId>com.squareup.okhttp3</groupId>

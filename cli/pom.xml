@@ -52,6 +52,12 @@
     </dependency>
     <dependency>
       <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-clickhouse</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-sql</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -15,7 +15,8 @@ final class DatasetOptions {
     @Option(
             names = "--destination",
             paramLabel = "URL",
-            description = "duckdb:FILE, postgresql://USER:PASSWORD@HOST/DATABASE, file:FOLDER or s3://BUCKET/FOLDER."
+            description = "duckdb:FILE, postgresql://USER:PASSWORD@HOST/DATABASE, clickhouse://USER:PASSWORD@HOST:PORT,"
+                    + " file:FOLDER or s3://BUCKET/FOLDER."
                     + " By default the pipeline file's, or "
                     + DEFAULT_DESTINATION + ".")
     Optional<String> url = Optional.empty();

@@ -1,0 +1,93 @@
+package io.dlt4j.clickhouse;
+
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.Capabilities;
+import io.dlt4j.destination.Transaction;
+import io.dlt4j.destination.sql.SqlEngine;
+import io.dlt4j.destination.sql.SqlTransaction;
+import io.dlt4j.query.QueryEngine;
+import io.dlt4j.query.Queryable;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One ClickHouse server, on which each dataset is a database of MergeTree tables. Writers of a dataset take turns. A
+ * load is staged whole and then published table by table; if that is interrupted, the next writer finishes it, and until
+ * then a {@code Dataset} refuses to read. Immutable.
+ */
+public final class ClickHouse implements Queryable {
+    private static final Capabilities CAPABILITIES = Capabilities.UNLIMITED
+            .withMaxNameBytes(128)
+            .withMaxValueBytes(1 << 30)
+            .withReservedColumns(
+                    Set.of("_row_exists", "_block_number", "_block_offset", "_part", "_part_offset", "_partition_id"))
+            .withDays(ClickHouseTypes.FIRST_DAY, ClickHouseTypes.LAST_DAY);
+
+    private final ClickHouseUrl url;
+
+    private ClickHouse(ClickHouseUrl url) {
+        this.url = url;
+    }
+
+    /**
+     * The server at {@code clickhouse://USER:PASSWORD@HOST:PORT?OPTION=VALUE}, where the port is that of HTTP or HTTPS.
+     * Nothing is connected to yet.
+     */
+    public static ClickHouse url(String url) {
+        return new ClickHouse(ClickHouseUrl.parse(url));
+    }
+
+    /** The same server with this password, in which no character needs escaping. */
+    public ClickHouse withPassword(String password) {
+        return new ClickHouse(url.withPassword(password));
+    }
+
+    /** Orders a table by these columns and not by its key, when the table is created. Names are the stored ones. */
+    public ClickHouse withOrder(String table, String... columns) {
+        return new ClickHouse(url.withHints(url.hints().withOrder(table, List.of(columns))));
+    }
+
+    /**
+     * Partitions a table when it is created. By default it has one partition.
+     *
+     * @param by a stored column's name, or {@code year(COLUMN)}, {@code month(COLUMN)} or {@code day(COLUMN)} in UTC
+     */
+    public ClickHouse withPartition(String table, String by) {
+        return new ClickHouse(url.withHints(url.hints().withPartition(table, by)));
+    }
+
+    /** Finishes the dataset's interrupted load, if it has one, as the next load would. */
+    public void recover(String dataset) {
+        begin(dataset).close();
+    }
+
+    @Override
+    public Capabilities capabilities() {
+        return CAPABILITIES;
+    }
+
+    @Override
+    public Bookkeeping read(String dataset) {
+        return CommittedBookkeeping.read(url, dataset);
+    }
+
+    @Override
+    public Transaction begin(String dataset) {
+        return SqlTransaction.begin(engine(dataset, () -> {}));
+    }
+
+    @Override
+    public QueryEngine open(String dataset, boolean readOnly) {
+        return new ClickHouseQueries(url, dataset);
+    }
+
+    /** An engine that calls {@code beforePublishing} ahead of each statement that changes what readers see. */
+    SqlEngine engine(String dataset, Runnable beforePublishing) {
+        return new ClickHouseEngine(url, dataset, beforePublishing);
+    }
+
+    @Override
+    public String toString() {
+        return url.toString();
+    }
+}

@@ -1,0 +1,163 @@
+package io.dlt4j.clickhouse;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Load;
+import io.dlt4j.destination.sql.LoadDialect;
+import io.dlt4j.destination.sql.LoadPlan;
+import io.dlt4j.destination.sql.LoadStep;
+import io.dlt4j.destination.sql.SqlEngine;
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.internal.ArrowMemory;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/** One reader or writer of a dataset in ClickHouse. A writer fills {@link Drafts}, and its {@link Staging} publishes them. */
+final class ClickHouseEngine implements SqlEngine {
+    /** The limits guard against slips of the hand, and would stop a large load or its publishing halfway. */
+    private static final Map<String, String> SETTINGS = Server.settings("""
+            max_table_size_to_drop=0 max_partition_size_to_drop=0 max_partitions_per_insert_block=0
+            check_table_dependencies=0 database_atomic_wait_for_drop_and_detach_synchronously=0 replace_running_query=0
+            data_type_default_nullable=0 allow_nondeterministic_mutations=1 lightweight_delete_mode=alter_update
+            max_ast_elements=10000000 max_expanded_ast_elements=10000000""");
+
+    private final ClickHouseUrl url;
+    private final String dataset;
+    private final Server server;
+    private final SqlSession session;
+    private final Staging staging;
+    private Map<String, Set<String>> storedColumns = Map.of();
+    private @Nullable WriterLock lock;
+    private @Nullable Drafts drafts;
+    private volatile boolean finishing;
+
+    ClickHouseEngine(ClickHouseUrl url, String dataset, Runnable beforePublishing) {
+        this.url = url;
+        this.dataset = dataset;
+        this.server = new Server(url, SETTINGS);
+        this.session = new SqlSession(server.connection());
+        this.staging = new Staging(server, dataset, beforePublishing);
+    }
+
+    @Override
+    public LoadDialect dialect() {
+        return new ClickHouseLoadDialect(dataset, url.hints());
+    }
+
+    @Override
+    public SqlSession session() {
+        return session;
+    }
+
+    /** There are no snapshots: a reader compares the {@link #progress} before and after. */
+    @Override
+    public void beginReading() {}
+
+    Progress progress() {
+        try {
+            return Progress.of(server, List.of(dataset));
+        } catch (SQLException e) {
+            session.checkCancelled();
+            throw explain("read the dataset " + dataset, e);
+        }
+    }
+
+    @Override
+    public void beginWriting() throws SQLException {
+        lock = WriterLock.await(url, dataset);
+        staging.takeOver();
+    }
+
+    @Override
+    public List<SqlEngine.Column> columns() throws SQLException {
+        return server.rows(
+                "SELECT table, name, type FROM system.columns WHERE database = " + Syntax.text(dataset)
+                        + " AND table != " + Syntax.text(Intent.TABLE),
+                SqlEngine.Column.class);
+    }
+
+    @Override
+    public LoadPlan plan(Load load, Map<String, Set<String>> existing) {
+        storedColumns = existing;
+        try {
+            drafts = new Drafts(
+                    server,
+                    dataset,
+                    new ClickHouseLoadDialect(staging.database(), url.hints()),
+                    load,
+                    existing.keySet());
+            return drafts.plan(existing.keySet());
+        } catch (SQLException e) {
+            session.checkCancelled();
+            throw explain("read the tables of " + dataset, e);
+        }
+    }
+
+    @Override
+    public void prepare(Load load) throws SQLException {
+        session.checkCancelled();
+        staging.prepareDataset();
+    }
+
+    @Override
+    public void execute(String sql) throws SQLException {
+        session.checkCancelled();
+        server.execute(sql);
+    }
+
+    /** Columns are listed only for a table that has others, since the list travels in the URL, whose length is limited. */
+    @Override
+    public long insert(LoadStep.Insert insert) throws SQLException, IOException {
+        session.checkCancelled();
+        List<String> columns = insert.columnNames();
+        boolean all = Set.copyOf(columns).containsAll(storedColumns.getOrDefault(insert.table(), Set.of()));
+        try (BufferAllocator allocator = ArrowMemory.open();
+                ArrowReader batches = insert.batches().open(allocator)) {
+            return server.insert(
+                    insert.target(),
+                    all ? List.of() : columns.stream().map(Syntax::quote).toList(),
+                    batches);
+        }
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        finishing = true;
+        List<StoredTable> tables = staging.tables();
+        staging.commit(requireNonNull(drafts).intent(tables, storedColumns), tables);
+    }
+
+    @Override
+    public void cancel() {
+        session.cancel();
+        if (!finishing) {
+            server.cancel();
+        }
+    }
+
+    @Override
+    public DltException explain(String action, SQLException failure) {
+        return ClickHouseErrors.explain(action + " at " + url, failure);
+    }
+
+    @Override
+    public boolean rolledBack(SQLException failure) {
+        return !staging.inDoubt();
+    }
+
+    @Override
+    public void close() {
+        finishing = true;
+        try (server;
+                WriterLock held = lock) {
+            staging.close();
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.dlt4j.clickhouse;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.clickhouse.client.api.ServerException;
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** Turns the server's and the driver's failures into ones with a remedy and an outcome. */
+final class ClickHouseErrors {
+    static final int UNKNOWN_DATABASE = 81;
+    static final int ID_IN_USE = 216;
+
+    /** Too many queries or parts, a lock or socket that timed out, a shutdown, and a staging database taken over. */
+    private static final Set<Integer> PASSING = Set.of(202, 252, 473, 209, 210, 236, UNKNOWN_DATABASE);
+
+    private static final Pattern NOISE = Pattern.compile("(?s)^Code: \\d+\\. DB::Exception: |\\s*\\(version .*$");
+    private static final int LONGEST_MESSAGE = 1_000;
+
+    private ClickHouseErrors() {}
+
+    /** The server's code, or 0 if no ClickHouse server answered. */
+    static int code(SQLException failure) {
+        ServerException refusal = ExceptionUtils.throwableOfType(failure, ServerException.class);
+        return refusal == null ? 0 : refusal.getCode();
+    }
+
+    static DltException explain(String action, SQLException failure) {
+        boolean passing = code(failure) == 0
+                ? ExceptionUtils.indexOfType(failure, IOException.class) >= 0
+                        && ExceptionUtils.indexOfType(failure, SSLException.class) < 0
+                : PASSING.contains(code(failure));
+        return explained(
+                Kind.DESTINATION_FAILED, passing ? Outcome.RETRYABLE : Outcome.TERMINAL, "Cannot " + action, failure);
+    }
+
+    static DltException explainQuery(ClickHouseUrl url, SQLException failure) {
+        if (Thread.currentThread().isInterrupted()) {
+            return new DltException(Kind.CANCELLED, "The query was cancelled.", "", failure);
+        }
+        return explained(Kind.QUERY_FAILED, Outcome.TERMINAL, "The query failed in " + url, failure);
+    }
+
+    private static DltException explained(Kind kind, Outcome outcome, String what, SQLException failure) {
+        return new DltException(kind, outcome, what + ": " + reason(failure) + ".", remedy(code(failure)), failure);
+    }
+
+    private static String reason(Throwable failure) {
+        ServerException refusal = ExceptionUtils.throwableOfType(failure, ServerException.class);
+        Throwable cause = refusal != null ? refusal : ExceptionUtils.getRootCause(failure);
+        String message = NOISE.matcher(requireNonNullElse(cause.getMessage(), cause.toString()))
+                .replaceAll("");
+        return StringUtils.abbreviateMiddle(
+                StringUtils.stripEnd(StringUtils.normalizeSpace(message), "."), " ... ", LONGEST_MESSAGE);
+    }
+
+    private static String remedy(int code) {
+        return switch (code) {
+            case 0 ->
+                "Check that the server is up, and that the URL has its HTTP port: usually 8123, or 8443 with secure=true.";
+            case 10 ->
+                "If a subquery uses a column of the query two levels out, which the server cannot do, join instead.";
+            case 192, 193, 194, 516 -> "Check the user and the password.";
+            case 497 -> "Grant the user what it lacks, on the dataset and on DATASET_dlt_staging_*.";
+            case 164, 452 -> "The user's profile must allow changes of settings, and of data if it is to load.";
+            case 115 -> "dlt4j needs the settings of ClickHouse 26.7 or later.";
+            case 349, 469 -> "Mend the record, or let the column take it.";
+            case 241 -> "Give the user or the server more memory, or load less at a time.";
+            default -> "";
+        };
+    }
+}

@@ -1,0 +1,94 @@
+package io.dlt4j.clickhouse;
+
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.StoredSchema;
+import io.dlt4j.destination.StoredState;
+import io.dlt4j.destination.sql.SqlBookkeeping;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The bookkeeping as of one moment. A load is committed once its intent is recorded, so where there is one, this shows
+ * the dataset as it will be when that is published, however much of it is so far.
+ */
+final class CommittedBookkeeping implements Bookkeeping {
+    private final Bookkeeping published;
+    private final Optional<Intent> intent;
+    private final Map<String, Set<String>> tables;
+    private final Map<String, StoredSchema> schemas = new LinkedHashMap<>();
+    private final Map<String, StoredState> states = new HashMap<>();
+
+    private CommittedBookkeeping(Bookkeeping published, Optional<Intent> intent) {
+        this.published = published;
+        this.intent = intent;
+        tables = new LinkedHashMap<>(published.tables());
+        for (StoredSchema schema : published.schemas()) {
+            schemas.put(schema.schemaName(), schema);
+            published.state(schema.schemaName()).ifPresent(state -> states.put(state.pipelineName(), state));
+        }
+        intent.ifPresent(this::anticipate);
+    }
+
+    static Bookkeeping read(ClickHouseUrl url, String dataset) {
+        while (true) {
+            ClickHouseEngine engine = new ClickHouseEngine(url, dataset, () -> {});
+            Bookkeeping published = SqlBookkeeping.read(engine);
+            try {
+                Progress before = engine.progress();
+                Bookkeeping committed = new CommittedBookkeeping(published, before.intent(dataset));
+                if (engine.progress().equals(before)) {
+                    return committed;
+                }
+            } catch (RuntimeException e) {
+                published.close();
+                throw e;
+            }
+            published.close();
+        }
+    }
+
+    private void anticipate(Intent load) {
+        load.schema().ifPresent(schema -> {
+            schemas.remove(schema.schemaName());
+            schemas.put(schema.schemaName(), schema);
+        });
+        load.state().ifPresent(state -> states.put(state.pipelineName(), state));
+        for (Intent.Step step : load.steps()) {
+            switch (step.action()) {
+                case REPLACE -> tables.put(step.table(), step.columns());
+                case DROP -> tables.remove(step.table());
+                case APPEND -> {}
+            }
+        }
+    }
+
+    @Override
+    public List<StoredSchema> schemas() {
+        return List.copyOf(schemas.values());
+    }
+
+    @Override
+    public Optional<StoredState> state(String pipeline) {
+        return Optional.ofNullable(states.get(pipeline));
+    }
+
+    @Override
+    public boolean hasLoad(String loadId) {
+        return intent.filter(load -> load.loadId().equals(loadId)).isPresent() || published.hasLoad(loadId);
+    }
+
+    @Override
+    public Map<String, Set<String>> tables() {
+        return Collections.unmodifiableMap(tables);
+    }
+
+    @Override
+    public void close() {
+        published.close();
+    }
+}

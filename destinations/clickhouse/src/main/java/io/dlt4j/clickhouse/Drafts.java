@@ -1,0 +1,209 @@
+package io.dlt4j.clickhouse;
+
+import static io.dlt4j.clickhouse.Syntax.quote;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import io.dlt4j.destination.Load;
+import io.dlt4j.destination.TableFamily;
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.destination.Write;
+import io.dlt4j.destination.sql.LoadPlan;
+import io.dlt4j.destination.sql.LoadStep;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.MergeStrategy;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load as drafts: tables in the staging database, named as those of the dataset. The draft of a plain append holds the
+ * new rows. Any other is the table as it will be, and starts as a clone if stored rows remain; a clone shares their
+ * files. The usual statements of a load then run on the drafts, where nobody sees them.
+ */
+final class Drafts {
+    private final Server server;
+    private final String dataset;
+    private final ClickHouseLoadDialect dialect;
+    private final Load load;
+    private final Map<String, StoredTable> stored;
+    private final Map<String, Draft> drafts = new LinkedHashMap<>();
+
+    private enum Start {
+        NEW,
+        EMPTY_FOR_REPLACE,
+        EMPTY_FOR_APPEND,
+        CLONE
+    }
+
+    private record Draft(TableLoad table, Start start) {}
+
+    private record Definition(String engine, List<String> keys) {}
+
+    Drafts(Server server, String dataset, ClickHouseLoadDialect dialect, Load load, Set<String> existing)
+            throws SQLException {
+        this.server = server;
+        this.dataset = dataset;
+        this.dialect = dialect;
+        this.load = load;
+        this.stored = existing.isEmpty() ? Map.of() : byName(StoredTable.in(server, List.of(dataset)), dataset);
+        load.families().forEach(family -> family.tables().forEach(table -> add(table, family.write(), merges(family))));
+        load.bookkeeping(existing).forEach(table -> add(table, new Write.Append(), false));
+    }
+
+    /** The load's plan, with the statements that make the drafts of stored tables ahead of it. */
+    LoadPlan plan(Set<String> existing) throws SQLException {
+        LoadPlan usual = LoadPlan.of(load, existing, dialect);
+        List<LoadStep> definitions = new ArrayList<>();
+        List<LoadStep> rest = new ArrayList<>(usual.definitions());
+        for (Draft draft : drafts.values()) {
+            String name = draft.table().name();
+            Optional<List<String>> rebuilt = rebuild(draft);
+            if (rebuilt.isPresent()) {
+                rest.removeIf(step -> step.table().equals(name));
+            }
+            rebuilt.orElse(copy(draft)).forEach(sql -> definitions.add(new LoadStep.Sql(name, sql)));
+        }
+        definitions.addAll(rest);
+        return new LoadPlan(needed(definitions), usual.staging(), needed(usual.changes()));
+    }
+
+    /**
+     * What is left to do once the drafts are filled.
+     *
+     * @param tables those of the dataset and of the staging database, as they are now
+     * @param columns those of the dataset's tables before the load
+     */
+    Intent intent(List<StoredTable> tables, Map<String, Set<String>> columns) {
+        Map<String, StoredTable> live = byName(tables, dataset);
+        Map<String, StoredTable> staged = byName(tables, dialect.database());
+        List<Intent.Step> steps = new ArrayList<>();
+        load.drops().stream()
+                .filter(name -> live.containsKey(name) && !drafts.containsKey(name))
+                .forEach(name -> steps.add(new Intent.Step(
+                        Intent.Action.DROP, name, requireNonNull(live.get(name)).uuid(), Set.of())));
+        drafts.forEach((name, draft) -> {
+            StoredTable table = staged.get(name);
+            if (table == null) {
+                throw tryAgain("Another run took the dataset " + dataset + " over, after this one had lost its lock.");
+            }
+            if (draft.start() == Start.CLONE && rows(live.get(name)) > rows(stored.get(name))) {
+                throw tryAgain(
+                        "Something else inserted into " + name + " during the load, which would have lost those rows.");
+            }
+            Set<String> after =
+                    new TreeSet<>(draft.start() == Start.NEW ? Set.of() : columns.getOrDefault(name, Set.of()));
+            draft.table().table().columns().forEach(column -> after.add(column.name()));
+            steps.add(new Intent.Step(
+                    draft.start() == Start.EMPTY_FOR_APPEND ? Intent.Action.APPEND : Intent.Action.REPLACE,
+                    name,
+                    table.uuid(),
+                    after));
+        });
+        return new Intent(Intent.FORMAT, load.receipt().loadId(), steps, load.schema(), load.state());
+    }
+
+    /** A merge without rows changes nothing, unless it is a snapshot. */
+    private static boolean merges(TableFamily family) {
+        return family.write() instanceof Write.Merge merge
+                && (family.root().rows() > 0 || merge.strategy() == MergeStrategy.SCD2);
+    }
+
+    private void add(TableLoad table, Write write, boolean merges) {
+        Start start;
+        if (table.stored().isEmpty()) {
+            start = Start.NEW;
+        } else if (write instanceof Write.Replace) {
+            start = Start.EMPTY_FOR_REPLACE;
+        } else if (merges || !dialect.alterTable(table).isEmpty()) {
+            start = Start.CLONE;
+        } else if (table.rows() > 0) {
+            start = Start.EMPTY_FOR_APPEND;
+        } else {
+            return;
+        }
+        if (start != Start.NEW) {
+            requireLocalMergeTree(stored.get(table.name()));
+        }
+        drafts.put(table.name(), new Draft(table, start));
+    }
+
+    private List<String> copy(Draft draft) {
+        String name = draft.table().name();
+        return draft.start() == Start.NEW
+                ? List.of()
+                : List.of("CREATE TABLE " + dialect.table(name) + (draft.start() == Start.CLONE ? " CLONE AS " : " AS ")
+                        + quote(dataset, name));
+    }
+
+    /** The server retypes no column that a table is ordered or partitioned by, so then the table is written anew. */
+    private Optional<List<String>> rebuild(Draft draft) throws SQLException {
+        List<String> retyped = ClickHouseLoadDialect.retyped(draft.table())
+                .map(ColumnSchema::name)
+                .toList();
+        if (retyped.isEmpty()) {
+            return Optional.empty();
+        }
+        String name = draft.table().name();
+        String here = "database = " + Syntax.text(dataset) + " AND table = " + Syntax.text(name);
+        Definition definition = server.rows(
+                        "SELECT engine_full AS engine, (SELECT groupArray(name) FROM system.columns WHERE " + here
+                                + " AND (is_in_sorting_key OR is_in_partition_key)) AS keys FROM system.tables WHERE "
+                                + here,
+                        Definition.class)
+                .get(0);
+        if (Collections.disjoint(retyped, definition.keys())) {
+            return Optional.empty();
+        }
+        String target = dialect.table(name);
+        List<String> statements =
+                new ArrayList<>(List.of("CREATE TABLE " + target + " AS " + quote(dataset, name) + " ENGINE = Null"));
+        statements.addAll(dialect.alterTable(draft.table()));
+        statements.add("CREATE OR REPLACE TABLE " + target + " AS " + target + " ENGINE = " + definition.engine());
+        if (draft.start() == Start.CLONE) {
+            statements.add("INSERT INTO " + target + " SELECT *"
+                    + ", NULL".repeat(draft.table().addedColumns().size()) + " FROM " + quote(dataset, name));
+        }
+        return Optional.of(statements);
+    }
+
+    private static void requireLocalMergeTree(@Nullable StoredTable table) {
+        if (table != null && !table.engine().matches("(?!Replicated|Shared).*MergeTree")) {
+            throw new DltException(
+                    Kind.DESTINATION_FAILED,
+                    "The table " + table.name() + " has the engine " + table.engine()
+                            + ", and a load is safe only in a MergeTree that is not replicated.",
+                    "Change it back, or refresh the resource to load it anew.");
+        }
+    }
+
+    private static List<LoadStep> needed(List<LoadStep> steps) {
+        return steps.stream()
+                .filter(step -> !(step instanceof LoadStep.Sql sql && sql.text().equals(ClickHouseLoadDialect.NOTHING)))
+                .toList();
+    }
+
+    private static Map<String, StoredTable> byName(List<StoredTable> tables, String database) {
+        return tables.stream()
+                .filter(table -> table.database().equals(database))
+                .collect(toMap(StoredTable::name, table -> table));
+    }
+
+    private static long rows(@Nullable StoredTable table) {
+        return table == null ? 0 : table.rows();
+    }
+
+    private static DltException tryAgain(String problem) {
+        return new DltException(Kind.DESTINATION_FAILED, Outcome.RETRYABLE, problem, "Run again.", null);
+    }
+}

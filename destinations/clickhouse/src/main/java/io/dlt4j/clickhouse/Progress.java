@@ -1,0 +1,34 @@
+package io.dlt4j.clickhouse;
+
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How far the loads of some datasets have got. If it is equal before and after a read, no publish began or ended in
+ * between: a publish has its intent from first to last, and leaves a row in {@code _dlt_loads}.
+ *
+ * @param publishing the intent of each dataset that has one, as it is stored
+ * @param loads how many loads each of the others has
+ */
+record Progress(Map<String, String> publishing, Map<String, Long> loads) {
+    static Progress of(Server server, Collection<String> datasets) throws SQLException {
+        Map<String, String> publishing = new HashMap<>();
+        Map<String, Long> loads = new HashMap<>();
+        for (StoredTable table : StoredTable.milestones(server, datasets)) {
+            if (table.name().equals(Intent.TABLE)) {
+                publishing.put(table.database(), table.comment());
+            } else {
+                loads.put(table.database(), table.rows());
+            }
+        }
+        loads.keySet().removeAll(publishing.keySet());
+        return new Progress(publishing, loads);
+    }
+
+    Optional<Intent> intent(String dataset) {
+        return Optional.ofNullable(publishing.get(dataset)).map(Intent::parse);
+    }
+}

@@ -1,0 +1,262 @@
+package io.dlt4j.clickhouse;
+
+import static io.dlt4j.clickhouse.Syntax.quote;
+import static io.dlt4j.clickhouse.Syntax.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import com.clickhouse.client.api.query.QuerySettings;
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import io.dlt4j.internal.Json;
+import java.net.URLEncoder;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One writer's own database, and the only way in which it changes the dataset.
+ *
+ * <p>Every statement that commits or publishes names that database. A new writer first makes its own and then renames
+ * all others, so whatever an earlier writer still sends fails, be it dead, suspended or cut off from its lock. These
+ * statements also share one query id, so none is still running when the rename is done.
+ */
+final class Staging implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
+    private static final int TOKEN_BYTES = 6;
+
+    private final Server server;
+    private final String dataset;
+    private final Runnable beforePublishing;
+    private final String database;
+
+    /** Its own database, and those that it has taken over. */
+    private final List<String> owned = new ArrayList<>();
+
+    private boolean datasetExists;
+
+    /** Whether an intent may be recorded whose drafts are in the owned databases. */
+    private boolean needed;
+
+    private record Database(String name, String engine) {}
+
+    private record Partition(String id) {}
+
+    private record Answer(boolean result) {}
+
+    Staging(Server server, String dataset, Runnable beforePublishing) {
+        this.server = server;
+        this.dataset = dataset;
+        this.beforePublishing = beforePublishing;
+        this.database = newName();
+    }
+
+    String database() {
+        return database;
+    }
+
+    /** Shuts out every earlier writer, finishes the load that it had committed, and removes what it had not. */
+    void takeOver() throws SQLException {
+        server.execute("CREATE DATABASE " + quote(database));
+        owned.add(database);
+        for (Database other : server.rows(
+                "SELECT name, engine FROM system.databases WHERE name = " + text(dataset) + " OR startsWith(name, "
+                        + text(prefix()) + ")",
+                Database.class)) {
+            requireAtomic(other);
+            if (other.name().equals(dataset)) {
+                datasetExists = true;
+            } else if (!other.name().equals(database)
+                    && other.name().substring(prefix().length()).matches("[0-9a-f]{12}")) {
+                String taken = newName();
+                needed = true;
+                alone("RENAME DATABASE " + quote(other.name()) + " TO " + quote(taken));
+                owned.add(taken);
+            }
+        }
+        Optional<Intent> interrupted = Progress.of(server, List.of(dataset)).intent(dataset);
+        if (interrupted.isPresent()) {
+            LOG.info(
+                    "Finishing the interrupted load {} of the dataset {}.",
+                    interrupted.get().loadId(),
+                    dataset);
+            publish(interrupted.get(), tables());
+        }
+        needed = false;
+        while (owned.size() > 1) {
+            drop(owned.remove(1));
+        }
+    }
+
+    /** Makes the dataset if it is missing. A privilege that publishing needs is missed now, and not after the commit. */
+    void prepareDataset() throws SQLException {
+        if (!datasetExists) {
+            server.execute("CREATE DATABASE IF NOT EXISTS " + quote(dataset));
+            datasetExists = true;
+        }
+        for (String grant : List.of(
+                "SELECT, INSERT, CREATE TABLE, DROP TABLE ON " + quote(dataset) + ".*",
+                "SELECT, INSERT, CREATE TABLE, DROP TABLE, ALTER TABLE ON " + quote(database) + ".*")) {
+            if (!server.rows("CHECK GRANT " + grant, Answer.class).get(0).result()) {
+                throw new DltException(
+                        Kind.DESTINATION_FAILED,
+                        "Cannot load into the dataset " + dataset + ": the user lacks some of " + grant + ".",
+                        "Grant these on " + dataset + ".* and on " + prefix() + "*.*.");
+            }
+        }
+    }
+
+    /** The tables of the dataset and of the owned databases. */
+    List<StoredTable> tables() throws SQLException {
+        return StoredTable.in(
+                server, Stream.concat(Stream.of(dataset), owned.stream()).toList());
+    }
+
+    /** Records the intent, which commits the load, and publishes it. */
+    void commit(Intent intent, List<StoredTable> tables) throws SQLException {
+        server.execute("CREATE TABLE " + quote(database, Intent.TABLE) + " (unused UInt8) ENGINE = Null COMMENT "
+                + text(Json.ascii(intent)));
+        needed = true;
+        change("RENAME TABLE " + quote(database, Intent.TABLE) + " TO " + quote(dataset, Intent.TABLE));
+        publish(intent, tables);
+        needed = false;
+    }
+
+    /** Whether the load may be committed, though it is not published. */
+    boolean inDoubt() {
+        return needed;
+    }
+
+    /** What cannot be removed now is removed by the next writer. */
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            while (!needed && !owned.isEmpty()) {
+                drop(owned.remove(0));
+            }
+        } catch (SQLException e) {
+            LOG.debug("The staging database {} is left for the next run.", database, e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Each step looks at where its table is, so it does only what is left to do. */
+    private void publish(Intent intent, List<StoredTable> tables) throws SQLException {
+        Map<String, StoredTable> byUuid =
+                tables.stream().collect(toMap(StoredTable::uuid, table -> table, (one, other) -> one));
+        Set<String> present =
+                tables.stream().filter(this::isPublished).map(StoredTable::name).collect(toSet());
+        for (Intent.Step step : intent.steps()) {
+            StoredTable table = byUuid.get(step.uuid());
+            String target = quote(dataset, step.table());
+            if (step.action() == Intent.Action.DROP) {
+                if (table != null && isPublished(table)) {
+                    discard(table.name());
+                }
+            } else if (table == null) {
+                throw lostDraft(intent, step);
+            } else if (step.action() == Intent.Action.APPEND) {
+                // Rows for a table that has since been dropped by hand go the way of its other rows.
+                for (String partition : present.contains(step.table()) ? partitions(table) : List.<String>of()) {
+                    change("ALTER TABLE " + table.qualified() + " MOVE PARTITION ID " + text(partition) + " TO TABLE "
+                            + target);
+                }
+            } else if (!isPublished(table)) {
+                change(
+                        present.contains(step.table())
+                                ? "EXCHANGE TABLES " + table.qualified() + " AND " + target
+                                : "RENAME TABLE " + table.qualified() + " TO " + target);
+            }
+        }
+        discard(Intent.TABLE);
+    }
+
+    private boolean isPublished(StoredTable table) {
+        return table.database().equals(dataset);
+    }
+
+    private List<String> partitions(StoredTable draft) throws SQLException {
+        if (!draft.partitioned()) {
+            return draft.rows() == 0 ? List.of() : List.of("all");
+        }
+        return server.rows("SELECT DISTINCT _partition_id AS id FROM " + draft.qualified(), Partition.class).stream()
+                .map(Partition::id)
+                .toList();
+    }
+
+    /** A plain DROP would not name the staging database. */
+    private void discard(String table) throws SQLException {
+        change("RENAME TABLE " + quote(dataset, table) + " TO " + quote(database, "_dlt_dropped_" + token()));
+    }
+
+    private void change(String sql) throws SQLException {
+        beforePublishing.run();
+        alone(sql);
+    }
+
+    /** An interrupt is kept for later: stopping halfway would leave the dataset unreadable. */
+    private void alone(String sql) throws SQLException {
+        String id = "dlt4j-publish-" + URLEncoder.encode(dataset, UTF_8);
+        boolean interrupted = Thread.interrupted();
+        try {
+            while (!WriterLock.unlessInUse(() -> server.execute(sql, new QuerySettings().setQueryId(id)))) {
+                WriterLock.pause();
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void drop(String name) throws SQLException {
+        server.execute("DROP DATABASE IF EXISTS " + quote(name));
+    }
+
+    private String prefix() {
+        return dataset + "_dlt_staging_";
+    }
+
+    private String newName() {
+        return prefix() + token();
+    }
+
+    private static String token() {
+        return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), 2 * TOKEN_BYTES);
+    }
+
+    private static void requireAtomic(Database database) {
+        if (!database.engine().equals("Atomic")) {
+            throw new DltException(
+                    Kind.INVALID_CONFIGURATION,
+                    "The database " + database.name() + " has the engine " + database.engine()
+                            + ", and a load is safe only in an Atomic database on one server.",
+                    "Load into another dataset, or on a server that is neither replicated nor in ClickHouse Cloud.");
+        }
+    }
+
+    private DltException lostDraft(Intent intent, Intent.Step step) {
+        return new DltException(
+                Kind.DESTINATION_FAILED,
+                Outcome.RETRYABLE,
+                "Cannot finish the interrupted load " + intent.loadId() + ": its rows for " + step.table()
+                        + " are in no database " + prefix() + "* that this user sees.",
+                "Run as a user who sees them. If they were dropped, drop the table " + dataset + "." + Intent.TABLE
+                        + " and refresh the pipeline.",
+                null);
+    }
+}

@@ -1,0 +1,31 @@
+package io.dlt4j.clickhouse;
+
+import io.dlt4j.schema.Layout;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+
+/** A row of {@code system.tables}. */
+record StoredTable(
+        String database, String name, String uuid, String engine, long rows, boolean partitioned, String comment) {
+    static List<StoredTable> in(Server server, Collection<String> databases) throws SQLException {
+        return where(server, databases, "");
+    }
+
+    /** The two tables that tell how far the loads of each dataset have got. */
+    static List<StoredTable> milestones(Server server, Collection<String> datasets) throws SQLException {
+        return where(server, datasets, " AND name IN " + Syntax.texts(List.of(Intent.TABLE, Layout.LOADS.name())));
+    }
+
+    String qualified() {
+        return Syntax.quote(database, name);
+    }
+
+    private static List<StoredTable> where(Server server, Collection<String> databases, String condition)
+            throws SQLException {
+        return server.rows(
+                "SELECT database, name, uuid, engine, total_rows AS rows, partition_key != '' AS partitioned, comment"
+                        + " FROM system.tables WHERE database IN " + Syntax.texts(databases) + condition,
+                StoredTable.class);
+    }
+}

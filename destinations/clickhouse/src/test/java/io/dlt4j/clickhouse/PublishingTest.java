@@ -1,0 +1,194 @@
+package io.dlt4j.clickhouse;
+
+import static io.dlt4j.testkit.TestDataset.json;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.DltException;
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Loadable;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.StoredState;
+import io.dlt4j.destination.sql.SqlEngine;
+import io.dlt4j.destination.sql.SqlTransaction;
+import io.dlt4j.testkit.Faults;
+import io.dlt4j.testkit.TestDataset;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What happens from the commit on: a writer that dies or loses its lock, and those who read meanwhile. */
+class PublishingTest {
+    private ClickHouse clickHouse;
+    private TestDataset dataset;
+    private Path folder;
+
+    @BeforeEach
+    void start(@TempDir Path temporary) {
+        folder = temporary;
+        clickHouse = ClickHouse.url(TestServer.url()).withPartition("events", "seq");
+        dataset = new TestDataset(new ClickHouseUnderTest(TestServer.url()), temporary);
+    }
+
+    @Test
+    void aPublishThatDiesAtEveryStepIsNeverReadAsAMixAndIsFinishedOnce() {
+        into(clickHouse)
+                .build()
+                .run(events(1), items("old"), json("colours", "{'name':'old'}").replace());
+        Loadable[] load = {
+            events(3), items("new"), json("colours", "{'name':'new'}").replace()
+        };
+
+        assertThatThrownBy(() -> into(atStep(2, PublishingTest::die)).build().run(load))
+                .hasFieldOrPropertyWithValue("outcome", DltException.Outcome.UNKNOWN);
+        String state = committedState();
+        int deaths = 1;
+        for (; !recoversInOneStep(); deaths++) {
+            assertThat(committedState()).isEqualTo(state);
+            assertThat(dataset.query("SELECT (SELECT count() FROM colours), (SELECT count() FROM items)"))
+                    .containsExactly("1 1");
+            try (Dataset reader = Dataset.of(clickHouse, dataset.name())) {
+                assertThatThrownBy(() -> reader.query("SELECT 1").fetch()).hasMessageContaining("was interrupted");
+            }
+        }
+        into(clickHouse).workFolder(folder.resolve("elsewhere")).build().run(events(4));
+
+        assertThat(deaths)
+                .as("two partitions, three tables, the state and the receipt")
+                .isGreaterThanOrEqualTo(7);
+        assertThat(dataset.query("SELECT seq FROM events ORDER BY seq")).containsExactly("1", "2", "3", "4");
+        assertThat(dataset.query("SELECT items.name, value, colours.name FROM items, items__tags, colours"))
+                .containsExactly("new new new");
+        assertThat(dataset.query("SELECT count() FROM _dlt_loads")).containsExactly("3");
+        assertNothingIsLeft();
+    }
+
+    @Test
+    void theNextRunFinishesAnInterruptedRefreshAndContinuesItsCursor() {
+        into(clickHouse).build().run(events(5), items("old"));
+        assertThatThrownBy(() -> into(atStep(3, PublishingTest::die)).build().refreshAll(events(2)))
+                .isInstanceOf(DltException.class);
+
+        LoadInfo next =
+                into(clickHouse).workFolder(folder.resolve("elsewhere")).build().run(events(3));
+
+        assertThat(next.rowCounts()).isEqualTo(Map.of("events", 1L));
+        assertThat(dataset.columns()).containsOnlyKeys("events");
+        assertThat(dataset.query("SELECT seq FROM events ORDER BY seq")).containsExactly("1", "2", "3");
+        assertNothingIsLeft();
+    }
+
+    /** Step 1 is the commit, and step 2 the exchange, which would undo another's if it were repeated. */
+    @ParameterizedTest
+    @CsvSource({"1, slow", "2, quick"})
+    void aWriterThatHasLostItsLockCannotUndoTheNext(int step, String last) {
+        into(clickHouse).build().run(colour("old"));
+        Runnable overtake = () -> {
+            dataset.execute("KILL QUERY WHERE query_id = 'dlt4j-lock-" + dataset.name() + "' SYNC");
+            into(clickHouse).workFolder(folder.resolve("elsewhere")).build().run(colour("quick"));
+        };
+
+        into(atStep(step, overtake)).retries(1, Duration.ofMillis(1)).build().run(colour("slow"));
+
+        assertThat(dataset.query("SELECT name FROM colours")).containsExactly(last);
+        assertThat(dataset.query("SELECT count() FROM _dlt_loads")).containsExactly("3");
+        assertNothingIsLeft();
+    }
+
+    @Test
+    void aRowThatIsInsertedByHandDuringAMergeIsKept() {
+        dataset.run(json("items", "{'id':1}").merge("id"));
+        AtomicBoolean first = new AtomicBoolean(true);
+        Runnable insert = () -> {
+            if (first.getAndSet(false)) {
+                dataset.execute("INSERT INTO items VALUES (7, 'by hand', 'by hand')");
+            }
+        };
+        Destination disturbed = Faults.beginning(
+                clickHouse,
+                name -> SqlTransaction.begin(
+                        Faults.before(SqlEngine.class, clickHouse.engine(name, () -> {}), insert, "commit")));
+
+        into(disturbed)
+                .retries(1, Duration.ofMillis(1))
+                .build()
+                .run(json("items", "{'id':2}").merge("id"));
+
+        assertThat(dataset.query("SELECT id FROM items ORDER BY id")).containsExactly("1", "2", "7");
+    }
+
+    private boolean recoversInOneStep() {
+        try {
+            atStep(2, PublishingTest::die).begin(dataset.name()).close();
+            return true;
+        } catch (DltException e) {
+            assertThat(e).hasMessage("Died.");
+            return false;
+        }
+    }
+
+    private String committedState() {
+        try (Bookkeeping stored = clickHouse.read(dataset.name())) {
+            StoredState state = stored.state("shop").orElseThrow();
+            assertThat(state.version()).isEqualTo(2);
+            assertThat(stored.hasLoad(state.loadId())).isTrue();
+            return state.state();
+        }
+    }
+
+    private void assertNothingIsLeft() {
+        assertThat(dataset.query("SELECT name FROM system.databases WHERE startsWith(name, '" + dataset.name() + "')"))
+                .containsExactly(dataset.name());
+        assertThat(dataset.query("EXISTS TABLE _dlt_intent")).containsExactly("0");
+    }
+
+    private Destination atStep(int step, Runnable action) {
+        AtomicInteger steps = new AtomicInteger();
+        return Faults.beginning(
+                clickHouse,
+                name -> SqlTransaction.begin(clickHouse.engine(name, () -> {
+                    if (steps.incrementAndGet() == step) {
+                        action.run();
+                    }
+                })));
+    }
+
+    private Pipeline.Builder into(Destination destination) {
+        return dataset.builder().destination(destination);
+    }
+
+    private static void die() {
+        throw new DltException(DltException.Kind.DESTINATION_FAILED, DltException.Outcome.UNKNOWN, "Died.", "", null);
+    }
+
+    private static Resource<JsonNode> colour(String name) {
+        return json("colours", "{'name':'" + name + "'}").replace();
+    }
+
+    private static Resource<JsonNode> items(String name) {
+        return json("items", "{'id':1,'name':'" + name + "','tags':['" + name + "']}")
+                .merge("id");
+    }
+
+    private static Resource<JsonNode> events(int last) {
+        return json(
+                        "events",
+                        IntStream.rangeClosed(1, last)
+                                .mapToObj(seq -> "{'seq':" + seq + "}")
+                                .toArray(String[]::new))
+                .incremental("seq");
+    }
+}
