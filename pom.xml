@@ -34,6 +34,7 @@
     <module>destinations/filesystem</module>
     <module>transforms</module>
     <module>destinations/clickhouse</module>
+    <module>destinations/snowflake</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>samples</module>

@@ -58,6 +58,12 @@
     </dependency>
     <dependency>
       <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-snowflake</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-sql</artifactId>
       <version>${project.version}</version>
     </dependency>

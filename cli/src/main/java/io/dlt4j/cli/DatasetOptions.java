@@ -16,7 +16,7 @@ final class DatasetOptions {
             names = "--destination",
             paramLabel = "URL",
             description = "duckdb:FILE, postgresql://USER:PASSWORD@HOST/DATABASE, clickhouse://USER:PASSWORD@HOST:PORT,"
-                    + " file:FOLDER or s3://BUCKET/FOLDER."
+                    + " snowflake://USER@ACCOUNT/DATABASE, file:FOLDER or s3://BUCKET/FOLDER."
                     + " By default the pipeline file's, or "
                     + DEFAULT_DESTINATION + ".")
     Optional<String> url = Optional.empty();

@@ -55,6 +55,16 @@ public interface Dialect {
         return false;
     }
 
+    /** Whether an aggregate takes {@code FILTER}. If not, its arguments are made NULL in the rows to leave out. */
+    default boolean hasFilterClause() {
+        return true;
+    }
+
+    /** Whether {@code OFFSET} must follow a {@code LIMIT}. */
+    default boolean offsetNeedsLimit() {
+        return false;
+    }
+
     default String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }

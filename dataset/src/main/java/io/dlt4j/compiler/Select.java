@@ -85,6 +85,8 @@ final class Select {
         }
         if (rows < Long.MAX_VALUE) {
             tail.append("\nLIMIT ").append(rows);
+        } else if (offset > 0 && dialect.offsetNeedsLimit()) {
+            tail.append("\nLIMIT NULL");
         }
         if (offset > 0) {
             tail.append("\nOFFSET ").append(offset);

@@ -7,6 +7,7 @@ import io.dlt4j.expression.Operation;
 import io.dlt4j.expression.Operations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Writes the values of one clause.
@@ -59,10 +60,27 @@ record ValueWriter(SqlCompiler compiler, List<String> inputs) {
                             ? write(argument)
                             : alone(argument));
         }
+        if (call.filter().isPresent() && !compiler.dialect().hasFilterClause()) {
+            return filteredByNulls(call, arguments, window);
+        }
         String filter = call.filter()
                 .map(condition -> " FILTER (WHERE " + write(condition) + ")")
                 .orElse("");
         return new TemplateUse(compiler.dialect(), call, arguments, filter, window).write();
+    }
+
+    /** Aggregates pass over NULL. Constants after the first argument are settings, such as a separator, and stay. */
+    private String filteredByNulls(Node.Call call, List<String> arguments, String window) {
+        String when = "CASE WHEN " + write(call.filter().orElseThrow()) + " THEN ";
+        if (call.operation() == Operations.COUNT_ROWS) {
+            return "count(" + when + "1 END)" + window;
+        }
+        List<String> filtered = IntStream.range(0, arguments.size())
+                .mapToObj(index -> index > 0 && call.arguments().get(index) instanceof Node.Literal
+                        ? arguments.get(index)
+                        : when + arguments.get(index) + " END")
+                .toList();
+        return new TemplateUse(compiler.dialect(), call, filtered, "", window).write();
     }
 
     private String window(Node.Over over) {

@@ -1,7 +1,7 @@
 package io.dlt4j.jdbc;
 
 /**
- * How a column's values are taken from the driver. All but the first two are for a pipeline: a value that the column's
+ * How a column's values are taken from the driver. All but the first three are for a pipeline: a value that the column's
  * type cannot hold goes to a further field of the batch, and from there to a variant column.
  */
 public enum Fetch {
@@ -9,6 +9,8 @@ public enum Fetch {
     STRICT,
     /** Text or JSON, from a driver whose {@code getBytes} gives it in UTF-8. It never becomes a string. */
     UTF8,
+    /** As {@link #STRICT}, but a date or time as text in ISO 8601, from a driver that lacks {@code java.time}. */
+    ISO,
     /** With the getter for the column's type or, where that fails or gives an infinite date, as text. */
     TYPED,
     /** As text, which is parsed: a date or time in ISO 8601, or a decimal. */

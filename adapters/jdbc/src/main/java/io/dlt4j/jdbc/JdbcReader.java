@@ -20,6 +20,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -200,7 +201,7 @@ public final class JdbcReader extends ArrowReader {
         LooseValues loose = new LooseValues(column);
         Copier typed = copier(index, column.type());
         return switch (column.fetch()) {
-            case STRICT -> (vectors, row) -> typed.copy(vectors[0], row);
+            case STRICT, ISO -> (vectors, row) -> typed.copy(vectors[0], row);
             case UTF8 ->
                 (vectors, row) -> {
                     byte[] text = result.getBytes(index);
@@ -281,10 +282,13 @@ public final class JdbcReader extends ArrowReader {
     }
 
     private <T> Copier counts(int column, Class<T> type, ToLongFunction<T> count) {
-        boolean finite = columns.get(column - 1).fetch() == Fetch.TYPED;
+        Fetch fetch = columns.get(column - 1).fetch();
+        boolean finite = fetch == Fetch.TYPED;
         long infinity = type == LocalDate.class ? Integer.MAX_VALUE : Long.MAX_VALUE;
         return (values, row) -> {
-            T value = result.getObject(column, type);
+            T value = fetch == Fetch.ISO
+                    ? type.cast(parsed(result.getString(column), type))
+                    : result.getObject(column, type);
             if (value != null) {
                 long counted = count.applyAsLong(value);
                 if (finite && (counted == infinity || counted == -infinity)) {
@@ -293,6 +297,22 @@ public final class JdbcReader extends ArrowReader {
                 values.setLong(row, counted);
             }
         };
+    }
+
+    private static @Nullable Temporal parsed(@Nullable String text, Class<?> type) {
+        if (text == null) {
+            return null;
+        } else if (type == LocalDate.class) {
+            return LocalDate.parse(text);
+        }
+        String iso = text.replace(' ', 'T');
+        Temporal time = type == LocalTime.class
+                ? LocalTime.parse(iso)
+                : type == LocalDateTime.class ? LocalDateTime.parse(iso) : OffsetDateTime.parse(iso);
+        if (time.get(ChronoField.NANO_OF_SECOND) % 1_000 != 0) {
+            throw new DateTimeException("It is finer than a microsecond.");
+        }
+        return time;
     }
 
     private static long fitted(long value, DataType type) {

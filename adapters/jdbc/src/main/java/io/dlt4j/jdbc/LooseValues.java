@@ -47,7 +47,7 @@ final class LooseValues {
 
     private static List<DataType> misfits(JdbcColumn column) {
         return switch (column.fetch()) {
-            case STRICT, UTF8 -> List.of();
+            case STRICT, UTF8, ISO -> List.of();
             case TYPED, PARSED, DIGITS -> MISFITS.subList(0, 1);
             case LOOSE, UNTYPED -> MISFITS;
         };

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.LocalTime;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -71,6 +72,11 @@ public interface Engine {
         };
     }
 
+    /** A table's or column's name in SQL. */
+    default String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
     /** SQL for the microseconds from 1970 to a timestamp or a date. */
     default String epochMicros(String timestamp) {
         return "CAST(extract(epoch FROM " + timestamp + ") * 1000000 AS bigint)";
@@ -84,6 +90,11 @@ public interface Engine {
     /** Whether the engine's own readers see all tables change at once. If not, only those of the dataset API must. */
     default boolean showsTablesTogether() {
         return true;
+    }
+
+    /** A time of day that is not NULL. */
+    default LocalTime time(ResultSet row, int column) throws SQLException {
+        return row.getObject(column, LocalTime.class);
     }
 
     /** Whether a failed load also takes back the tables and columns that it made. */

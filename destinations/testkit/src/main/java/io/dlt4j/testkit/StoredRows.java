@@ -17,7 +17,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDate;
-import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -44,14 +43,14 @@ final class StoredRows {
                 .map(column -> selected(engine, column.getKey(), column.getValue()))
                 .collect(joining(", "));
         try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery("SELECT " + columns + " FROM " + quote(table))) {
+                ResultSet result = statement.executeQuery("SELECT " + columns + " FROM " + engine.quote(table))) {
             List<ObjectNode> rows = new ArrayList<>();
             while (result.next()) {
                 ObjectNode row = JSON.createObjectNode();
                 int index = 0;
                 for (Map.Entry<String, String> column : types.entrySet()) {
                     if (result.getObject(++index) != null) {
-                        row.set(column.getKey(), value(result, index, engine.kind(column.getValue())));
+                        row.set(column.getKey(), value(engine, result, index, engine.kind(column.getValue())));
                     }
                 }
                 rows.add(row);
@@ -71,12 +70,12 @@ final class StoredRows {
     /** Dates and timestamps are read as numbers, since drivers shift them when the clocks change and before year 1. */
     private static String selected(Engine engine, String column, String type) {
         return switch (engine.kind(type)) {
-            case TIMESTAMP, DATE -> engine.epochMicros(quote(column));
-            default -> quote(column);
+            case TIMESTAMP, DATE -> engine.epochMicros(engine.quote(column));
+            default -> engine.quote(column);
         };
     }
 
-    private static JsonNode value(ResultSet row, int column, DataType.Kind kind) throws SQLException {
+    private static JsonNode value(Engine engine, ResultSet row, int column, DataType.Kind kind) throws SQLException {
         return switch (kind) {
             case TEXT -> new TextNode(row.getString(column));
             case BIGINT, JSON -> parse(row.getString(column));
@@ -88,12 +87,8 @@ final class StoredRows {
             case DATE ->
                 new TextNode(LocalDate.ofInstant(Times.ofMicros(row.getLong(column)), ZoneOffset.UTC)
                         .toString());
-            case TIME -> new TextNode(TIME.format(row.getObject(column, LocalTime.class)));
+            case TIME -> new TextNode(TIME.format(engine.time(row, column)));
             case BINARY -> new TextNode(Base64.getEncoder().encodeToString(row.getBytes(column)));
         };
-    }
-
-    private static String quote(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
     }
 }

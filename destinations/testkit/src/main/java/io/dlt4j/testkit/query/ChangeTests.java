@@ -38,7 +38,7 @@ abstract class ChangeTests extends QueryTopic {
             assertThat(rows(plain.table("notes"))).containsExactly("1 " + Things.AWKWARD);
             assertThat(plain.schema().get(0).columns())
                     .extracting(ColumnSchema::type)
-                    .containsExactly(DataType.integer(32), DataType.TEXT);
+                    .containsExactly(contract.readAs(DataType.integer(32)), DataType.TEXT);
             assertThat(plain.loads()).isEmpty();
         }
     }
@@ -58,7 +58,7 @@ abstract class ChangeTests extends QueryTopic {
         assertRefused(
                 () -> dataset.sql().transaction(sql -> {
                     sql.execute("INSERT INTO ledger VALUES (2)");
-                    assertRefused(() -> sql.execute("INSERT INTO ledger VALUES (NULL)"), "ledger");
+                    assertRefusedNaming(() -> sql.execute("INSERT INTO ledger VALUES (NULL)"), "ledger");
                 }),
                 "rolled back");
         assertThatThrownBy(() -> dataset.sql().transaction(sql -> {

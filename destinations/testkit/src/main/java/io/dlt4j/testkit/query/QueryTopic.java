@@ -95,6 +95,11 @@ abstract class QueryTopic {
         return Resource.json(name, String.join("\n", records).replace('\'', '"').getBytes(UTF_8));
     }
 
+    /** The engine's own message may have the name in another letter case. */
+    static void assertRefusedNaming(ThrowingCallable call, String name) {
+        assertThatThrownBy(call).isInstanceOf(DltException.class).message().containsIgnoringCase(name);
+    }
+
     static void assertRefused(ThrowingCallable call, String... words) {
         assertThatThrownBy(call).isInstanceOf(DltException.class).hasMessageContainingAll(words);
     }

@@ -3,6 +3,7 @@ package io.dlt4j.testkit.query;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.expression.Operation;
+import io.dlt4j.schema.DataType;
 import java.nio.file.Path;
 import java.util.Set;
 import org.junit.jupiter.api.Nested;
@@ -37,6 +38,11 @@ public abstract class ReadContract {
     /** Whether statements commit together and tell how many rows they deleted. If not, a transaction must be refused. */
     protected boolean hasTransactions() {
         return true;
+    }
+
+    /** The type in which a column is read back, on an engine that stores several types as one. */
+    protected DataType readAs(DataType loaded) {
+        return loaded;
     }
 
     /** Lets an engine that needs statistics to plan large joins gather them. */

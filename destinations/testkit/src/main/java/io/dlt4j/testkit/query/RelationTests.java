@@ -175,7 +175,7 @@ abstract class RelationTests extends QueryTopic {
 
     @Test
     void namesWhatIsWrongWithAQueryAndGoesOn() {
-        assertRefused(() -> dataset.query("SELECT nothing_here FROM orders"), "nothing_here");
+        assertRefusedNaming(() -> dataset.query("SELECT nothing_here FROM orders"), "nothing_here");
         assertRefused(() -> dataset.query("SELECT * FROM orders WHERE order_id = ?", 1, 2), "The query failed");
 
         assertThat(dataset.query("SELECT count(*) FROM orders WHERE order_id > ?", 1)

@@ -79,7 +79,7 @@ abstract class ResultTests extends QueryTopic {
                     .as(column.name())
                     .isEqualTo(column.first());
             assertThat(rows.get(3).get(column.name())).isNull();
-            assertThat(rows.get(0).columns()).contains(new Column(column.name(), column.type()));
+            assertThat(rows.get(0).columns()).contains(new Column(column.name(), contract.readAs(column.type())));
         }
     }
 
@@ -88,8 +88,7 @@ abstract class ResultTests extends QueryTopic {
         for (Things.Series column : Things.COLUMNS) {
             if (!column.type().equals(DataType.JSON)) {
                 assertThat(rows(dataset.query(
-                                "SELECT min(id) FROM things WHERE things.\"" + column.name() + "\" = ?",
-                                column.first())))
+                                "SELECT min(id) FROM things WHERE things." + column.name() + " = ?", column.first())))
                         .as(column.name())
                         .containsExactly("1");
             }
@@ -159,7 +158,7 @@ abstract class ResultTests extends QueryTopic {
             assertThat(all.getVector("n").getObject(NUMBERS - 1)).isEqualTo(NUMBERS - 1L);
             assertThat(things.getSchema().getFields())
                     .containsAll(Things.COLUMNS.stream()
-                            .map(column -> column.type().arrowField(column.name()))
+                            .map(column -> contract.readAs(column.type()).arrowField(column.name()))
                             .toList());
             assertThat(things.getVector("s").getObject(1)).hasToString(Things.AWKWARD);
             assertThat(none.getRowCount()).isZero();

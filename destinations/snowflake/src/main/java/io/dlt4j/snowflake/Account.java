@@ -1,0 +1,192 @@
+package io.dlt4j.snowflake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
+import static java.util.Objects.requireNonNullElse;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.Spelling;
+import java.io.File;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Where a database is, and how to log in. Secrets travel apart from the address, so the driver cannot repeat them, and no
+ * message here quotes the URL.
+ */
+final class Account {
+    /** dlt's name for each option, where it has one, and the driver's. */
+    static final Map<String, String> OPTIONS = Map.ofEntries(
+            entry("warehouse", "warehouse"),
+            entry("role", "role"),
+            entry("password", "password"),
+            entry("private_key", "private_key_base64"),
+            entry("private_key_path", "private_key_file"),
+            entry("private_key_passphrase", "private_key_pwd"),
+            entry("authenticator", "authenticator"),
+            entry("token", "token"),
+            entry("application", "application"),
+            entry("query_tag", "QUERY_TAG"),
+            entry("account", "account"),
+            entry("ssl", "ssl"),
+            entry("login_timeout", "loginTimeout"),
+            entry("disable_ocsp_checks", "disableOCSPChecks"),
+            entry("result_format", "JDBC_QUERY_RESULT_FORMAT"));
+
+    /** An "@" after the host is refused: it would be the rest of a password that holds a "/" or a "?". */
+    private static final Pattern URL = Pattern.compile(
+            "snowflake://(?<user>[^:/?]+)(?::(?<password>[^/?]*))?@(?<host>[\\w.-]+(?::\\d{1,5})?)/(?<database>[^/?@]+)/?(?:\\?(?<options>(?:\\w+=[^&]*+&?)*))?",
+            Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern OPTION = Pattern.compile("(\\w+)=([^&]*)");
+
+    private final String user;
+    private final String host;
+    private final String database;
+    private final Map<String, String> options;
+    private final Path folder;
+
+    private Account(String user, String host, String database, Map<String, String> options, Path folder) {
+        this.user = user;
+        this.host = host;
+        this.database = database;
+        this.options = Map.copyOf(options);
+        this.folder = folder;
+    }
+
+    /** The account at a URL, in which the path of a key starts from {@code folder}. */
+    static Account parse(String url, Path folder) {
+        Matcher parts = URL.matcher(url.strip());
+        if (!parts.matches()) {
+            throw malformed();
+        }
+        Account account = new Account(
+                        decode(parts.group("user")),
+                        parts.group("host"),
+                        decode(parts.group("database")),
+                        Map.of(),
+                        folder)
+                .with("password", decode(requireNonNullElse(parts.group("password"), "")));
+        for (Matcher option = OPTION.matcher(requireNonNullElse(parts.group("options"), "")); option.find(); ) {
+            account = account.with(option.group(1), decode(option.group(2)));
+        }
+        return account;
+    }
+
+    /** With one more option. An empty value changes nothing. */
+    Account with(String option, String value) {
+        if (!OPTIONS.containsKey(option)) {
+            throw invalid(
+                    "A Snowflake URL has no option \"" + option + "\".", Spelling.suggest(option, OPTIONS.keySet()));
+        }
+        Map<String, String> changed = new HashMap<>(options);
+        changed.put(option, value);
+        return value.isEmpty() ? this : new Account(user, host, database, changed, folder);
+    }
+
+    /** The database under our name for it. As in SQL, its letter case counts only inside double quotes. */
+    String database() {
+        return Identifiers.flip(
+                database.matches("\".+\"")
+                        ? database.substring(1, database.length() - 1)
+                        : database.toUpperCase(Locale.ROOT));
+    }
+
+    /** A new connection, which the caller closes. */
+    Connection connect() {
+        try {
+            return SnowflakeDriver.connect(address(), login());
+        } catch (SQLException e) {
+            throw SnowflakeErrors.explain("connect to " + this, e);
+        }
+    }
+
+    /** A host is an account identifier, unless it has Snowflake's domain or a port. */
+    String address() {
+        boolean whole = host.contains(":") || host.toLowerCase(Locale.ROOT).contains(".snowflakecomputing.");
+        return "jdbc:snowflake://" + host + (whole ? "" : ".snowflakecomputing.com");
+    }
+
+    @Override
+    public String toString() {
+        return "snowflake://" + user + "@" + host + "/" + database;
+    }
+
+    private Map<String, String> login() {
+        if (Stream.of("password", "private_key", "private_key_path", "token", "authenticator")
+                .noneMatch(options::containsKey)) {
+            throw invalid(
+                    "There is no way to log in to " + this + ".",
+                    "Give a private_key_path, a private_key, a password or a token.");
+        }
+        Map<String, String> login = new HashMap<>(Map.of("user", user, "db", Identifiers.quote(database())));
+
+        options.forEach((option, value) -> login.put(
+                OPTIONS.get(option),
+                switch (option) {
+                    case "private_key" ->
+                        Base64.getEncoder().encodeToString(pem(value).getBytes(UTF_8));
+                    case "private_key_path" -> keyFile(value);
+                    default -> value;
+                }));
+        return login;
+    }
+
+    private String keyFile(String path) {
+        Path file = folder.resolve(path).toAbsolutePath();
+        if (!new File(file.toString()).isFile()) {
+            // The value is left out, since it may be the key itself.
+            throw invalid(
+                    "The private_key_path of " + this + " names no file.",
+                    "A relative path starts from " + folder.toAbsolutePath() + ".");
+        }
+        return file.toString();
+    }
+
+    /** dlt takes a key as PEM text, or as base64 of that or of DER. */
+    private String pem(String key) {
+        if (key.contains("-----BEGIN")) {
+            return key.strip().replace("\\n", "\n");
+        }
+        String base64 = key.replaceAll("\\s", "");
+        String decoded;
+        try {
+            decoded = new String(Base64.getDecoder().decode(base64), UTF_8);
+        } catch (IllegalArgumentException quotesTheKey) {
+            throw invalid(
+                    "The private_key of " + this + " is neither PEM text nor base64.",
+                    "For a file, use private_key_path.");
+        }
+        String label = options.containsKey("private_key_passphrase") ? "ENCRYPTED PRIVATE KEY" : "PRIVATE KEY";
+        return decoded.contains("-----BEGIN")
+                ? decoded
+                : "-----BEGIN " + label + "-----\n" + base64 + "\n-----END " + label + "-----\n";
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException quotesTheText) {
+            throw malformed();
+        }
+    }
+
+    private static DltException malformed() {
+        return invalid(
+                "The Snowflake URL is not of the form snowflake://USER:PASSWORD@ACCOUNT/DATABASE?OPTION=VALUE.",
+                "The user, the account and the database are needed. In a password, write \"/\" as %2F, \"?\" as %3F and \"%\" as %25.");
+    }
+
+    private static DltException invalid(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_CONFIGURATION, problem, remedy);
+    }
+}

@@ -1,0 +1,66 @@
+package io.dlt4j.snowflake;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.dlt4j.destination.sql.SqlEngine;
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.schema.DataType;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What the information schema says of one dataset, under our names. */
+record Catalog(SqlSession session, SnowflakeLoadDialect dialect) {
+    List<String> datasets() throws SQLException {
+        return names("SELECT schema_name FROM " + view("schemata") + " WHERE schema_name <> 'INFORMATION_SCHEMA'");
+    }
+
+    List<String> tables() throws SQLException {
+        return names("SELECT table_name FROM " + view("tables") + inDataset());
+    }
+
+    List<SqlEngine.Column> columns() throws SQLException {
+        return session.query(
+                "SELECT table_name, column_name, data_type, numeric_precision, numeric_scale FROM " + view("columns")
+                        + inDataset() + " ORDER BY table_name, ordinal_position",
+                row -> new SqlEngine.Column(
+                        Identifiers.flip(row.getString(1)),
+                        Identifiers.flip(row.getString(2)),
+                        switch (row.getString(3)) {
+                            case "NUMBER" -> SnowflakeTypes.number(row.getInt(4), row.getInt(5));
+                            case "TEXT" -> SnowflakeTypes.name(DataType.TEXT);
+                            default -> row.getString(3);
+                        }));
+    }
+
+    /** The names of each table's columns. */
+    Map<String, Set<String>> columnNames() throws SQLException {
+        return columns().stream()
+                .collect(Collectors.groupingBy(
+                        SqlEngine.Column::table, Collectors.mapping(SqlEngine.Column::name, toSet())));
+    }
+
+    /** The policies on a column or on its whole table, such as those that mask values or hide rows. */
+    List<String> policies(String table, String column) throws SQLException {
+        return session.query(
+                "SELECT policy_name FROM TABLE(" + view("policy_references") + "(ref_entity_name => "
+                        + Identifiers.text(dialect.table(table))
+                        + ", ref_entity_domain => 'TABLE')) WHERE ref_column_name IS NULL OR ref_column_name = ?",
+                row -> row.getString(1),
+                Identifiers.flip(column));
+    }
+
+    private List<String> names(String query) throws SQLException {
+        return session.query(query, row -> Identifiers.flip(row.getString(1)));
+    }
+
+    private String view(String name) {
+        return dialect.quote(dialect.database()) + ".information_schema." + name;
+    }
+
+    private String inDataset() {
+        return " WHERE table_schema = " + Identifiers.text(Identifiers.flip(dialect.dataset()));
+    }
+}

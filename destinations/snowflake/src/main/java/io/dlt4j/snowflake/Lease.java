@@ -1,0 +1,171 @@
+package io.dlt4j.snowflake;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.Layout;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The right to write to a dataset: the one row of {@code _dlt_lock} names its holder, and lists the {@link Chore}s left.
+ * Snowflake has no lock that outlives DDL, so the row has an expiry, which a thread keeps moving.
+ *
+ * <p>Safety does not rest on that clock. A load's transaction begins by updating the row on condition that it is still the
+ * holder, and Snowflake keeps every other update of the table waiting until that transaction ends.
+ */
+final class Lease {
+    static final String TABLE = Layout.PREFIX + "lock";
+    static final Duration TERM = Duration.ofMinutes(2);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+    private static final int RENEWALS_A_TERM = 6;
+    private static final Duration FIRST_POLL = Duration.ofMillis(100);
+    private static final Duration LONGEST_POLL = Duration.ofSeconds(5);
+
+    private final Connection connection;
+    private final SnowflakeLoadDialect dialect;
+    private final Duration term;
+    private final String table;
+    private final String holder = UUID.randomUUID().toString().replace("-", "");
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final Thread renewer = new Thread(this::keepRenewing, "dlt4j-snowflake-lease");
+    private volatile long renewedAt;
+
+    Lease(Connection connection, SnowflakeLoadDialect dialect, Duration term) {
+        this.connection = connection;
+        this.dialect = dialect;
+        this.term = term;
+        this.table = dialect.table(TABLE);
+    }
+
+    /** The chores that are left in a dataset which has the table. This needs no lease. */
+    static List<Chore> chores(SqlSession session, SnowflakeLoadDialect dialect) throws SQLException {
+        List<String> rows = session.query("SELECT chores FROM " + dialect.table(TABLE), row -> row.getString(1));
+        if (rows.size() != 1) {
+            throw new DltException(
+                    DltException.Kind.DESTINATION_FAILED,
+                    "The table " + dialect.dataset() + "." + TABLE + " must have one row, and has " + rows.size() + ".",
+                    "Drop it while no load is running, and run again.");
+        }
+        return Chore.parse(rows.get(0));
+    }
+
+    String holder() {
+        return holder;
+    }
+
+    /** Waits until the lease is free or has expired, and takes it. */
+    void acquire(SqlSession session) throws SQLException {
+        // The table and its row come into being together, whoever else is making them.
+        session.execute("CREATE TABLE IF NOT EXISTS " + table
+                + " AS SELECT CAST(NULL AS VARCHAR) AS holder, current_timestamp AS expires_at, CAST("
+                + Identifiers.text(Chore.toJson(List.of())) + " AS " + SnowflakeTypes.declared(DataType.TEXT)
+                + ") AS chores");
+        long pause = FIRST_POLL.toNanos();
+        while (!update(session, "holder = '" + holder + "'", "holder IS NULL OR expires_at < current_timestamp")) {
+            if (pause == FIRST_POLL.toNanos()) {
+                chores(session, dialect);
+                LOG.info("Waiting for another run that is loading into the dataset {}.", dialect.dataset());
+            }
+            LockSupport.parkNanos(pause);
+            pause = Math.min(2 * pause, LONGEST_POLL.toNanos());
+        }
+        renewer.setDaemon(true);
+        renewer.start();
+    }
+
+    /** Fails if the lease is lost. It asks Snowflake only if the renewals have fallen behind, as after a suspension. */
+    void confirm(SqlSession session) throws SQLException {
+        if (System.nanoTime() - renewedAt > term.toNanos() / 2) {
+            renew(session);
+        }
+    }
+
+    synchronized void renew(SqlSession session) throws SQLException {
+        change(session, "holder = holder");
+    }
+
+    synchronized void record(SqlSession session, List<Chore> chores) throws SQLException {
+        change(session, "chores = " + Identifiers.text(Chore.toJson(chores)));
+    }
+
+    /** Begins the transaction, with the chores that its commit will leave. Renewals then keep it from being idle. */
+    synchronized void begin(SqlSession session, List<Chore> afterCommit) throws SQLException {
+        session.execute("BEGIN");
+        record(session, afterCommit);
+    }
+
+    /** Ends the transaction, while no renewal is under way in it. */
+    synchronized void commit(SqlSession session) throws SQLException {
+        session.commit();
+    }
+
+    synchronized void rollBack(SqlSession session) throws SQLException {
+        session.execute("ROLLBACK");
+    }
+
+    /** Ends the renewals, and waits for one that is under way. */
+    void stopRenewing() {
+        ended.countDown();
+        try {
+            renewer.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Frees the lease, unless it is another's by now. */
+    void release(SqlSession session) throws SQLException {
+        update(session, "holder = NULL", isOurs());
+    }
+
+    private void keepRenewing() {
+        SqlSession session = new SqlSession(connection);
+        try {
+            while (!ended.await(term.toNanos() / RENEWALS_A_TERM, TimeUnit.NANOSECONDS)) {
+                try {
+                    renew(session);
+                } catch (SQLException | DltException e) {
+                    LOG.debug("The lease was not renewed.", e);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void change(SqlSession session, String assignment) throws SQLException {
+        if (!update(session, assignment, isOurs())) {
+            throw new DltException(
+                    DltException.Kind.DESTINATION_FAILED,
+                    DltException.Outcome.RETRYABLE,
+                    "Another run took over the dataset " + dialect.dataset()
+                            + " while this one was out of touch with Snowflake.",
+                    "Run again.",
+                    null);
+        }
+    }
+
+    private boolean update(SqlSession session, String assignment, String condition) throws SQLException {
+        long sent = System.nanoTime();
+        long rows = session.execute("UPDATE " + table + " SET " + assignment + ", expires_at = dateadd('millisecond', "
+                + term.toMillis() + ", current_timestamp) WHERE " + condition);
+        if (rows > 0) {
+            renewedAt = sent;
+        }
+        return rows > 0;
+    }
+
+    private String isOurs() {
+        return "holder = '" + holder + "'";
+    }
+}

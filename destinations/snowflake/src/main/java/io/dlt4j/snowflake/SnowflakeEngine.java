@@ -1,0 +1,212 @@
+package io.dlt4j.snowflake;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.Load;
+import io.dlt4j.destination.TableFamily;
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.destination.sql.LoadDialect;
+import io.dlt4j.destination.sql.LoadPlan;
+import io.dlt4j.destination.sql.LoadStep;
+import io.dlt4j.destination.sql.SqlEngine;
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.run.Watch;
+import io.dlt4j.schema.ColumnSchema;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One session with a dataset in Snowflake. A writer takes the {@link Lease} and does the chores that an earlier one left,
+ * notes how its own DDL is undone, carries out the {@link Revision}, and on closing does the chores that then apply.
+ */
+final class SnowflakeEngine implements SqlEngine {
+    private static final Logger LOG = LoggerFactory.getLogger(SnowflakeEngine.class);
+
+    private final Connection connection;
+    private final SqlSession session;
+    private final SnowflakeLoadDialect dialect;
+    private final Catalog catalog;
+    private final Lease lease;
+    private final FileStage stage;
+    private @Nullable Revision revision;
+    private boolean leased;
+    private boolean uncommitted;
+
+    SnowflakeEngine(Connection connection, SnowflakeLoadDialect dialect, Duration leaseTerm) {
+        this.connection = connection;
+        this.session = new SqlSession(connection);
+        this.dialect = dialect;
+        this.catalog = new Catalog(session, dialect);
+        this.lease = new Lease(connection, dialect, leaseTerm);
+        this.stage = new FileStage(session);
+    }
+
+    @Override
+    public LoadDialect dialect() {
+        return dialect;
+    }
+
+    @Override
+    public SqlSession session() {
+        return session;
+    }
+
+    /** Snowflake has no snapshot that spans statements. A run checks what it read here again under the lease. */
+    @Override
+    public void beginReading() {}
+
+    @Override
+    public void beginWriting() throws SQLException {
+        try (Watch unused = new Watch(session::cancel)) {
+            // IF NOT EXISTS would need the right to create schemas even when this one exists.
+            if (!catalog.datasets().contains(dialect.dataset())) {
+                session.execute("CREATE SCHEMA IF NOT EXISTS " + dialect.schema());
+            }
+            session.execute("USE SCHEMA " + dialect.schema());
+            leased = true;
+            lease.acquire(session);
+            doChores(session);
+        }
+    }
+
+    @Override
+    public List<Column> columns() throws SQLException {
+        return catalog.columns();
+    }
+
+    @Override
+    public LoadPlan plan(Load load, Map<String, Set<String>> existing) {
+        revision = new Revision(load, existing, dialect, lease.holder());
+        return revision.plan();
+    }
+
+    @Override
+    public void prepare(Load load) throws SQLException {
+        for (TableFamily family : load.families()) {
+            for (TableLoad table : family.tables()) {
+                requireNoPolicy(table);
+            }
+        }
+        List<Chore> afterFailure = requireNonNull(revision).afterFailure();
+        if (!afterFailure.isEmpty()) {
+            lease.record(session, afterFailure);
+        }
+        stage.create();
+    }
+
+    @Override
+    public void execute(String sql) throws SQLException {
+        lease.confirm(session);
+        session.execute(sql);
+    }
+
+    @Override
+    public long insert(LoadStep.Insert insert) throws SQLException, IOException {
+        lease.confirm(session);
+        return stage.copy(insert);
+    }
+
+    @Override
+    public void beginChanges() throws SQLException {
+        uncommitted = true;
+        lease.begin(session, requireNonNull(revision).afterCommit());
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        lease.commit(session);
+        uncommitted = false;
+    }
+
+    @Override
+    public DltException explain(String action, SQLException failure) {
+        return SnowflakeErrors.explain(action, failure);
+    }
+
+    /** Snowflake checks nothing at a commit, so a failure there is one of the connection. */
+    @Override
+    public boolean rolledBack(SQLException failure) {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (leased) {
+                leased = false;
+                // A cancelled run tidies up too.
+                finish(new SqlSession(connection));
+            }
+        } catch (SQLException | DltException e) {
+            LOG.warn(
+                    "The dataset {} was not tidied up, which its next run will do: {}",
+                    dialect.dataset(),
+                    e.getMessage());
+        } finally {
+            lease.stopRenewing();
+            session.close();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Nothing may follow a rollback that failed, since any DDL would commit half a load. */
+    private void finish(SqlSession closing) throws SQLException {
+        if (uncommitted) {
+            lease.rollBack(closing);
+        }
+        try {
+            if (revision != null
+                    && !(revision.afterFailure().isEmpty()
+                            && revision.afterCommit().isEmpty())) {
+                doChores(closing);
+            }
+        } finally {
+            lease.release(closing);
+        }
+    }
+
+    private void doChores(SqlSession through) throws SQLException {
+        List<Chore> chores = Lease.chores(through, dialect);
+        if (chores.isEmpty()) {
+            return;
+        }
+        // Had the lease been lost, these would be the chores of a load that is under way.
+        lease.renew(through);
+        Map<String, Set<String>> existing = new Catalog(through, dialect).columnNames();
+        for (Chore chore : chores) {
+            for (String sql : chore.statements(existing, through, dialect)) {
+                lease.confirm(through);
+                through.execute(sql);
+            }
+        }
+        lease.record(through, List.of());
+    }
+
+    /** A copy of a column would hold masked values, miss hidden rows, and be open to everyone. */
+    private void requireNoPolicy(TableLoad table) throws SQLException {
+        for (ColumnSchema column : Revision.retyped(table)) {
+            List<String> policies = catalog.policies(table.name(), column.name());
+            if (!policies.isEmpty()) {
+                throw new DltException(
+                        DltException.Kind.DESTINATION_FAILED,
+                        "Cannot widen " + table.name() + "." + column.name() + " to " + column.type()
+                                + ": Snowflake needs a copy of the column for that, and it is under the policy "
+                                + policies.get(0) + ".",
+                        "Declare the column's present type, so that other numbers go to a variant column, or lift the policy for one run.");
+            }
+        }
+    }
+}

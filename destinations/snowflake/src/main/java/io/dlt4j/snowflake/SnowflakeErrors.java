@@ -1,0 +1,93 @@
+package io.dlt4j.snowflake;
+
+import static java.util.Map.entry;
+
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.DltException.Outcome;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Turns Snowflake's error codes into what to tell the user, and whether to try again. */
+final class SnowflakeErrors {
+    private static final int NO_SUCH_OBJECT = 2003;
+    private static final Pattern COLUMN = Pattern.compile("failed on column (\\S+) with error");
+
+    private static final Advice UNREACHABLE = retry("Check the account identifier and the network.");
+    private static final Advice HIDDEN = mend("Check the name, and that the role has been granted its use.");
+    private static final Advice SESSION_GONE = retry("Run again.");
+
+    private static final Map<Integer, Advice> BY_CODE = Map.ofEntries(
+            entry(606, mend("Name a warehouse that the role may use, with the option warehouse.")),
+            entry(625, retry("Another session holds a lock on the table: run again when it has ended.")),
+            entry(630, mend("Raise STATEMENT_TIMEOUT_IN_SECONDS, or use a larger warehouse.")),
+            entry(NO_SUCH_OBJECT, HIDDEN),
+            entry(2043, HIDDEN),
+            entry(3001, mend("Grant the role that privilege, or make it the owner of the dataset's schema.")),
+            entry(100_072, mend("Mend the record, or drop the constraint.")),
+            entry(200_015, UNREACHABLE),
+            entry(200_045, mend("Check that the key is an RSA key in PKCS #8, and its passphrase.")),
+            entry(390_100, mend("Check the user and the password.")),
+            entry(390_111, SESSION_GONE),
+            entry(390_112, SESSION_GONE),
+            entry(390_114, SESSION_GONE),
+            entry(
+                    390_144,
+                    mend("Check the user, the account identifier, and that the user has this key's public half.")));
+
+    private record Advice(Outcome outcome, String remedy) {}
+
+    private SnowflakeErrors() {}
+
+    static DltException explain(String action, SQLException failure) {
+        Advice advice = advice(failure);
+        String column = COLUMN.matcher(reason(failure))
+                .results()
+                .findFirst()
+                .map(found -> ", column " + Identifiers.flip(found.group(1)))
+                .orElse("");
+        return new DltException(
+                Kind.DESTINATION_FAILED,
+                advice.outcome(),
+                "Cannot " + action + column + ": " + reason(failure),
+                advice.remedy(),
+                failure);
+    }
+
+    static DltException explainQuery(String failed, SQLException failure) {
+        Advice advice = advice(failure);
+        boolean invalid = String.valueOf(failure.getSQLState()).startsWith("42");
+        return new DltException(
+                invalid ? Kind.INVALID_QUERY : Kind.QUERY_FAILED,
+                advice.outcome(),
+                failed + ": " + reason(failure),
+                advice.remedy(),
+                failure);
+    }
+
+    /** Whether an object does not exist, or is one that the role may not know of. */
+    static boolean isMissing(SQLException failure) {
+        return failure.getErrorCode() == NO_SUCH_OBJECT;
+    }
+
+    private static Advice advice(SQLException failure) {
+        boolean network = "58030".equals(failure.getSQLState());
+        return BY_CODE.getOrDefault(failure.getErrorCode(), network ? UNREACHABLE : mend(""));
+    }
+
+    private static String reason(SQLException failure) {
+        return String.valueOf(failure.getMessage())
+                .strip()
+                .replaceAll("\\s*\\R\\s*", " ")
+                .replaceFirst("\\.*$", ".");
+    }
+
+    private static Advice retry(String remedy) {
+        return new Advice(Outcome.RETRYABLE, remedy);
+    }
+
+    private static Advice mend(String remedy) {
+        return new Advice(Outcome.TERMINAL, remedy);
+    }
+}

@@ -1,0 +1,212 @@
+package io.dlt4j.snowflake;
+
+import static io.dlt4j.testkit.TestDataset.json;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dlt4j.DltException;
+import io.dlt4j.DltException.Kind;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.Load;
+import io.dlt4j.destination.TableFamily;
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.schema.ColumnHint;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.Naming;
+import io.dlt4j.testkit.Faults;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SnowflakeTest extends WithStandIn {
+    @Test
+    void makesAllDefinitionsFirstAndThenChangesRowsInOneTransaction() {
+        dataset.run(items("{'id':1,'tags':['a']}").merge("id"), json("events", "{'n':1}"));
+
+        List<String> sent = List.copyOf(standIn.statements);
+        assertThat(sent).containsOnlyOnce("BEGIN", "COMMIT");
+        assertThat(sent.subList(sent.indexOf("BEGIN") + 1, sent.indexOf("COMMIT")))
+                .allMatch(sql -> sql.matches("(?s)(PUT|COPY|INSERT|UPDATE|DELETE) .*"))
+                .anyMatch(sql -> sql.matches("COPY INTO \\S+\"EVENTS\".*"))
+                .anyMatch(sql -> sql.matches("COPY INTO \\S+\"_DLT_LOADS\".*"));
+        assertThat(standIn.openSessions()).isZero();
+        assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith("dlt4j-snowflake"));
+    }
+
+    @Test
+    void storesPlainNamesSoThatTheyNeedNoQuotes() {
+        dataset.run(items("{'orderId':1,'größe':2,'current_date':3}"));
+
+        assertThat(dataset.query("SELECT Order_Id, \"ORDER_ID\", \"größe\", current_date_2 FROM Items"))
+                .containsExactly("1 1 2 3");
+        assertThatThrownBy(() -> dataset.query("SELECT \"order_id\" FROM items"))
+                .hasMessageContaining("order_id");
+    }
+
+    @Test
+    void findsItsColumnsAgainUnderDirectNaming() {
+        Pipeline direct = dataset.builder().naming(Naming.DIRECT).build();
+        direct.run(items("{'ID':1,'fullName':'a','age':2}").merge("ID"));
+        direct.run(items("{'ID':1,'fullName':'b','age':3}").merge("ID"));
+
+        assertThat(dataset.query("SELECT \"id\", \"fullName\", age FROM items")).containsExactly("1 b 3");
+    }
+
+    @Test
+    void storesJsonAsAVariantAndNotAsItsText() {
+        dataset.run(items("{'doc':{'a':[1,2]}}").columns(ColumnHint.of("doc", DataType.JSON)));
+
+        assertThat(dataset.query("SELECT typeof(doc), array_size(get(doc, 'a')) FROM items"))
+                .containsExactly("OBJECT 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0001-01-01", "1582-10-04", "1899-12-31", "2024-03-10", "9999-12-31"})
+    void readsBackEveryDayThatItHolds(LocalDate day) {
+        LocalDateTime wall = day.atTime(2, 30, 0, 1_000);
+        dataset.run(Resource.of(
+                "items", List.of(Map.of("day", day, "wall", wall, "seen", wall.toInstant(ZoneOffset.UTC)))));
+
+        try (Dataset loaded = Dataset.of(dataset.pipeline())) {
+            assertThat(loaded.table("items")
+                            .select("day", "wall", "seen")
+                            .fetch()
+                            .get(0)
+                            .values())
+                    .containsExactly(day, wall, wall.toInstant(ZoneOffset.UTC));
+        }
+    }
+
+    @Test
+    void putsADayBeyondItsRangeInAVariantColumn() {
+        dataset.run(Resource.of(
+                "items", List.of(Map.of("day", LocalDate.EPOCH), Map.of("day", LocalDate.of(10_000, 1, 1)))));
+
+        assertThat(dataset.query("SELECT day__v_text FROM items WHERE day IS NULL"))
+                .containsExactly("+10000-01-01");
+    }
+
+    @Test
+    void refusesALoadOfWhichSnowflakeTookTooFewRows() {
+        dataset.run(items("{'id':1}"));
+        Destination losing = Faults.committing(Snowflake.url(standIn.url()), (transaction, load) -> {
+            TableFamily family = load.families().get(0);
+            TableLoad root = family.root();
+            TableLoad longer = new TableLoad(root.table(), root.stored(), root.rows() + 1, root.batches());
+            transaction.commit(new Load(
+                    List.of(),
+                    List.of(new TableFamily(family.write(), longer, List.of())),
+                    load.schema(),
+                    load.state(),
+                    load.receipt()));
+        });
+
+        assertThatThrownBy(() -> dataset.builder().destination(losing).build().run(items("{'id':2}")))
+                .hasMessageContaining("took 1 of the load's 2 rows");
+        assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
+    }
+
+    @Test
+    void aRefusedRowKeepsTheOldOnesThoughSnowflakeLeavesTheTransactionOpen() {
+        dataset.run(items("{'id':1,'name':'a'}").replace());
+        dataset.execute("ALTER TABLE items ALTER COLUMN name SET NOT NULL");
+
+        assertThatThrownBy(() -> dataset.run(items("{'id':3,'extra':1}").replace()))
+                .hasMessageContainingAll("items, column name", "Mend the record");
+        assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
+    }
+
+    @Test
+    void refusesAColumnThatWasRetypedByHandUntilARefresh() {
+        dataset.run(items("{'price':1.5}"));
+        dataset.execute("ALTER TABLE items DROP COLUMN price");
+        dataset.execute("ALTER TABLE items ADD COLUMN price integer");
+
+        assertThatThrownBy(() -> dataset.run(items("{'price':1.5}")))
+                .hasMessageContainingAll("items.price", "NUMBER(38,0)");
+        dataset.pipeline().refresh(items("{'price':1.5}"));
+        assertThat(dataset.query("SELECT price FROM items")).containsExactly("1.5");
+    }
+
+    @Test
+    void leavesAColumnThatWasAddedByHand() {
+        dataset.run(items("{'id':1}"));
+        dataset.execute("ALTER TABLE items ADD COLUMN mine varchar");
+
+        assertThatThrownBy(() -> dataset.run(items("{'id':2,'mine':'x'}"))).isInstanceOf(DltException.class);
+        dataset.run(items("{'id':3}"));
+        assertThat(dataset.query("SELECT id, mine FROM items ORDER BY id")).containsExactly("1 null", "3 null");
+    }
+
+    @Test
+    void doesNotCopyAMaskedColumnToWidenIt() {
+        dataset.run(items("{'salary':1,'age':1}"));
+        standIn.maskedColumn = "SALARY";
+
+        assertThatThrownBy(() -> dataset.run(items("{'salary':1.5}")))
+                .hasMessageContainingAll("items.salary", "policy MASK");
+        dataset.run(items("{'age':1.5}"));
+        assertThat(dataset.columns().get("items")).isEqualTo(Map.of("salary", "bigint", "age", "double"));
+    }
+
+    @Test
+    void namesAMissingPrivilegeAndAMissingDatabase() {
+        standIn.before = refusing(
+                "CREATE SCHEMA",
+                new Refusal(
+                        3001,
+                        "42501",
+                        "SQL access control error:\nInsufficient privileges to operate on database 'TEST'"));
+        assertThatThrownBy(() -> dataset.run(items("{'id':1}")))
+                .hasMessageContainingAll("Insufficient privileges", "Grant the role");
+
+        assertThatThrownBy(() -> Snowflake.url(standIn.url().replace("/test?", "/tset?"))
+                        .read("raw")
+                        .tables())
+                .hasMessageContainingAll("TSET", "Check the name");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT 1 ->> DELETE FROM items",
+                "SELECT '\\'' ->> DELETE FROM items --'",
+                "WITH p AS /**/ PROCEDURE () RETURNS INT LANGUAGE SQL AS 'x' CALL p()"
+            })
+    void aQueryCannotGoOnToAnotherStatement(String sql) {
+        dataset.run(items("{'id':1}"));
+
+        try (Dataset loaded = Dataset.of(dataset.pipeline())) {
+            assertThatThrownBy(() -> loaded.query(sql))
+                    .hasFieldOrPropertyWithValue("kind", Kind.INVALID_QUERY)
+                    .hasMessageContaining("only reads");
+            assertThat(loaded.query("SELECT '->>'").scalar(String.class)).isEqualTo("->>");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(*) FILTER (WHERE true)",
+                "SELECT strpos('a', 'b')",
+                "SELECT 1 OFFSET 1",
+                "SELECT date_part('isodow', current_date)",
+                "SELECT CAST('{}' AS VARIANT)",
+                "ALTER TABLE items ALTER COLUMN id SET DATA TYPE FLOAT",
+                "PUT 'file:///a' @nowhere AUTO_COMPRESS = FALSE"
+            })
+    void theStandInRefusesWhatOnlyDuckDbWouldTake(String sql) {
+        dataset.run(items("{'id':1}"));
+
+        assertThatThrownBy(() -> dataset.execute(sql)).hasMessageContaining("SQL compilation error");
+    }
+}
