@@ -1,6 +1,5 @@
 package io.dlt4j.filesystem;
 
-import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.TableSchema;
@@ -43,12 +42,7 @@ record Manifest(
         }
     }
 
-    /** The type's fields are named here, so that no method of {@link DataType} that looks like a getter is stored. */
-    record Column(
-            String name,
-
-            @JsonIncludeProperties({"kind", "precision", "scale", "zoned"})
-            DataType type) {}
+    record Column(String name, DataType type) {}
 
     /** A file. DuckDB must be told the bytes of the longest line before it reads text; Parquet has 0 there. */
     record DataFile(String key, long rows, int longestLine) {
