@@ -7,6 +7,7 @@ import io.dlt4j.expression.Table;
 import io.dlt4j.expression.TypedValue;
 import io.dlt4j.internal.value.IsoTimestamp;
 import io.dlt4j.internal.value.Temporals;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.function.Function;

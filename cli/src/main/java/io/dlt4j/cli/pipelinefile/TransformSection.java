@@ -8,6 +8,8 @@ import io.dlt4j.files.FileSet;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.transforms.InFlight;
 import io.dlt4j.transforms.SqlInput;
+import io.dlt4j.transforms.internal.yaml.Section;
+import io.dlt4j.transforms.internal.yaml.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
