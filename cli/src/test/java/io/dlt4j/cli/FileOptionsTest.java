@@ -14,8 +14,7 @@ class FileOptionsTest extends CommandTest {
     void theFlagThatAMessageAsksForLoadsTheFile() throws Exception {
         write("t.csv", "Report\n\nday;n\n01/02/2024;1.234\n");
 
-        assertThat(dlt4j("load", "t.csv").failed(1)).contains("--header-line");
-        assertThat(dlt4j("load", "t.csv", "--header-line=3").failed(1)).contains("--date-order");
+        assertThat(dlt4j("load", "t.csv").failed(1)).contains("--date-order");
         assertThat(dlt4j("load", "t.csv", "--header-line=3", "--date-order=day_first")
                         .failed(1))
                 .contains("--decimal-mark");
