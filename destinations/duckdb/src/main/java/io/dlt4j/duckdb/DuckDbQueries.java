@@ -154,15 +154,33 @@ public record DuckDbQueries(String place, String dataset, Connector connector) i
                 .collect(joining(", "));
         Sql typed = isExplain(query) ? query : from("SELECT " + casts, query, "");
         try {
-            return ArrowResult.of(cancellable.apply(prepare(connection, typed)), batchRows, allocator);
+            return export(connection, typed, batchRows, allocator, cancellable);
         } catch (SQLException e) {
             if (!ArrowResult.lostCause(e)) {
                 throw e;
             }
             new SqlSession(connection).execute("ROLLBACK");
             start(connection, true, false);
-            return ArrowResult.of(cancellable.apply(prepare(connection, typed)), batchRows, allocator);
+            return export(connection, typed, batchRows, allocator, cancellable);
         }
+    }
+
+    private ArrowReader export(
+            Connection connection,
+            Sql query,
+            int batchRows,
+            BufferAllocator allocator,
+            UnaryOperator<PreparedStatement> cancellable)
+            throws SQLException {
+        if (!query.parameters().isEmpty()) {
+            return ArrowResult.of(cancellable.apply(prepare(connection, query)), batchRows, allocator);
+        }
+        // The driver has one class for both kinds of statement.
+        return ArrowResult.of(
+                cancellable.apply((PreparedStatement) connection.createStatement()),
+                query.text(),
+                batchRows,
+                allocator);
     }
 
     /** The driver would bind NULL to each parameter that was left out. */
