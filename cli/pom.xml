@@ -11,6 +11,10 @@
   <artifactId>dlt4j-cli</artifactId>
   <description>The dlt4j command</description>
 
+  <properties>
+    <jline.version>4.6.0</jline.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>
@@ -36,7 +40,6 @@
       <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-duckdb</artifactId>
       <version>${project.version}</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.dlt4j</groupId>
@@ -90,6 +93,22 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <version>${jline.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dlt4j</groupId>
+      <artifactId>dlt4j-parquet</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.dlt4j</groupId>

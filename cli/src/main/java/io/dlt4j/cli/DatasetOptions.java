@@ -33,8 +33,8 @@ final class DatasetOptions {
     }
 
     /** Opens the dataset so that nothing can change it, and other readers are not locked out. */
-    Dataset read(Shell shell) {
-        return Dataset.readOnly(destination(shell.folder(), shell.configuration()), dataset());
+    Dataset read(Caller caller) {
+        return Dataset.readOnly(destination(caller.folder(), caller.configuration()), dataset());
     }
 
     String dataset() {

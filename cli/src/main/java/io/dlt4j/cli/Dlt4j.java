@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.ResourceBundle;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,6 +27,8 @@ import picocli.CommandLine.TypeConversionException;
         abbreviateSynopsis = true,
         usageHelpWidth = 100)
 final class Dlt4j {
+    private static final List<String> COMMANDS = List.of("load", "run", "query", "schema");
+    private static final List<String> ONLY_READING = List.of("query", "schema");
     private static final List<Class<?>> WORDS =
             List.of(WriteDisposition.class, MergeStrategy.class, Naming.class, ResultFormat.class, SchemaFormat.class);
 
@@ -35,17 +38,15 @@ final class Dlt4j {
     private Dlt4j() {}
 
     /** Runs a command line and gives its exit status. */
-    static int execute(Shell shell, String... arguments) {
+    static int execute(Caller caller, String... arguments) {
         Dlt4j root = new Dlt4j();
-        Failures failures = new Failures(shell, () -> root.debug);
-        CommandLine commandLine = new CommandLine(root)
-                .addSubcommand(new LoadCommand(shell))
-                .addSubcommand(new RunCommand(shell))
-                .addSubcommand(new QueryCommand(shell))
-                .addSubcommand(new SchemaCommand(shell))
+        Failures failures = new Failures(caller, () -> root.debug);
+        CommandLine commandLine = new CommandLine(root);
+        commands(arguments).forEach(name -> commandLine.addSubcommand(command(name, caller)));
+        commandLine
                 .setExpandAtFiles(false)
-                .setOut(new PrintWriter(shell.out()))
-                .setErr(shell.err())
+                .setOut(new PrintWriter(caller.out()))
+                .setErr(caller.err())
                 .setParameterExceptionHandler((misuse, given) -> failures.misused(misuse))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failures.failed(failure));
         WORDS.forEach(type -> acceptWords(commandLine, type));
@@ -53,7 +54,7 @@ final class Dlt4j {
             int status = commandLine.execute(
                     Arrays.stream(arguments).map(Dlt4j::shielded).toArray(String[]::new));
             if (status == 0) {
-                shell.out().flush();
+                caller.out().flush();
             }
             return status;
         } catch (IOException | Error e) {
@@ -61,12 +62,28 @@ final class Dlt4j {
         }
     }
 
-    /** The root's options take no values, so the first other word is the subcommand. */
     static boolean onlyReads(String... arguments) {
-        return Arrays.stream(arguments)
-                .filter(word -> !word.startsWith("-"))
-                .limit(1)
-                .anyMatch(List.of("query", "schema")::contains);
+        return named(arguments).filter(ONLY_READING::contains).isPresent();
+    }
+
+    /** Reading a command's flags by reflection takes time, so the others are left out where nothing will list them. */
+    private static List<String> commands(String... arguments) {
+        return arguments.length > 0 && COMMANDS.contains(arguments[0]) ? List.of(arguments[0]) : COMMANDS;
+    }
+
+    private static Object command(String name, Caller caller) {
+        return switch (name) {
+            case "load" -> new LoadCommand(caller);
+            case "run" -> new RunCommand(caller);
+            case "query" -> new QueryCommand(caller);
+            case "schema" -> new SchemaCommand(caller);
+            default -> throw new AssertionError(name);
+        };
+    }
+
+    /** The root's options take no values, so the first other word is the subcommand. */
+    private static Optional<String> named(String... arguments) {
+        return Arrays.stream(arguments).filter(word -> !word.startsWith("-")).findFirst();
     }
 
     private static <E> void acceptWords(CommandLine commandLine, Class<E> type) {

@@ -14,7 +14,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Says what went wrong on standard error, and chooses the exit status. */
-record Failures(Shell shell, BooleanSupplier debug) {
+record Failures(Caller caller, BooleanSupplier debug) {
     static final int FAILED = 1;
     static final int MISUSED = 2;
 
@@ -26,8 +26,8 @@ record Failures(Shell shell, BooleanSupplier debug) {
                 ? unknown(unmatched.getUnmatched().get(0), command)
                 : String.valueOf(misuse.getMessage());
         // A URL in the wrong place may hold a password.
-        shell.warn("dlt4j: " + AFTER_SCHEME.matcher(message).replaceFirst("…"));
-        shell.warn("See " + command.getCommandSpec().qualifiedName() + " --help.");
+        caller.warn("dlt4j: " + AFTER_SCHEME.matcher(message).replaceFirst("…"));
+        caller.warn("See " + command.getCommandSpec().qualifiedName() + " --help.");
         return MISUSED;
     }
 
@@ -36,10 +36,10 @@ record Failures(Shell shell, BooleanSupplier debug) {
                 thrown instanceof UncheckedIOException wrapped ? Objects.requireNonNull(wrapped.getCause()) : thrown;
         // A reader that has had enough, as head does, is nothing to complain of.
         if (!(failure instanceof IOException && "Broken pipe".equals(failure.getMessage()))) {
-            shell.warn("dlt4j: " + message(failure));
+            caller.warn("dlt4j: " + message(failure));
         }
         if (debug.getAsBoolean()) {
-            shell.warn(ExceptionUtils.getStackTrace(failure).stripTrailing());
+            caller.warn(ExceptionUtils.getStackTrace(failure).stripTrailing());
         }
         return isMisuse(failure) ? MISUSED : FAILED;
     }

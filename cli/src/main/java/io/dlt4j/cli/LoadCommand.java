@@ -26,7 +26,7 @@ final class LoadCommand implements Callable<Integer> {
     /** State is kept by pipeline and resource. With one pipeline, and resources named for tables, a table has one cursor. */
     private static final String PIPELINE = "dlt4j_load";
 
-    private final Shell shell;
+    private final Caller caller;
 
     @Parameters(
             arity = "1..*",
@@ -67,8 +67,8 @@ final class LoadCommand implements Callable<Integer> {
     @Mixin
     private PipelineOptions options = new PipelineOptions();
 
-    LoadCommand(Shell shell) {
-        this.shell = shell;
+    LoadCommand(Caller caller) {
+        this.caller = caller;
     }
 
     @Override
@@ -80,11 +80,11 @@ final class LoadCommand implements Callable<Integer> {
 
     private int load(WebSource web) throws IOException {
         Pipeline.Builder pipeline = Pipeline.builder(PIPELINE)
-                .destination(target.destination(shell.folder(), shell.configuration()))
+                .destination(target.destination(caller.folder(), caller.configuration()))
                 .dataset(target.dataset());
-        LoadInfo info = options.load(options.build(pipeline, shell.folder(), Limits.DEFAULT), () -> resources(web));
+        LoadInfo info = options.load(options.build(pipeline, caller.folder(), Limits.DEFAULT), () -> resources(web));
         return Report.show(
-                shell,
+                caller,
                 info
                         + NextQuery.after(info, target.url)
                                 .map(query -> "\n\nTry:\n  " + query)
@@ -96,7 +96,7 @@ final class LoadCommand implements Callable<Integer> {
             fileFlags.refuseAny();
         }
         return sql
-                .resources(sources, table, options.naming(Naming.SNAKE_CASE), shell.folder())
+                .resources(sources, table, options.naming(Naming.SNAKE_CASE), caller.folder())
                 .or(() -> web.resource(table, options.naming(Naming.SNAKE_CASE)).map(List::of))
                 .orElseGet(() -> List.of(resource()))
                 .stream()
@@ -106,9 +106,9 @@ final class LoadCommand implements Callable<Integer> {
 
     private Resource<?> resource() {
         FileSet files = sources.stream()
-                .map(source -> source.equals("-") ? FileSet.standardInput() : FileSet.at(source, shell.folder()))
+                .map(source -> source.equals("-") ? FileSet.standardInput() : FileSet.at(source, caller.folder()))
                 .reduce(FileSet::and)
-                .map(all -> fileFlags.applyTo(all, shell.configuration()))
+                .map(all -> fileFlags.applyTo(all, caller.configuration()))
                 .orElseThrow();
         String name = table.or(files::name)
                 .filter(given -> !given.isBlank())

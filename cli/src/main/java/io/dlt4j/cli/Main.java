@@ -19,7 +19,7 @@ public final class Main {
         // Unlike System.out, this stream tells of a full disk or a closed pipe.
         BufferedWriter out =
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
-        Shell shell = new Shell(Path.of(""), System.getenv(), out, new PrintWriter(System.err, true, UTF_8));
-        System.exit(Signals.interrupting(Dlt4j.onlyReads(arguments), () -> Dlt4j.execute(shell, arguments)));
+        Caller caller = new Caller(Path.of(""), System.getenv(), out, new PrintWriter(System.err, true, UTF_8));
+        System.exit(Signals.interrupting(Dlt4j.onlyReads(arguments), () -> Dlt4j.execute(caller, arguments)));
     }
 }

@@ -10,7 +10,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "query", description = "Runs a query and streams its result.")
 final class QueryCommand implements Callable<Integer> {
-    private final Shell shell;
+    private final Caller caller;
 
     @Parameters(paramLabel = "SQL", description = "Unqualified names are the dataset's tables.")
     private String sql = "";
@@ -21,14 +21,14 @@ final class QueryCommand implements Callable<Integer> {
     @Mixin
     private DatasetOptions target = new DatasetOptions();
 
-    QueryCommand(Shell shell) {
-        this.shell = shell;
+    QueryCommand(Caller caller) {
+        this.caller = caller;
     }
 
     @Override
     public Integer call() throws IOException {
-        try (Dataset dataset = target.read(shell)) {
-            format.write(dataset.query(sql), shell.out());
+        try (Dataset dataset = target.read(caller)) {
+            format.write(dataset.query(sql), caller.out());
         }
         return 0;
     }

@@ -7,12 +7,12 @@ final class Report {
     private Report() {}
 
     /** The exit status is 0 even if nobody can be told, since a caller that tried again would load the rows twice. */
-    static int show(Shell shell, String report) {
+    static int show(Caller caller, String report) {
         try {
-            shell.show(report);
-            shell.out().flush();
+            caller.show(report);
+            caller.out().flush();
         } catch (IOException e) {
-            shell.warn("dlt4j: The load is committed, but its report could not be written: " + e.getMessage() + ".");
+            caller.warn("dlt4j: The load is committed, but its report could not be written: " + e.getMessage() + ".");
         }
         return 0;
     }

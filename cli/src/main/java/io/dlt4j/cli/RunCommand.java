@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Loads the resources of a pipeline file in one commit, and then runs its stages.")
 final class RunCommand implements Callable<Integer> {
-    private final Shell shell;
+    private final Caller caller;
 
     @Parameters(paramLabel = "PIPELINE.yaml", description = "Paths in it start from its folder.")
     private String path = "";
@@ -28,20 +28,21 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--rebuild-stages", description = "Build every stage, even one in which nothing has changed.")
     private boolean rebuild;
 
-    RunCommand(Shell shell) {
-        this.shell = shell;
+    RunCommand(Caller caller) {
+        this.caller = caller;
     }
 
     @Override
     public Integer call() {
-        PipelineFile file = PipelineFile.read(shell.folder().resolve(path), shell.environment(), shell.placeholders());
+        PipelineFile file =
+                PipelineFile.read(caller.folder().resolve(path), caller.environment(), caller.placeholders());
         Pipeline.Builder pipeline = file.pipeline().destination(destination(file));
         target.name.ifPresent(pipeline::dataset);
         Pipeline built = options.build(pipeline, file.folder(), file.limits());
         // A mistake in the stages is refused before the load, though only the load settles its dataset's name.
         file.stages(built.destination(), built.dataset());
         LoadInfo info = options.load(built, file::resources);
-        int status = Report.show(shell, info.toString());
+        int status = Report.show(caller, info.toString());
         file.stages(built.destination(), info.dataset()).ifPresent(stages -> run(stages, built.destination()));
         return status;
     }
@@ -50,7 +51,7 @@ final class RunCommand implements Callable<Integer> {
         try {
             (rebuild ? stages.rebuilding() : stages)
                     .run(destination)
-                    .forEach(stage -> Report.show(shell, stage.toString()));
+                    .forEach(stage -> Report.show(caller, stage.toString()));
         } catch (DltException e) {
             // Whatever the cause, this is a failed run and not wrong usage, after which nothing would have changed.
             throw new DltException(
@@ -60,7 +61,7 @@ final class RunCommand implements Callable<Integer> {
 
     private Destination destination(PipelineFile file) {
         return target.url.isPresent()
-                ? target.destination(shell.folder(), file.configuration())
+                ? target.destination(caller.folder(), file.configuration())
                 : file.destination().orElseGet(() -> target.destination(file.folder(), file.configuration()));
     }
 }

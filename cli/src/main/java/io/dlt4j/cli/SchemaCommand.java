@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "schema", description = "Shows the dataset's tables and columns.")
 final class SchemaCommand implements Callable<Integer> {
-    private final Shell shell;
+    private final Caller caller;
 
     @Option(names = "--format", paramLabel = "F", description = "${COMPLETION-CANDIDATES}. By default table.")
     private SchemaFormat format = SchemaFormat.TABLE;
@@ -20,13 +20,13 @@ final class SchemaCommand implements Callable<Integer> {
     @Mixin
     private DatasetOptions target = new DatasetOptions();
 
-    SchemaCommand(Shell shell) {
-        this.shell = shell;
+    SchemaCommand(Caller caller) {
+        this.caller = caller;
     }
 
     @Override
     public Integer call() throws IOException {
-        try (Dataset dataset = target.read(shell)) {
+        try (Dataset dataset = target.read(caller)) {
             List<TableSchema> tables = dataset.schema();
             if (tables.isEmpty()) {
                 throw new DltException(
@@ -34,7 +34,7 @@ final class SchemaCommand implements Callable<Integer> {
                         "The dataset " + dataset + " has no tables.",
                         "Check --dataset and --destination, or load something first.");
             }
-            shell.show(format.describe(dataset.name(), tables));
+            caller.show(format.describe(dataset.name(), tables));
         }
         return 0;
     }

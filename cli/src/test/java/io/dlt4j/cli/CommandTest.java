@@ -46,7 +46,7 @@ abstract class CommandTest {
     Result dlt4j(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = Dlt4j.execute(new Shell(folder, environment, out, new PrintWriter(err)), arguments);
+        int status = Dlt4j.execute(new Caller(folder, environment, out, new PrintWriter(err)), arguments);
         return new Result(status, out.toString(), err.toString());
     }
 

@@ -18,10 +18,10 @@ import java.util.regex.Pattern;
  * @param err takes errors and progress
  * @param placeholders those that the command has filled in, whose values no warning shows
  */
-record Shell(Path folder, Map<String, String> environment, Writer out, PrintWriter err, Placeholders placeholders) {
+record Caller(Path folder, Map<String, String> environment, Writer out, PrintWriter err, Placeholders placeholders) {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
-    Shell(Path folder, Map<String, String> environment, Writer out, PrintWriter err) {
+    Caller(Path folder, Map<String, String> environment, Writer out, PrintWriter err) {
         this(folder, environment, out, err, new Placeholders());
     }
 
