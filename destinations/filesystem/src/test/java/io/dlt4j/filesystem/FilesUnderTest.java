@@ -47,8 +47,12 @@ record FilesUnderTest(String url, Filesystem destination) implements Engine {
     }
 
     static S3Settings s3() {
+        return s3(S3Server.endpoint());
+    }
+
+    static S3Settings s3(String endpoint) {
         return S3Settings.DEFAULT
-                .withEndpoint(S3Server.endpoint())
+                .withEndpoint(endpoint)
                 .withAccessKey(S3Server.ACCESS_KEY, Secret.of(S3Server.SECRET_KEY));
     }
 
@@ -76,7 +80,8 @@ record FilesUnderTest(String url, Filesystem destination) implements Engine {
             while (true) {
                 Manifest manifest = Edition.read(folder.storage()).manifest();
                 try {
-                    for (String table : manifest.tables().keySet()) {
+                    for (String table :
+                            FileBookkeeping.existing(folder.storage(), manifest).keySet()) {
                         session.execute("CREATE OR REPLACE TEMP TABLE " + RowEngine.DIALECT.quote(table) + " AS "
                                 + rows(folder, manifest, table));
                     }
@@ -119,8 +124,21 @@ record FilesUnderTest(String url, Filesystem destination) implements Engine {
     }
 
     @Override
-    public boolean takesChangesByHand() {
+    public boolean altersTables() {
         return false;
+    }
+
+    /** A table is dropped or emptied by deleting its files. */
+    @Override
+    public void execute(String dataset, String sql) {
+        assertThat(sql).matches("(DROP|TRUNCATE) TABLE \\w+");
+        try (Folder folder = destination.folderOf(dataset)) {
+            folder.delete(folder.storage().list(sql.substring(sql.lastIndexOf(' ') + 1) + "/").stream()
+                    .map(StoredFile::key)
+                    .toList());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The steps are each write of the manifest and each move of a file, up to the second write, which commits. */
@@ -155,7 +173,8 @@ record FilesUnderTest(String url, Filesystem destination) implements Engine {
     void assertTidy(String dataset) throws IOException {
         try (Folder folder = destination.folderOf(dataset)) {
             Manifest manifest = Edition.read(folder.storage()).manifest();
-            Set<String> expected = manifest.keys();
+            Set<String> expected = Manifest.of(manifest.loads(), FileBookkeeping.existing(folder.storage(), manifest))
+                    .keys();
             manifest.loads().forEach(load -> expected.add(FileNames.receipt(load)));
             assertThat(keys(dataset))
                     .filteredOn(key -> !Set.of(FileNames.MANIFEST, FileNames.LOCK, FileNames.INIT)

@@ -90,10 +90,18 @@ record SnowflakeUnderTest(String url) implements Engine {
         return false;
     }
 
-    /** Snowflake cannot retype a column. {@link SnowflakeTest} makes the changes that it can. */
+    /** Snowflake cannot retype a column, so its owner drops it and adds another. */
     @Override
-    public boolean takesChangesByHand() {
-        return false;
+    public void execute(String dataset, String sql) throws SQLException {
+        String steps = sql.replaceFirst("(.*) ALTER COLUMN (\\w+) SET DATA TYPE", "$1 DROP COLUMN $2;$1 ADD COLUMN $2");
+        for (String step : steps.split(";", -1)) {
+            Engine.super.execute(dataset, step);
+        }
+    }
+
+    @Override
+    public String spelled(String sql) {
+        return sql.replace(" bigint", " NUMBER(38,0)").replace(" integer", " NUMBER(38,0)");
     }
 
     private SnowflakeLoadDialect dialect(String dataset) {

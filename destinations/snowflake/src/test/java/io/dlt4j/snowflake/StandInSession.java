@@ -30,7 +30,7 @@ final class StandInSession {
     private static final String NAME = "(?:\\w+|\"(?:[^\"]|\"\")*+\")";
     private static final String PATH = NAME + "(?:\\." + NAME + ")*";
     private static final Pattern QUERY = form("(?:\\s|\\(|/\\*.*?\\*/)*(?:SELECT|WITH)\\b.*");
-    private static final Pattern DML = form("(INSERT INTO|UPDATE|DELETE FROM) (P)(?:\\s.*)?");
+    private static final Pattern DML = form("(INSERT INTO|UPDATE|DELETE FROM|TRUNCATE TABLE) (P)(?:\\s.*)?");
     private static final Pattern DDL = form(
             "CREATE SCHEMA (?:IF NOT EXISTS )?P|CREATE (?:TEMPORARY )?TABLE (?:IF NOT EXISTS )?P (?:\\(|AS\\s).*|CREATE VIEW P AS\\s.*"
                     + "|DROP (?:TABLE|VIEW) (?:IF EXISTS )?P|ALTER TABLE P (?:DROP COLUMN P|RENAME (?:COLUMN P )?TO P|ALTER COLUMN P (?:SET|DROP) NOT NULL)");

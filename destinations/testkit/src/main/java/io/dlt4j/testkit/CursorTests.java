@@ -2,7 +2,6 @@ package io.dlt4j.testkit;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException.Kind;
@@ -48,19 +47,19 @@ abstract class CursorTests extends Topic {
 
     @Test
     void everyRowArrivesOnceTheValueThatWasRefusedIsAccepted() {
-        assumeTrue(engine.takesChangesByHand());
         dataset.run(items("{'seq':1,'name':'a'}").incremental("seq"));
-        dataset.execute("ALTER TABLE items ALTER COLUMN name SET NOT NULL");
-        assertRefused(Kind.DESTINATION_FAILED, () -> dataset.run(sequence(2, 3)));
 
-        dataset.execute("ALTER TABLE items ALTER COLUMN name DROP NOT NULL");
-        dataset.run(sequence(2, 3));
-        assertThat(stored()).containsExactly("1", "2", "3");
+        afterAltering("ALTER TABLE items ALTER COLUMN name SET NOT NULL", () -> {
+            assertRefused(Kind.DESTINATION_FAILED, () -> dataset.run(sequence(2, 3)));
+
+            dataset.execute("ALTER TABLE items ALTER COLUMN name DROP NOT NULL");
+            dataset.run(sequence(2, 3));
+            assertThat(stored()).containsExactly("1", "2", "3");
+        });
     }
 
     @Test
     void aCursorThatIsAheadOfADroppedTableIsReported() {
-        assumeTrue(engine.takesChangesByHand());
         dataset.run(sequence(1));
         dataset.execute("DROP TABLE items");
 
@@ -70,7 +69,6 @@ abstract class CursorTests extends Topic {
 
     @Test
     void theCursorOutlivesTheHistoryOfLoads() {
-        assumeTrue(engine.takesChangesByHand());
         dataset.run(sequence(1));
         dataset.execute("TRUNCATE TABLE _dlt_loads");
 

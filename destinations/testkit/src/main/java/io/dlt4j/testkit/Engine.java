@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalTime;
 import java.util.Locale;
 import java.util.Map;
@@ -102,8 +103,16 @@ public interface Engine {
         return true;
     }
 
-    /** Whether {@code ALTER TABLE} and {@code DROP TABLE} on a connection reach the dataset. */
-    default boolean takesChangesByHand() {
+    /** Changes the dataset as its owner would by hand, to the effect of one of the kit's statements. */
+    default void execute(String dataset, String sql) throws SQLException {
+        try (Connection connection = connect(dataset);
+                Statement statement = connection.createStatement()) {
+            statement.execute(spelled(sql));
+        }
+    }
+
+    /** Whether a table's columns can be changed by hand. If not, the dataset API must refuse {@code ALTER TABLE}. */
+    default boolean altersTables() {
         return true;
     }
 }

@@ -2,7 +2,6 @@ package io.dlt4j.testkit;
 
 import static io.dlt4j.testkit.TestDataset.json;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
@@ -31,15 +30,15 @@ abstract class LoadingTests extends Topic {
 
     @Test
     void aReplaceThatTheDestinationRejectsKeepsTheOldRows() {
-        assumeTrue(engine.takesChangesByHand());
         dataset.run(items("{'id':1,'name':'a'}").replace());
-        dataset.execute("ALTER TABLE items ALTER COLUMN name SET NOT NULL");
 
-        assertRefused(
-                        Kind.DESTINATION_FAILED,
-                        () -> dataset.run(
-                                items("{'id':2,'name':'b'}", "{'id':3}").replace()))
-                .hasMessageContainingAll("items", "name", "Mend the record");
+        afterAltering("ALTER TABLE items ALTER COLUMN name SET NOT NULL", () -> {
+            assertRefused(
+                            Kind.DESTINATION_FAILED,
+                            () -> dataset.run(
+                                    items("{'id':2,'name':'b'}", "{'id':3}").replace()))
+                    .hasMessageContainingAll("items", "name", "Mend the record");
+        });
     }
 
     @Test
@@ -123,7 +122,6 @@ abstract class LoadingTests extends Topic {
 
     @Test
     void aReplaceRecreatesATableThatWasDroppedByHand() {
-        assumeTrue(engine.takesChangesByHand());
         dataset.run(items("{'id':1,'tags':['a']}").replace());
         dataset.execute("DROP TABLE items");
 
@@ -133,26 +131,26 @@ abstract class LoadingTests extends Topic {
 
     @Test
     void aColumnThatWasRetypedByHandIsRefusedUntilARefresh() {
-        assumeTrue(engine.takesChangesByHand());
         dataset.run(items("{'price':1.0}"));
-        dataset.execute("ALTER TABLE items ALTER COLUMN price SET DATA TYPE bigint");
 
-        assertRefused(Kind.DESTINATION_FAILED, () -> dataset.run(items("{'price':1.5}")))
-                .hasMessageContaining("items.price");
-        dataset.pipeline().refresh(items("{'price':1.5}"));
-        assertThat(dataset.query("SELECT price FROM items")).containsExactly("1.5");
+        afterAltering("ALTER TABLE items ALTER COLUMN price SET DATA TYPE bigint", () -> {
+            assertRefused(Kind.DESTINATION_FAILED, () -> dataset.run(items("{'price':1.5}")))
+                    .hasMessageContaining("items.price");
+            dataset.pipeline().refresh(items("{'price':1.5}"));
+            assertThat(dataset.query("SELECT price FROM items")).containsExactly("1.5");
+        });
     }
 
     @Test
     void aColumnThatWasAddedByHandIsLeftAlone() {
-        assumeTrue(engine.takesChangesByHand());
         dataset.run(items("{'id':1}").merge("id"));
-        dataset.execute("ALTER TABLE items ADD COLUMN mine integer DEFAULT 7");
 
-        dataset.run(items("{'id':2,'name':'b'}").merge("id"));
-        dataset.run(items("{'id':3,'name':'c'}"));
-        assertThat(dataset.query("SELECT id, name, mine FROM items ORDER BY id"))
-                .containsExactly("1 null 7", "2 b 7", "3 c 7");
+        afterAltering("ALTER TABLE items ADD COLUMN mine integer DEFAULT 7", () -> {
+            dataset.run(items("{'id':2,'name':'b'}").merge("id"));
+            dataset.run(items("{'id':3,'name':'c'}"));
+            assertThat(dataset.query("SELECT id, name, mine FROM items ORDER BY id"))
+                    .containsExactly("1 null 7", "2 b 7", "3 c 7");
+        });
     }
 
     @Test

@@ -84,11 +84,11 @@ public final class TestDataset {
     }
 
     public void execute(String sql) {
-        connected(connection -> {
-            try (Statement statement = connection.createStatement()) {
-                return statement.execute(engine.spelled(sql));
-            }
-        });
+        try {
+            engine.execute(name, sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** The data tables with dlt's word for the type of each data column. */

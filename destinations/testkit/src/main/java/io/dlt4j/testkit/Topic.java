@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
 import io.dlt4j.Resource;
+import io.dlt4j.dataset.Dataset;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -48,6 +49,19 @@ abstract class Topic {
                         e -> assertThat(e.kind()).as(e.getMessage()).isEqualTo(kind));
         assertThat(dataset.snapshot()).isEqualTo(before);
         return failure;
+    }
+
+    /** Alters a table and checks what follows or, where no table can be altered, that the attempt is refused. */
+    final void afterAltering(String sql, Runnable check) {
+        if (engine.altersTables()) {
+            dataset.execute(sql);
+            check.run();
+        } else {
+            try (Dataset changed = Dataset.of(dataset.pipeline())) {
+                assertRefused(
+                        DltException.Kind.INVALID_QUERY, () -> changed.sql().execute(sql));
+            }
+        }
     }
 
     /** Keeps a connection open until the test ends, which spares an embedded engine from starting for each call. */
