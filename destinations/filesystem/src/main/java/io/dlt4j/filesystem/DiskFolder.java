@@ -6,12 +6,9 @@ import io.dlt4j.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
@@ -64,16 +61,21 @@ final class DiskFolder implements Folder {
     }
 
     @Override
-    public Path local(String key) {
-        return Path.of(storage.locate(key));
+    public Path local(String key) throws IOException {
+        if (storage.find(key).isEmpty()) {
+            throw new MissingFileException(storage, key);
+        }
+        return path.resolve(key);
     }
 
     /** A table's folder goes with its last file, as it does in S3. */
     @Override
     public void delete(Collection<String> keys) throws IOException {
         storage.delete(keys);
-        for (Path table :
-                keys.stream().map(key -> local(key).getParent()).distinct().toList()) {
+        for (Path table : keys.stream()
+                .map(key -> path.resolve(key).getParent())
+                .distinct()
+                .toList()) {
             if (Files.isDirectory(table, LinkOption.NOFOLLOW_LINKS) && FileUtils.isEmptyDirectory(table.toFile())) {
                 Files.delete(table);
             }
@@ -82,17 +84,12 @@ final class DiskFolder implements Folder {
 
     @Override
     public DltException explain(String action, IOException failure) {
-        if (failure instanceof NoSuchFileException) {
-            return Folder.missing(String.valueOf(failure.getMessage()), failure);
+        if (failure instanceof MissingFileException gone) {
+            return gone.explained();
         }
-        String reason = failure instanceof AccessDeniedException
-                ? "permission is denied for " + failure.getMessage()
-                : failure instanceof FileAlreadyExistsException
-                        ? failure.getMessage() + " is a file"
-                        : failure.getMessage();
         return new DltException(
                 DltException.Kind.DESTINATION_FAILED,
-                "Cannot " + action + " in " + path + ": " + reason + ".",
+                "Cannot " + action + " in " + path + ": " + Folder.reason(failure) + ".",
                 "Check that the path leads to a folder that can be written to, and that the disk has room.",
                 failure);
     }

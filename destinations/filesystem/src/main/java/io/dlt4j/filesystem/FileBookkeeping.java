@@ -116,24 +116,22 @@ sealed class FileBookkeeping implements Bookkeeping permits FileTransaction {
         folder.close();
     }
 
-    /** The manifest's tables, less those that were dropped by hand: by deleting all their files. */
     final Map<String, Manifest.Table> existing() {
         if (existing == null) {
-            existing = attempt(folder, READ, this::findExisting);
+            existing = attempt(folder, READ, () -> existing(folder.storage(), manifest));
         }
         return existing;
     }
 
-    private Map<String, Manifest.Table> findExisting() throws IOException {
-        Set<String> present =
-                folder.storage().list("").stream().map(StoredFile::key).collect(Collectors.toSet());
+    /** The manifest's tables, less those that were dropped by hand: by deleting all their files. */
+    static Map<String, Manifest.Table> existing(Storage storage, Manifest manifest) throws IOException {
+        Set<String> present = storage.list("").stream().map(StoredFile::key).collect(Collectors.toSet());
         Map<String, Manifest.Table> tables = new TreeMap<>(manifest.tables());
         boolean anyGone = tables.values()
                 .removeIf(table -> !table.files().isEmpty()
                         && table.files().stream().noneMatch(file -> present.contains(file.key())));
         // Without the lock, it may be a load that has just replaced them.
-        boolean replaced =
-                anyGone && !Edition.read(folder.storage()).manifest().loads().equals(manifest.loads());
+        boolean replaced = anyGone && !Edition.read(storage).manifest().loads().equals(manifest.loads());
         return replaced ? manifest.tables() : tables;
     }
 
@@ -158,7 +156,7 @@ sealed class FileBookkeeping implements Bookkeeping permits FileTransaction {
     }
 
     private static JsonNode row(Storage storage, String key) throws IOException {
-        try (InputStream bytes = storage.open(key)) {
+        try (InputStream bytes = Folder.open(storage, key)) {
             return ROWS.readValue(bytes, ObjectNode.class);
         } catch (JacksonException e) {
             throw new DltException(

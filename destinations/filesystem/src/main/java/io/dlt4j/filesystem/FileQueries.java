@@ -14,7 +14,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -119,10 +118,14 @@ final class FileQueries implements QueryDriver {
 
     @Override
     public DltException explain(Exception failure) {
-        return Scans.isMissingFile(failure)
-                ? Folder.missing(
-                        String.valueOf(failure.getMessage()).lines().findFirst().orElse(""), failure)
-                : duckDb.explain(failure);
+        synchronized (views) {
+            return views.values().stream()
+                    .flatMap(each -> each.values().stream())
+                    .flatMap(shown -> shown.missing(failure).stream())
+                    .findAny()
+                    .map(MissingFileException::explained)
+                    .orElseGet(() -> duckDb.explain(failure));
+        }
     }
 
     @Override
@@ -181,8 +184,10 @@ final class FileQueries implements QueryDriver {
     /** Threads take turns, or one with an older manifest would drop the copies that another has just made. */
     private synchronized Manifest latest(String name) {
         Folder folder = folder(name);
-        Manifest manifest = FileBookkeeping.attempt(folder, "read the dataset", () -> Edition.read(folder.storage()))
-                .manifest();
+        Manifest manifest = FileBookkeeping.attempt(folder, "read the dataset", () -> {
+            Manifest stored = Edition.read(folder.storage()).manifest();
+            return Manifest.of(stored.loads(), FileBookkeeping.existing(folder.storage(), stored));
+        });
         folder.keepOnly(manifest.keys());
         return manifest;
     }
@@ -192,7 +197,7 @@ final class FileQueries implements QueryDriver {
     }
 
     private Map<String, Views> views(Connection connection) {
-        return views.computeIfAbsent(connection, absent -> new HashMap<>());
+        return views.computeIfAbsent(connection, absent -> new ConcurrentHashMap<>());
     }
 
     private Folder folder(String name) {

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
 /**
@@ -33,8 +33,8 @@ import org.apache.commons.io.IOUtils;
  * </ol>
  *
  * <p>A writer that finds an announcement writes a manifest that abandons it. From then on that load cannot commit, even
- * if its process lives or its request is still on the way, and only then are its files deleted. So nothing is ever
- * deleted for its name, its age, or the belief that its writer is dead.
+ * if its process lives or its request is still on the way, and only then are its files deleted, by every writer
+ * from then on. So nothing is ever deleted for its name, its age, or the belief that its writer is dead.
  */
 final class FileTransaction extends FileBookkeeping implements Transaction {
     private static final String INIT = "{\"initial_version\":2,\"current_version\":2}";
@@ -107,7 +107,7 @@ final class FileTransaction extends FileBookkeeping implements Transaction {
                 lock;
                 engine) {
             if (announced.isPresent()) {
-                Uninterrupted.run(() -> conclude(announced.get()));
+                Uninterrupted.run(() -> settle(folder, announced.get()::equals));
             }
         } catch (IOException e) {
             throw folder.explain("clear up after the load", e).stating("The next load will do it.");
@@ -147,17 +147,12 @@ final class FileTransaction extends FileBookkeeping implements Transaction {
         }
     }
 
-    /** A writer that was overtaken may have stored files after the other had deleted them, so it deletes its own too. */
-    private void conclude(Manifest.Pending pending) throws IOException {
-        Set<String> kept = settle(folder, pending::equals).manifest().keys();
-        folder.delete(pending.keys().stream().filter(key -> !kept.contains(key)).toList());
-    }
-
     /** Makes the folder agree with its manifest. Each step can be repeated, by anyone. */
     private static Edition settle(Folder folder, Predicate<Manifest.Pending> unwanted) throws IOException {
         Edition edition = abandon(folder.storage(), unwanted);
         Manifest manifest = edition.manifest();
-        folder.delete(manifest.obsolete());
+        folder.delete(Stream.concat(manifest.obsolete().stream(), manifest.abandoned().stream())
+                .toList());
         if (edition.tag().isPresent() && !manifest.loads().isEmpty()) {
             StoredLoad last = manifest.loads().get(manifest.loads().size() - 1);
             if (folder.storage().find(FileNames.receipt(last)).isEmpty()) {

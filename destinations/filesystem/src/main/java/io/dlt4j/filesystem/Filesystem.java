@@ -47,7 +47,7 @@ public final class Filesystem implements Queryable {
         String root = S3Url.parse(url).toString().replaceFirst("/+$", "");
         return new Filesystem(
                 root + settings.endpoint().map(endpoint -> " on " + endpoint).orElse(""),
-                name -> new S3Folder(Storage.onS3(root + "/" + name, settings)),
+                name -> new S3Folder(Storage.onS3(root + "/" + name, settings), S3Folder.LEASE),
                 FileFormat.PARQUET,
                 true);
     }

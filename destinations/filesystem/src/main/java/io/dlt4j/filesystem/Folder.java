@@ -4,6 +4,11 @@ import io.dlt4j.DltException;
 import io.dlt4j.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Set;
@@ -21,7 +26,11 @@ interface Folder extends AutoCloseable {
     /** A new local path, for the lock's holder to write and then {@linkplain Storage#move move}. Nothing stays there. */
     Path stage() throws IOException;
 
-    /** A file where DuckDB can read it. */
+    /**
+     * A file of the manifest, where DuckDB can read it.
+     *
+     * @throws MissingFileException if it is gone
+     */
     Path local(String key) throws IOException;
 
     /** Lets go of any {@link #local} copies but these. */
@@ -37,13 +46,25 @@ interface Folder extends AutoCloseable {
     @Override
     void close();
 
-    /** The failure of a file that the manifest lists. */
-    static DltException missing(String detail, Exception failure) {
-        return new DltException(
-                DltException.Kind.DESTINATION_FAILED,
-                "A file of the dataset is gone: " + detail + ".",
-                "If a load has replaced it meanwhile, read again. If it was deleted by hand, restore it or replace its"
-                        + " table.",
-                failure);
+    /** The bytes of a file that the manifest lists. */
+    static InputStream open(Storage storage, String key) throws IOException {
+        try {
+            return storage.open(key);
+        } catch (NoSuchFileException e) {
+            throw new MissingFileException(storage, key);
+        }
+    }
+
+    /** The JDK gives only a path as the message of its commonest failures. */
+    static String reason(IOException failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (failure instanceof FileSystemException explained && explained.getReason() != null) {
+            return message;
+        } else if (failure instanceof NoSuchFileException) {
+            return "there is no " + message;
+        } else if (failure instanceof AccessDeniedException) {
+            return "permission is denied for " + message;
+        }
+        return failure instanceof FileAlreadyExistsException ? message + " is a file" : message;
     }
 }

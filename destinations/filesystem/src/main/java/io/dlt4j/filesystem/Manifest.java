@@ -18,7 +18,9 @@ import java.util.stream.Stream;
  * @param version rises with every write, so that a writer who read an earlier one can write no more
  * @param loads the rows of {@code _dlt_loads}, in the order of their commits
  * @param pending what a load is about to add; only a manifest that has this is followed by a commit
- * @param obsolete keys that no later manifest will list, which anyone may therefore delete
+ * @param obsolete keys that the last commit has replaced, which anyone may delete
+ * @param abandoned keys of loads that can never commit. They stay for good, since a stalled writer or a request that is
+ *     still on its way may store one at any time.
  */
 record Manifest(
         int format,
@@ -26,7 +28,8 @@ record Manifest(
         List<StoredLoad> loads,
         Map<String, Table> tables,
         Optional<Pending> pending,
-        List<String> obsolete) {
+        List<String> obsolete,
+        List<String> abandoned) {
 
     static final int FORMAT = 1;
     static final Manifest NONE = of(List.of(), Map.of());
@@ -62,7 +65,7 @@ record Manifest(
     record Pending(String loadId, List<String> keys) {}
 
     static Manifest of(List<StoredLoad> loads, Map<String, Table> tables) {
-        return new Manifest(FORMAT, 0, loads, tables, Optional.empty(), List.of());
+        return new Manifest(FORMAT, 0, loads, tables, Optional.empty(), List.of(), List.of());
     }
 
     boolean hasLoad(String loadId) {
@@ -82,7 +85,7 @@ record Manifest(
 
     /** The next manifest, once the obsolete files have been deleted. */
     Manifest announcing(Pending load) {
-        return new Manifest(FORMAT, version + 1, loads, tables, Optional.of(load), List.of());
+        return new Manifest(FORMAT, version + 1, loads, tables, Optional.of(load), List.of(), abandoned);
     }
 
     Manifest committing(StoredLoad receipt, Map<String, Table> revised) {
@@ -94,7 +97,8 @@ record Manifest(
                 Stream.concat(loads.stream(), Stream.of(receipt)).toList(),
                 new TreeMap<>(revised),
                 Optional.empty(),
-                List.copyOf(replaced));
+                List.copyOf(replaced),
+                abandoned);
     }
 
     Manifest abandoning() {
@@ -104,6 +108,8 @@ record Manifest(
                 loads,
                 tables,
                 Optional.empty(),
-                pending.orElseThrow().keys());
+                obsolete,
+                Stream.concat(abandoned.stream(), pending.orElseThrow().keys().stream())
+                        .toList());
     }
 }

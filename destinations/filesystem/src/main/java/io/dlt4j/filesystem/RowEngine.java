@@ -133,14 +133,11 @@ final class RowEngine implements AutoCloseable {
         } catch (SQLException e) {
             checkCancelled();
             String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-            throw Scans.isMissingFile(e)
-                    ? Folder.missing(reason, e)
-                    : new DltException(
-                            DltException.Kind.DESTINATION_FAILED,
-                            "Cannot work through the files in "
-                                    + folder.storage().locate("") + ": " + reason,
-                            "If a file was damaged, restore it or replace its table.",
-                            e);
+            throw new DltException(
+                    DltException.Kind.DESTINATION_FAILED,
+                    "Cannot work through the files in " + folder.storage().locate("") + ": " + reason,
+                    "If a file was damaged, restore it or replace its table.",
+                    e);
         }
     }
 }

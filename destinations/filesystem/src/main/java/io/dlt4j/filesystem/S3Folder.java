@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -20,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A dataset in S3. Files pass through a temporary folder both ways, so DuckDB never reaches for the network. */
 final class S3Folder implements Folder {
-    private static final Duration LEASE = Duration.ofSeconds(30);
+    static final Duration LEASE = Duration.ofSeconds(30);
 
     private final Storage storage;
+    private final Duration lease;
     private final Map<String, Path> copies = new HashMap<>();
     private @Nullable Path temporary;
 
-    S3Folder(Storage storage) {
+    S3Folder(Storage storage, Duration lease) {
         this.storage = storage;
+        this.lease = lease;
     }
 
     @Override
@@ -37,7 +38,7 @@ final class S3Folder implements Folder {
 
     @Override
     public Closeable lock() throws IOException {
-        return Lease.acquire(storage, LEASE);
+        return Lease.acquire(storage, lease);
     }
 
     @Override
@@ -54,7 +55,7 @@ final class S3Folder implements Folder {
         Path copy = copies.get(key);
         if (copy == null) {
             copy = stage();
-            try (InputStream bytes = storage.open(key)) {
+            try (InputStream bytes = Folder.open(storage, key)) {
                 Files.copy(bytes, copy);
             }
             copies.put(key, copy);
@@ -71,18 +72,18 @@ final class S3Folder implements Folder {
 
     @Override
     public DltException explain(String action, IOException failure) {
-        if (failure instanceof NoSuchFileException gone) {
-            return Folder.missing(gone.getFile(), failure);
+        if (failure instanceof MissingFileException gone) {
+            return gone.explained();
         }
         boolean refused = failure instanceof AccessDeniedException;
         return new DltException(
                 DltException.Kind.DESTINATION_FAILED,
                 refused ? DltException.Outcome.TERMINAL : DltException.Outcome.RETRYABLE,
-                "Cannot " + action + ": " + failure.getMessage() + ".",
+                "Cannot " + action + ": " + Folder.reason(failure) + ".",
                 refused
                         ? "Check the bucket's name and destination.filesystem.credentials. A load needs the rights to"
                                 + " list, get, put and delete objects."
-                        : "Check the endpoint and the network, and that the temporary folder has room.",
+                        : "Check the endpoint and the network, and that the temporary folder exists and has room.",
                 failure);
     }
 

@@ -31,16 +31,16 @@ import java.util.zip.GZIPInputStream;
 
 /** DuckDB's SQL for the rows of a table's files. It is told every name and type, and guesses nothing. */
 final class Scans {
-    private static final Pattern MISSING_FILE = Pattern.compile("No files found that match|No such file");
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
     private static final int SHORTEST_LINE_LIMIT = 1 << 20;
 
     /**
      * Files that one call can read: a CSV file is read by the places of its header's columns.
      *
-     * @param dltCsv whether they are Python dlt's CSV, which has {@code ""} for NULL, and bytes as the text they spell
+     * @param dlt whether they are Python dlt's. Its CSV has {@code ""} for NULL, and bytes as the text they spell. Its
+     *     JSON Lines have a document in place, not in a string.
      */
-    private record Group(Encoding encoding, List<String> header, boolean dltCsv) {}
+    private record Group(Encoding encoding, List<String> header, boolean dlt) {}
 
     private Scans() {}
 
@@ -51,9 +51,8 @@ final class Scans {
         for (DataFile file : table.files()) {
             Path path = folder.local(file.key());
             Encoding encoding = Encoding.of(file.key()).orElseThrow();
-            Group group = encoding.format() == FileFormat.CSV
-                    ? new Group(encoding, header(path, encoding), file.writtenByDlt())
-                    : new Group(encoding, List.of(), false);
+            List<String> header = encoding.format() == FileFormat.CSV ? header(path, encoding) : List.of();
+            Group group = new Group(encoding, header, file.writtenByDlt());
             groups.computeIfAbsent(group, absent -> new ArrayList<>())
                     .add(literal(WILDCARD.matcher(path.toString()).replaceAll("[$0]")));
             lineLimit = Math.max(lineLimit, file.longestLine() + Short.MAX_VALUE);
@@ -92,10 +91,6 @@ final class Scans {
         return "CAST(" + value + " AS " + DIALECT.type(type) + ")";
     }
 
-    static boolean isMissingFile(Exception failure) {
-        return MISSING_FILE.matcher(String.valueOf(failure.getMessage())).find();
-    }
-
     private static String select(List<Column> columns, Group group, List<String> paths, int lineLimit) {
         String files = "[" + String.join(", ", paths) + "], hive_partitioning = false";
         String text = files + ", compression = " + (group.encoding().gzip() ? "'gzip'" : "'uncompressed'");
@@ -103,20 +98,19 @@ final class Scans {
             case PARQUET -> "read_parquet(" + files + ", union_by_name = true)";
             case JSONL ->
                 "read_json(" + text + ", format = 'newline_delimited', records = true, maximum_object_size = "
-                        + lineLimit + ", columns = " + asText(columns.stream().map(Column::name)) + ")";
+                        + lineLimit + ", columns = " + struct(columns.stream().map(column -> field(column, group)))
+                        + ")";
             // Threads that start in the middle of a file can take a line within a value for a row.
             case CSV ->
                 "read_csv(" + text + ", auto_detect = false, header = true, delim = ',', quote = '\"', escape = '\"',"
-                        + " new_line = '\\n', allow_quoted_nulls = " + group.dltCsv()
+                        + " new_line = '\\n', allow_quoted_nulls = " + group.dlt()
                         + ", parallel = false, max_line_size = " + lineLimit
-                        + ", columns = " + asText(group.header().stream()) + ")";
+                        + ", columns = " + struct(group.header().stream().map(Scans::asText)) + ")";
         };
         boolean typed = group.encoding().format() == FileFormat.PARQUET;
         List<Column> stored = typed
                 ? columns
-                : columns.stream()
-                        .map(column -> new Column(column.name(), DataType.TEXT))
-                        .toList();
+                : columns.stream().map(column -> field(column, group)).toList();
         return "SELECT "
                 + list(
                         columns,
@@ -126,7 +120,7 @@ final class Scans {
 
     private static String parse(Column column, Group group) {
         String text = DIALECT.quote(column.name());
-        String toBytes = group.dltCsv() ? "encode" : "from_base64";
+        String toBytes = group.dlt() && group.encoding().format() == FileFormat.CSV ? "encode" : "from_base64";
         return column.type().equals(DataType.BINARY) ? toBytes + "(" + text + ")" : cast(text, column.type());
     }
 
@@ -136,8 +130,19 @@ final class Scans {
                 .collect(joining(", "));
     }
 
-    private static String asText(Stream<String> names) {
-        return names.map(name -> literal(name) + ": 'VARCHAR'").collect(joining(", ", "{", "}"));
+    /** A column as a text file has it. */
+    private static Column field(Column column, Group group) {
+        boolean inPlace = group.dlt() && group.encoding().format() == FileFormat.JSONL;
+        return inPlace && column.type().equals(DataType.JSON) ? column : asText(column.name());
+    }
+
+    private static Column asText(String name) {
+        return new Column(name, DataType.TEXT);
+    }
+
+    private static String struct(Stream<Column> fields) {
+        return fields.map(field -> literal(field.name()) + ": " + literal(DIALECT.type(field.type())))
+                .collect(joining(", ", "{", "}"));
     }
 
     private static List<String> header(Path file, Encoding encoding) throws IOException {

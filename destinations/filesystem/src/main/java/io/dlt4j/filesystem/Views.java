@@ -7,19 +7,26 @@ import io.dlt4j.expression.Sql;
 import io.dlt4j.schema.Layout;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /**
  * The tables of one manifest, as views in one database. A view has its columns at once, but its files only when a query
- * names it, so that no other table is fetched. Until then, reading it is an error. For one thread.
+ * names it, so that no other table is fetched. Until then, reading it is an error. For one thread, but for
+ * {@link #missing}.
  */
 final class Views {
+    private static final Pattern ABSENCE = Pattern.compile("No files found that match|No such file");
+
     private final Folder folder;
     private final DuckDbLoadDialect names;
-    private final Set<String> attached = new HashSet<>();
+
+    /** For each attached table, the keys of its files by their local names. */
+    private final Map<String, Map<String, String>> attached = new ConcurrentHashMap<>();
+
     private Manifest manifest = Manifest.NONE;
 
     Views(Folder folder, String dataset) {
@@ -41,6 +48,7 @@ final class Views {
         for (String name : manifest.tables().keySet()) {
             if (!next.tables().containsKey(name)) {
                 session.execute("DROP VIEW IF EXISTS " + names.table(name));
+                attached.remove(name);
             }
         }
         for (Map.Entry<String, Manifest.Table> table : next.tables().entrySet()) {
@@ -62,16 +70,32 @@ final class Views {
     void attach(Sql query, SqlSession session) throws SQLException, IOException {
         for (Map.Entry<String, Manifest.Table> table : manifest.tables().entrySet()) {
             String name = table.getKey();
-            if (!attached.contains(name) && mentions(query, name)) {
+            if (!attached.containsKey(name) && mentions(query, name)) {
                 boolean inManifest = name.equals(Layout.LOADS.name())
                         && table.getValue().files().isEmpty();
                 define(
                         name,
                         inManifest ? Scans.receipts(manifest.loads()) : Scans.select(folder, table.getValue()),
                         session);
-                attached.add(name);
+                Map<String, String> keys = new HashMap<>();
+                for (Manifest.DataFile file : table.getValue().files()) {
+                    keys.put(folder.local(file.key()).getFileName().toString(), file.key());
+                }
+                attached.put(name, keys);
             }
         }
+    }
+
+    /** The attached file that a failure of DuckDB's is the absence of. A query may name files of its own, too. */
+    Optional<MissingFileException> missing(Exception failure) {
+        String message = String.valueOf(failure.getMessage());
+        return !ABSENCE.matcher(message).find()
+                ? Optional.empty()
+                : attached.values().stream()
+                        .flatMap(files -> files.entrySet().stream())
+                        .filter(file -> message.contains(file.getKey()))
+                        .findAny()
+                        .map(file -> new MissingFileException(folder.storage(), file.getValue()));
     }
 
     static boolean mentions(Sql query, String name) {

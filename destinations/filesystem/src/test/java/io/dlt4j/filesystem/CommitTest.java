@@ -87,6 +87,27 @@ class CommitTest extends Lake {
     }
 
     @Test
+    void aFileThatAStalledWriterStoresAfterOtherLoadsIsClearedUpByTheNext() throws IOException {
+        Pipeline other =
+                into(files.destination()).workFolder(folder.resolve("other")).build();
+        Pipeline stalled = over((number, request) -> {
+            if (number == 2) {
+                other.run(items("{'id':2}").replace());
+            } else if (number > 2) {
+                throw new IOException("The network is down");
+            }
+            return request.call();
+        });
+        assertThatThrownBy(() -> stalled.run(items("{'id':1}").replace())).isInstanceOf(DltException.class);
+        assertThat(keys("items")).hasSize(2);
+
+        other.run(items("{'id':3}"));
+
+        assertThat(query("SELECT id FROM items ORDER BY id")).containsExactly("2", "3");
+        files.assertTidy("raw");
+    }
+
+    @Test
     void aCommitWhoseAnswerIsLostIsFoundToHaveHappened() throws IOException {
         over((number, request) -> {
                     Object answer = request.call();

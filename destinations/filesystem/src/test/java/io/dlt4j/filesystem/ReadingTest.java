@@ -90,6 +90,28 @@ class ReadingTest extends Lake {
         assertThatThrownBy(() -> query("SELECT sum(id) FROM items")).hasMessageContaining("is gone");
     }
 
+    @Test
+    void aMissingFileThatTheQueryNamesIsNoFileOfTheDataset() {
+        run(items("{'id':1}"));
+
+        assertThatThrownBy(() -> query("FROM items, read_csv('" + raw.resolve("absent.csv") + "')"))
+                .hasMessageContaining("absent.csv")
+                .hasMessageNotContaining("is gone");
+    }
+
+    @Test
+    void aTableWhoseFolderWasDeletedIsNoLongerListed() {
+        run(items("{'id':1}"), TestDataset.json("users", "{'id':2}"));
+        try (Dataset dataset = Dataset.of(files.destination(), "raw")) {
+            assertThat(dataset.table("items").count()).isEqualTo(1);
+
+            files.execute("raw", "DROP TABLE items");
+
+            assertThat(dataset.tables()).containsExactly("users");
+            assertThatThrownBy(() -> dataset.query("FROM items").count()).hasMessageContaining("does not exist");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aQueryDuringReplacesSeesOneLoadOrFailsClearly(boolean onS3) throws Exception {
@@ -162,6 +184,23 @@ class ReadingTest extends Lake {
     }
 
     @Test
+    void readsEachKindOfDocumentAsPythonDltSpellsItInJsonLines() throws IOException {
+        describeAsDlt("""
+                "id": {"data_type": "bigint"}, "doc": {"data_type": "json"}""");
+        write("items/1700000000.1.0000000001.jsonl", """
+                {"id":1,"doc":"word"}
+                {"id":2,"doc":"12"}
+                {"id":3,"doc":12}
+                {"id":4,"doc":[0.30000000000000004,123456789012345678901234567890]}
+                {"id":5,"doc":null}
+                """);
+
+        assertThat(query("SELECT coalesce(doc::VARCHAR, 'none') FROM items ORDER BY id"))
+                .containsExactly(
+                        "\"word\"", "\"12\"", "12", "[0.30000000000000004,123456789012345678901234567890]", "none");
+    }
+
+    @Test
     void readsNullsAndBytesAsPythonDltSpellsThemInCsv() throws IOException {
         describeAsDlt("""
                 "n": {"data_type": "bigint"}, "name": {"data_type": "text"}, "bytes": {"data_type": "binary"}""");
@@ -180,6 +219,7 @@ class ReadingTest extends Lake {
         write("items/1.5.a.csv", "\"n\"\n1.50\n");
         write(FileNames.MANIFEST, """
                 {"format": 1, "version": 3, "pending": {"loadId": "2.5", "keys": ["items/2.5.b.csv"]}, "obsolete": [],
+                 "abandoned": [],
                  "loads": [{"loadId": "1.5", "schemaName": "shop", "insertedAt": "2025-01-01T00:00:00Z", "schemaVersionHash": ""}],
                  "tables": {"items": {
                    "columns": [{"name": "n", "type": {"kind": "DECIMAL", "precision": 5, "scale": 2, "zoned": false}}],

@@ -2,6 +2,7 @@ package io.dlt4j.filesystem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchIOException;
 
 import io.dlt4j.DltException;
 import io.dlt4j.config.Configuration;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -62,6 +64,16 @@ class S3Test extends Lake {
                 Filesystem.s3("s3://absent/lake", FilesUnderTest.s3()),
                 DltException.Outcome.TERMINAL,
                 "no bucket absent");
+    }
+
+    @Test
+    void aMissingTemporaryFolderIsNoFileOfTheDataset() {
+        try (Folder bucket = Filesystem.s3(url, FilesUnderTest.s3()).folderOf("raw")) {
+            IOException failure = catchIOException(() -> Files.createTempDirectory(folder.resolve("absent"), ""));
+
+            assertThat(bucket.explain("write the table items", failure))
+                    .hasMessageContainingAll("there is no " + folder.resolve("absent"), "temporary folder");
+        }
     }
 
     @Test
