@@ -37,6 +37,17 @@ class FileOptionsTest extends CommandTest {
     }
 
     @Test
+    void anOptionOfAnotherFormatIsRefused() throws Exception {
+        write("t.json", "[{\"a\": 1}]");
+        write("t.csv", "a\n1\n");
+        write("p.yaml", "pipeline: p\nresources: [{table: t, files: {path: t.json, all_text: true}}]");
+
+        assertThat(dlt4j("load", "t.json", "--encoding", "latin1").failed(2)).contains("encoding", "t.json", "is json");
+        assertThat(dlt4j("load", "t.csv", "--sheet", "One").failed(2)).contains("sheet", "t.csv", "is csv");
+        assertThat(dlt4j("run", "p.yaml").failed(2)).contains("all_text", "t.json");
+    }
+
+    @Test
     void aWrongValueNamesItsFlag() {
         assertThat(dlt4j("load", "t.csv", "--encoding", "utf-9").failed(2)).contains("--encoding", "UTF-8");
         assertThat(dlt4j("load", "t.csv", "--separator", ";;").failed(2)).contains("--separator", "one character");

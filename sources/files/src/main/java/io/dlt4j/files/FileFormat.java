@@ -31,6 +31,15 @@ public enum FileFormat {
                 .findFirst();
     }
 
+    /** Whether one of the table options has a meaning for it. */
+    boolean takes(String option) {
+        return switch (this) {
+            case CSV -> !option.equals("sheet");
+            case EXCEL -> !List.of("separator", "quote", "encoding").contains(option);
+            case JSON, PARQUET, ARROW -> false;
+        };
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

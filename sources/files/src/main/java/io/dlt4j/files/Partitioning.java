@@ -59,6 +59,15 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
                             + known.format() + ".",
                     "Leave the path out: it is for JSON.");
         }
+        for (String option : options.tables().given()) {
+            if (!known.format().takes(option)) {
+                throw new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "The option " + option + " does not apply to " + file.label() + ", which is " + known.format()
+                                + ".",
+                        "Leave it out, or load the files that it is meant for by themselves.");
+            }
+        }
         return known;
     }
 

@@ -1,10 +1,13 @@
 package io.dlt4j.files.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
 
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * How to read CSV and Excel files. What is not set is taken from the files; where they leave a doubt, the run fails and
@@ -45,6 +48,27 @@ public final class TableOptions {
 
     public static Builder builder() {
         return new Builder();
+    }
+
+    /** The options that are set, by their names in a pipeline file. */
+    public List<String> given() {
+        return Stream.of(
+                        entry("separator", separator.isPresent()),
+                        entry("quote", !quote.equals(DEFAULT.quote)),
+                        entry("encoding", !encoding.equals(DEFAULT.encoding)),
+                        entry("sheet", sheet.isPresent()),
+                        entry("header_line", headerLine.isPresent()),
+                        entry("data_line", dataLine.isPresent()),
+                        entry("footer_rows", footerRows.isPresent()),
+                        entry("column_names", !columnNames.isEmpty()),
+                        entry("text_columns", !textColumns.isEmpty()),
+                        entry("all_text", allText),
+                        entry("decimal_mark", decimalMark.isPresent()),
+                        entry("date_order", dateOrder.isPresent()),
+                        entry("first_year", firstYear.isPresent()))
+                .filter(Map.Entry::getValue)
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** Collects options. A wrong one is an {@link IllegalArgumentException}. For one thread. */
