@@ -2,17 +2,23 @@ package io.dlt4j.config;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
+import io.dlt4j.internal.Json;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.BooleanUtils;
 
 /**
  * Settings under dlt's key names, such as {@code destination.postgres.credentials}. The first of these that has a key
@@ -82,6 +88,30 @@ public final class Configuration {
         return find(key).orElseThrow(() -> missing(key));
     }
 
+    /** A setting that is on or off. It takes true, yes, on and 1, and their opposites, and refuses anything else. */
+    public Optional<Boolean> findBoolean(String key) {
+        return find(key)
+                .map(text -> Optional.ofNullable(BooleanUtils.toBooleanObject(text.strip()))
+                        .orElseThrow(() -> invalid(key, "is neither true nor false.", "Write true or false.")));
+    }
+
+    /**
+     * The names and values of a table, such as a driver's options, from all places: for each name the first. A place may
+     * also give the table as a JSON object.
+     */
+    public Map<String, String> findTable(String key) {
+        Map<String, String> table = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Consumer<String> addJson = json -> members(key, json).forEach(table::putIfAbsent);
+        Optional.ofNullable(arguments.get(parts(key))).ifPresent(addJson);
+        for (ConfigProvider provider : providers) {
+            spellings(key).forEach(parts -> {
+                provider.findTable(parts).forEach(table::putIfAbsent);
+                provider.find(parts).ifPresent(addJson);
+            });
+        }
+        return table;
+    }
+
     public Optional<Secret> findSecret(String key) {
         return find(key).map(Secret::of);
     }
@@ -112,10 +142,24 @@ public final class Configuration {
         String places = providers.stream()
                 .flatMap(provider -> spellings(key).map(provider::place))
                 .collect(joining("\n  ", "\n  ", ""));
-        return new DltException(
-                DltException.Kind.INVALID_CONFIGURATION,
-                "The setting " + key + " has no value.",
-                "Set it in one of these places:" + places);
+        return invalid(key, "has no value.", "Set it in one of these places:" + places);
+    }
+
+    private static Map<String, String> members(String key, String json) {
+        try {
+            JsonNode table = Json.MAPPER.readTree(json);
+            if (table.isObject()) {
+                return TomlProvider.values(table);
+            }
+        } catch (JsonProcessingException quotesTheText) {
+            // Refused below, without the parser's words.
+        }
+        throw invalid(key, "is not a table.", "Write it as a TOML table, or in JSON as {\"name\": \"value\"}.");
+    }
+
+    /** The value is never quoted, since it may be a secret under the wrong key. */
+    private static DltException invalid(String key, String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_CONFIGURATION, "The setting " + key + " " + problem, remedy);
     }
 
     private Stream<List<String>> spellings(String key) {

@@ -1,5 +1,6 @@
 package io.dlt4j.config;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,6 +22,20 @@ final class EnvironmentProvider implements ConfigProvider {
                         && !variable.getValue().isEmpty())
                 .min(Map.Entry.comparingByKey())
                 .map(Map.Entry::getValue);
+    }
+
+    /** A name in capitals is put in lower case. Any other stays as it is, since drivers mind the case. */
+    @Override
+    public Map<String, String> findTable(List<String> key) {
+        String prefix = name(key) + "__";
+        Map<String, String> table = new HashMap<>();
+        variables.forEach((variable, value) -> {
+            if (variable.regionMatches(true, 0, prefix, 0, prefix.length()) && !value.isEmpty()) {
+                String name = variable.substring(prefix.length());
+                table.put(name.equals(name.toUpperCase(Locale.ROOT)) ? name.toLowerCase(Locale.ROOT) : name, value);
+            }
+        });
+        return table;
     }
 
     @Override

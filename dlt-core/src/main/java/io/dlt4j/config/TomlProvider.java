@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,33 @@ final class TomlProvider implements ConfigProvider {
 
     @Override
     public Optional<String> find(List<String> key) {
+        return text(at(key));
+    }
+
+    @Override
+    public Map<String, String> findTable(List<String> key) {
+        return values(at(key));
+    }
+
+    @Override
+    public String place(List<String> key) {
+        return String.join(".", key) + " in " + file + (Files.exists(file) ? "" : " (no such file)");
+    }
+
+    /** A table's values as text, under their names as they are spelled. */
+    static Map<String, String> values(JsonNode table) {
+        Map<String, String> values = new HashMap<>();
+        table.forEachEntry((name, value) -> text(value).ifPresent(text -> values.put(name, text)));
+        return values;
+    }
+
+    private static Optional<String> text(JsonNode node) {
+        return node.isArray()
+                ? Optional.of(node.toString())
+                : Optional.of(node).filter(JsonNode::isValueNode).map(JsonNode::asText);
+    }
+
+    private JsonNode at(List<String> key) {
         JsonNode node = document();
         for (String part : key) {
             node = node.propertyStream()
@@ -34,14 +62,7 @@ final class TomlProvider implements ConfigProvider {
                     .findFirst()
                     .orElse(MissingNode.getInstance());
         }
-        return node.isArray()
-                ? Optional.of(node.toString())
-                : Optional.of(node).filter(JsonNode::isValueNode).map(JsonNode::asText);
-    }
-
-    @Override
-    public String place(List<String> key) {
-        return String.join(".", key) + " in " + file + (Files.exists(file) ? "" : " (no such file)");
+        return node;
     }
 
     private synchronized JsonNode document() {

@@ -101,6 +101,37 @@ class ConfigurationTest {
     }
 
     @Test
+    void theQueryTableAddsOptionsFromEveryPlace() throws IOException {
+        write(
+                "secrets.toml",
+                "[destination.postgres.credentials]\nhost = 'db'\nquery = {sslmode = 'prefer', currentSchema = 'a&b'}");
+        String query = "DESTINATION__POSTGRES__CREDENTIALS__QUERY";
+        Configuration parts = with(Map.of(query + "__SSLMODE", "require", query, "{\"loginTimeout\": 5}"));
+
+        assertThat(DatabaseCredentials.url(parts, KEY, "postgresql").reveal())
+                .isEqualTo("postgresql://db/?currentSchema=a%26b&loginTimeout=5&sslmode=require");
+        assertThat(DatabaseCredentials.url(parts.withArgument(KEY, "postgresql://x/?sslmode=disable"), KEY, "")
+                        .reveal())
+                .isEqualTo("postgresql://x/?sslmode=disable&currentSchema=a%26b&loginTimeout=5");
+        assertThatThrownBy(() -> DatabaseCredentials.url(with(Map.of(query, "password=CANARY")), KEY, ""))
+                .hasMessageContaining("credentials.query is not a table")
+                .hasMessageNotContaining("CANARY")
+                .hasNoCause();
+    }
+
+    @Test
+    void aBooleanIsUnderstoodOrRefused() throws IOException {
+        write("config.toml", "a = true\nb = 1\nc = 'No'\nd = 'ture'");
+        Configuration configuration = with(Map.of("E", "YES ", "F", "0"));
+
+        assertThat(List.of("a", "b", "c", "e", "f"))
+                .map(key -> configuration.findBoolean(key).orElseThrow())
+                .containsExactly(true, true, false, true, false);
+        assertThat(configuration.findBoolean("g")).isEmpty();
+        assertThatThrownBy(() -> configuration.findBoolean("d")).hasMessageContaining("d is neither true nor false");
+    }
+
+    @Test
     void aSecretNeverPrints() {
         Secret secret = Secret.of("CANARY 1/2");
 

@@ -44,11 +44,14 @@ public record S3Settings(
                         id,
                         configuration.secret(section + ".aws_secret_access_key"),
                         setting.apply("aws_session_token").map(Secret::of)))
-                .or(() -> setting.apply("instance_role")
-                        .filter(Boolean::parseBoolean)
+                .or(() -> configuration
+                        .findBoolean(section + ".instance_role")
+                        .filter(on -> on)
                         .map(on -> new InstanceRole()))
-                .or(() ->
-                        setting.apply("anonymous").filter(Boolean::parseBoolean).map(on -> new Anonymous()));
+                .or(() -> configuration
+                        .findBoolean(section + ".anonymous")
+                        .filter(on -> on)
+                        .map(on -> new Anonymous()));
         return new S3Settings(
                 credentials,
                 setting.apply("region_name"),

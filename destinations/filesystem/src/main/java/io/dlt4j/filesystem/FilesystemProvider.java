@@ -54,10 +54,9 @@ public final class FilesystemProvider implements DestinationProvider {
                 .map(FilesystemProvider::format)
                 .orElse(FileFormat.PARQUET);
         boolean plain = configuration
-                .find("normalize.data_writer.disable_compression")
-                .or(() -> configuration.find("data_writer.disable_compression"))
-                .filter(Boolean::parseBoolean)
-                .isPresent();
+                .findBoolean("normalize.data_writer.disable_compression")
+                .or(() -> configuration.findBoolean("data_writer.disable_compression"))
+                .orElse(false);
         Filesystem files =
                 place(optioned ? option.group(1) : url, folder, configuration).withFormat(format);
         return plain ? files.withoutCompression() : files;

@@ -1,5 +1,6 @@
 package io.dlt4j.sql;
 
+import io.dlt4j.DltException;
 import io.dlt4j.config.Configuration;
 import io.dlt4j.config.DatabaseCredentials;
 import io.dlt4j.config.Secret;
@@ -48,7 +49,7 @@ public final class SqlDatabase {
 
     /**
      * The database at {@code sources.sql_database.credentials}: a URL, or dlt's keys {@code drivername}, {@code host},
-     * {@code port}, {@code database}, {@code username} and {@code password} below it.
+     * {@code port}, {@code database}, {@code username}, {@code password} and {@code query} below it.
      */
     public static SqlDatabase configured(Configuration configuration) {
         return configured(configuration, Path.of(""));
@@ -61,6 +62,12 @@ public final class SqlDatabase {
                 .filter(engine -> DatabaseUrl.FILES.contains(engine)
                         && configuration.find(CREDENTIALS).isEmpty())
                 .map(engine -> engine + ":" + configuration.require(CREDENTIALS + ".database"));
+        if (file.isPresent() && !configuration.findTable(CREDENTIALS + ".query").isEmpty()) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "The setting " + CREDENTIALS + ".query is for a server, and this database is a file.",
+                    "Leave it out, or give the options in a URL that starts with jdbc:.");
+        }
         return at(
                 file.orElseGet(() -> DatabaseCredentials.url(configuration, CREDENTIALS, "postgresql")
                         .reveal()),
