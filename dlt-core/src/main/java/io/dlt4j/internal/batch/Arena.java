@@ -22,6 +22,13 @@ public final class Arena implements AutoCloseable {
         return allocator;
     }
 
+    /** A buffer of so many bytes, which are yet to be set. */
+    ArrowBuf buffer(long length) {
+        ArrowBuf buffer = allocator.buffer(length);
+        buffers.add(buffer);
+        return buffer.writerIndex(length);
+    }
+
     /** A buffer with a copy of the first {@code length} bytes. */
     ArrowBuf copy(byte[] bytes, int length) {
         ArrowBuf buffer = allocator.buffer(length);

@@ -18,6 +18,7 @@ import java.util.LongSummaryStatistics;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.TimeMicroVector;
@@ -52,6 +53,13 @@ public final class Vectors {
 
     /** The values at {@code rows}, in that order, with NULL for a negative row. */
     public static FieldVector take(FieldVector vector, int[] rows, Arena arena) {
+        if (vector.getValueCount() > 0 && rows.length > 0) {
+            if (vector instanceof BaseVariableWidthVector variable) {
+                return new Selection(rows, arena).of(variable);
+            } else if (vector instanceof BaseFixedWidthVector fixed && fixed.getTypeWidth() > 0) {
+                return new Selection(rows, arena).of(fixed);
+            }
+        }
         FieldVector taken = like(vector, rows.length, arena);
         for (int index = 0; index < rows.length; index++) {
             if (rows[index] >= 0) {
