@@ -38,7 +38,7 @@ public final class Relation {
     private static final int HEAD_ROWS = 5;
     private static final int SHOWN_ROWS = 20;
     private static final int ROW_BATCH = 1_024;
-    private static final int ARROW_BATCH = 8_192;
+    private static final int ARROW_BATCH = 16_384;
 
     private final Dataset dataset;
     private final Table table;

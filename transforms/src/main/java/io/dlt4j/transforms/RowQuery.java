@@ -13,6 +13,7 @@ import io.dlt4j.schema.DataType;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
@@ -80,17 +81,16 @@ record RowQuery(String inputs, String query, List<DataType> results) {
         List<Answer> answers = new ArrayList<>();
         try (ArrowView view = ArrowView.of(connection, new OneBatch(batch), arena.allocator());
                 ArrowReader result = ArrowResult.of(
-                        connection.prepareStatement("WITH " + InFlight.RECORDS + " AS (SELECT " + inputs + " FROM "
-                                + view.name() + ") " + query),
+                        connection.createStatement(),
+                        "WITH " + InFlight.RECORDS + " AS (SELECT " + inputs + " FROM " + view.name() + ") " + query,
                         Math.max(LEAST_BATCH_ROWS, batch.getRowCount()),
                         arena.allocator())) {
             while (result.loadNextBatch()) {
                 List<FieldVector> vectors = result.getVectorSchemaRoot().getFieldVectors();
-                IntVector numbers = (IntVector) vectors.get(0);
+                int[] records = new int[result.getVectorSchemaRoot().getRowCount()];
+                Arrays.setAll(records, ((IntVector) vectors.get(0))::get);
                 answers.add(new Answer(
-                        IntStream.range(0, numbers.getValueCount())
-                                .map(numbers::get)
-                                .toArray(),
+                        records,
                         results,
                         IntStream.range(0, results.size())
                                 .mapToObj(index -> Fields.shared(

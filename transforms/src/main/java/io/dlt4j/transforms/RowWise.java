@@ -1,7 +1,5 @@
 package io.dlt4j.transforms;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dlt4j.DltException;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
@@ -17,7 +15,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,13 +41,6 @@ final class RowWise implements Transform.Pass {
     private final Map<List<DataType>, RowQuery> queries = new ConcurrentHashMap<>();
     private final Queue<DuckDBConnection> idle = new ConcurrentLinkedQueue<>();
 
-    /** A row of one of a batch's answers. */
-    private record Line(RowQuery.Answer answer, int row) {
-        int record() {
-            return answer.records()[row];
-        }
-    }
-
     RowWise(Transform.Context context, Workspace workspace, Formula formula, List<String> optional) {
         this.names = context.names();
         this.workspace = workspace;
@@ -64,13 +54,8 @@ final class RowWise implements Transform.Pass {
     public Optional<Batch> apply(Batch batch, Arena arena) {
         sightings.add(batch);
         Batch passing = new Batch(outputs.passing(batch.rows()), batch.origin(), batch.places());
-        List<RowQuery.Answer> answers = evaluate(batch, arena);
-        List<Line> lines = new ArrayList<>();
-        answers.forEach(
-                answer -> IntStream.range(0, answer.records().length).forEach(row -> lines.add(new Line(answer, row))));
-        List<Line> ordered =
-                lines.stream().sorted(Comparator.comparingInt(Line::record)).toList();
-        int[] records = ordered.stream().mapToInt(Line::record).toArray();
+        Answers answers = new Answers(evaluate(batch, arena));
+        int[] records = answers.records();
         Batch kept = Arrays.equals(records, batch.records()) ? passing : passing.take(records, arena);
 
         List<Column> columns = new ArrayList<>(kept.rows().columns());
@@ -78,13 +63,7 @@ final class RowWise implements Transform.Pass {
         for (int index = 0; index < computed.size(); index++) {
             KeyPath path = outputs.pathOf(computed.get(index), batch.rows());
             boolean declared = batch.rows().declared();
-            Map<DataType, FieldVector> siblings =
-                    answers.size() == 1 && Arrays.equals(records, answers.get(0).records())
-                            ? Map.of(
-                                    answers.get(0).types().get(index),
-                                    answers.get(0).vectors().get(index))
-                            : gather(answers, ordered, index, arena);
-            siblings.forEach((type, vector) -> {
+            answers.column(index, arena).forEach((type, vector) -> {
                 if (declared || vector.getNullCount() < records.length) {
                     columns.add(new Column(path, ValueType.of(type), declared, vector));
                 }
@@ -179,23 +158,5 @@ final class RowWise implements Transform.Pass {
         Map<List<DataType>, int[]> groups = new LinkedHashMap<>();
         builders.forEach((key, rows) -> groups.put(key, rows.build().toArray()));
         return groups;
-    }
-
-    /** One computed column in the records' order, with a vector for each type that it has. */
-    private static Map<DataType, FieldVector> gather(
-            List<RowQuery.Answer> answers, List<Line> lines, int column, Arena arena) {
-        Map<DataType, FieldVector> siblings = new LinkedHashMap<>();
-        for (RowQuery.Answer answer : answers) {
-            siblings.computeIfAbsent(answer.types().get(column), type -> arena.vector(type.arrowField("")));
-        }
-        siblings.values().forEach(FieldVector::allocateNew);
-        for (int index = 0; index < lines.size(); index++) {
-            RowQuery.Answer answer = lines.get(index).answer();
-            requireNonNull(siblings.get(answer.types().get(column)))
-                    .copyFromSafe(
-                            lines.get(index).row(), index, answer.vectors().get(column));
-        }
-        siblings.values().forEach(vector -> vector.setValueCount(lines.size()));
-        return siblings;
     }
 }

@@ -1,17 +1,14 @@
 package io.dlt4j.embedded;
 
+import io.dlt4j.internal.batch.ForwardingReader;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.types.pojo.Schema;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -100,16 +97,14 @@ public final class ArrowView implements AutoCloseable {
     }
 
     /** What the engine holds in place of the reader: it remembers a failure, and closing it leaves the reader open. */
-    private static final class LentReader extends ArrowReader {
-        private final ArrowReader reader;
-        private final VectorSchemaRoot batch;
+    private static final class LentReader extends ForwardingReader {
         private volatile @Nullable Throwable failure;
         private boolean closed;
 
+        /** Asks for the schema here, where a failure is still the caller's. */
         LentReader(ArrowReader reader, BufferAllocator allocator) throws IOException {
-            super(allocator);
-            this.reader = reader;
-            this.batch = reader.getVectorSchemaRoot();
+            super(reader, allocator);
+            reader.getVectorSchemaRoot();
         }
 
         @Override
@@ -119,7 +114,7 @@ public final class ArrowView implements AutoCloseable {
             }
             try {
                 while (reader.loadNextBatch()) {
-                    if (batch.getRowCount() > 0) {
+                    if (getVectorSchemaRoot().getRowCount() > 0) {
                         return true;
                     }
                 }
@@ -139,31 +134,6 @@ public final class ArrowView implements AutoCloseable {
             } else if (thrown instanceof Error e) {
                 throw e;
             }
-        }
-
-        @Override
-        public VectorSchemaRoot getVectorSchemaRoot() {
-            return batch;
-        }
-
-        @Override
-        public Dictionary lookup(long id) {
-            return reader.lookup(id);
-        }
-
-        @Override
-        public Set<Long> getDictionaryIds() {
-            return reader.getDictionaryIds();
-        }
-
-        @Override
-        public long bytesRead() {
-            return reader.bytesRead();
-        }
-
-        @Override
-        protected Schema readSchema() {
-            return batch.getSchema();
         }
 
         @Override
