@@ -44,6 +44,9 @@ public interface ResourceContext {
     /** A path in the work folder at which there is no file yet. It is deleted when the run has finished reading. */
     Path temporaryFile();
 
+    /** Whether the work folder will hold all of the resource at once anyway, so that a source may get ahead there. */
+    boolean spoolsAll();
+
     /**
      * Whether {@link Resource#map} or its kin stand between the source and the cursor. If so, a column of the source
      * need not hold the cursor's values, whatever its name.

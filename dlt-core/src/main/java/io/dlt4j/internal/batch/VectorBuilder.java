@@ -182,6 +182,13 @@ public final class VectorBuilder {
         return vector;
     }
 
+    /** Starts over, in the arrays that have grown to the size of a batch. */
+    public void clear() {
+        Arrays.fill(validity, (byte) 0);
+        Arrays.fill(slots, (byte) 0);
+        dataLength = length = present = 0;
+    }
+
     private FieldVector buildFull(int rows, Arena arena) {
         Arrays.fill(validity, (byte) -1);
         length = rows;

@@ -184,6 +184,11 @@ final class Stage implements ResourceContext {
     }
 
     @Override
+    public boolean spoolsAll() {
+        return !isLimited();
+    }
+
+    @Override
     public boolean altersRecords() {
         return flow.altersRecords();
     }

@@ -3,9 +3,7 @@ package io.dlt4j.internal.value;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
+import java.time.YearMonth;
 import java.util.Optional;
 
 /**
@@ -16,6 +14,9 @@ import java.util.Optional;
 public final class IsoTimestamp {
     private static final int SHORTEST = "2024-03-10T12:30".length();
     private static final int INVALID = Integer.MIN_VALUE;
+
+    /** From the last day of February in the year -400. */
+    private static final int DAYS_BEFORE_1970 = 865_566;
 
     private byte[] bytes = new byte[0];
     private int position;
@@ -36,30 +37,32 @@ public final class IsoTimestamp {
         if (limit - start < SHORTEST || text[start + 4] != '-' || text[start + 7] != '-' || text[start + 13] != ':') {
             return false;
         }
-        bytes = text;
-        position = start;
-        end = limit;
-        int century = twoDigits(99);
-        int year = twoDigits(99);
-        int month = skip('-') ? twoDigits(12) : INVALID;
-        int day = skip('-') ? twoDigits(31) : INVALID;
-        int hour = skip('T') || skip(' ') || skip('t') ? twoDigits(23) : INVALID;
-        int minute = skip(':') ? twoDigits(59) : INVALID;
-        int second = seconds();
-        int offset = offsetSeconds();
-        if ((century | year | hour | minute | second) < 0
+        int century = twoDigits(text, start, 99);
+        int year = twoDigits(text, start + 2, 99);
+        int month = twoDigits(text, start + 5, 12);
+        int day = twoDigits(text, start + 8, 31);
+        int hour = twoDigits(text, start + 11, 23);
+        int minute = twoDigits(text, start + 14, 59);
+        byte separator = text[start + 10];
+        if ((century | year | hour | minute) < 0
                 || month < 1
                 || day < 1
-                || offset == INVALID
-                || position != end) {
+                || (separator != 'T' && separator != ' ' && separator != 't')) {
             return false;
         }
+        bytes = text;
+        position = start + SHORTEST;
+        end = limit;
         year += 100 * century;
-        if (day > Month.of(month).length(Year.isLeap(year))) {
+        int second = seconds();
+        int offset = offsetSeconds();
+        if (second < 0
+                || offset == INVALID
+                || position != end
+                || (day > 28 && day > YearMonth.of(year, month).lengthOfMonth())) {
             return false;
         }
-        epochSecond =
-                LocalDate.of(year, month, day).toEpochDay() * 86_400 + hour * 3_600L + minute * 60L + second - offset;
+        epochSecond = epochDay(year, month, day) * 86_400 + hour * 3_600L + minute * 60L + second - offset;
         return true;
     }
 
@@ -115,13 +118,30 @@ public final class IsoTimestamp {
         return sign == 0 || (hours | minutes) < 0 ? INVALID : sign * (hours * 3_600 + minutes * 60);
     }
 
+    /** Counts years from March, which puts the leap day last and spares the branches of {@code LocalDate}. */
+    private static long epochDay(int year, int month, int day) {
+        int fromMarch = 12 * (year + 400) + month - 3;
+        int years = fromMarch / 12;
+        return 365L * years
+                + years / 4
+                - years / 100
+                + years / 400
+                + (153 * (fromMarch % 12) + 2) / 5
+                + day
+                - DAYS_BEFORE_1970;
+    }
+
     private int twoDigits(int most) {
-        if (end - position < 2 || !isDigit(bytes[position]) || !isDigit(bytes[position + 1])) {
-            return INVALID;
-        }
-        int value = 10 * (bytes[position] - '0') + bytes[position + 1] - '0';
-        position += 2;
-        return value <= most ? value : INVALID;
+        int value = end - position < 2 ? INVALID : twoDigits(bytes, position, most);
+        position += value < 0 ? 0 : 2;
+        return value;
+    }
+
+    private static int twoDigits(byte[] text, int index, int most) {
+        int tens = text[index] - '0';
+        int units = text[index + 1] - '0';
+        int value = 10 * tens + units;
+        return (tens | units | (9 - units) | (most - value)) < 0 ? INVALID : value;
     }
 
     private boolean skip(char expected) {

@@ -63,10 +63,12 @@ public final class Numbers {
         return number.scale() <= 0 ? 0 : Math.max(0, number.stripTrailingZeros().scale());
     }
 
-    /**
-     * A JSON number of few digits and no exponent, which is most of them, or NaN for any other. Both its digits and the
-     * power of ten are exact as doubles, so one division rounds correctly.
-     */
+    /** Up to 15 digits, so many of them after the point. They and the power of ten are exact as doubles, so one division rounds correctly. */
+    public static double scaled(long digits, int scale) {
+        return digits / POWERS_OF_TEN[scale];
+    }
+
+    /** A JSON number of few digits and no exponent, which is most of them, or NaN for any other. */
     public static double parseShort(byte[] bytes, int start, int end) {
         boolean negative = bytes[start] == '-';
         int first = negative ? start + 1 : start;
@@ -85,7 +87,7 @@ public final class Numbers {
                 return Double.NaN;
             }
         }
-        double number = digits / POWERS_OF_TEN[scale];
+        double number = scaled(digits, scale);
         return negative ? -number : number;
     }
 

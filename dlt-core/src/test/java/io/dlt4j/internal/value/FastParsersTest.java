@@ -7,7 +7,9 @@ import io.dlt4j.schema.DataType;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
@@ -59,6 +61,14 @@ class FastParsersTest {
                     .as(text.toString())
                     .isEqualTo(jdk(text));
         }
+    }
+
+    @Test
+    void everyDayOfFourDigitYearsIsCountedAsTheJdkCountsIt() {
+        LocalDate.of(0, 1, 1)
+                .datesUntil(LocalDate.of(10_000, 1, 1), Period.ofDays(53))
+                .forEach(day -> assertThat(IsoTimestamp.of(day + "T00:00").map(IsoTimestamp::epochDay))
+                        .contains(day.toEpochDay()));
     }
 
     private static Optional<Instant> jdk(CharSequence text) {

@@ -3,17 +3,21 @@ package io.dlt4j.files;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dlt4j.Resource;
 import io.dlt4j.files.table.DateOrder;
 import io.dlt4j.files.table.TableOptions;
 import io.dlt4j.internal.value.Values;
 import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTypesTest extends Loading {
     /** Each line is a column: its cells, the type that it gets, and the stored values. */
@@ -44,6 +48,44 @@ class CsvTypesTest extends Loading {
             2024-03-01T10:00+05:30;2024-03-02;2024-03-03 09:00:00 UTC | TIMESTAMP WITH TIME ZONE | 2024-03-01 04:30:00+00;2024-03-02 00:00:00+00;2024-03-03 09:00:00+00
             13/1/2024 12:05 AM;13/1/2024 1:05:09 pm; | TIMESTAMP WITH TIME ZONE | 2024-01-13 00:05:00+00;2024-01-13 13:05:09+00;null
             """;
+
+    /** A long file's values are kept from its survey, in types that its first rows suggest. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLongFileGetsTheSameWhetherOrNotItsFirstRowsTell(boolean telling) {
+        List<Resource<?>> files = new ArrayList<>();
+        for (String line : WITH_POINTS.lines().toList()) {
+            List<String> rows = Stream.of(line.split(" *\\| ", -1)[0].split(";", -1))
+                    .map(cell -> "x\t" + cell + "\t~")
+                    .toList();
+            String start =
+                    telling ? String.join("", rows).repeat(1500) : rows.get(0).repeat(4500);
+            String name = "t" + files.size();
+            files.add(write(name + ".tsv", "k\tv\tempty~" + start + String.join("", rows))
+                    .tableOptions(TableOptions.builder().decimalMark('.').build())
+                    .resource(name));
+        }
+
+        pipeline().build().run(files);
+
+        assertThat(IntStream.range(0, files.size())
+                        .mapToObj(table -> query(
+                                        "SELECT any_value(typeof(v)) || ' | ' || string_agg(coalesce(v::VARCHAR, 'null'), ';' ORDER BY rowid) FROM raw.t"
+                                                + table + " WHERE rowid >= 4500")
+                                .get(0)))
+                .containsExactlyElementsOf(WITH_POINTS
+                        .lines()
+                        .map(line -> line.split(" *\\| ", 2)[1].replaceAll(" +\\|", " |"))
+                        .toList());
+        assertThat(query("FROM duckdb_columns() WHERE column_name = 'empty'")).isEmpty();
+    }
+
+    @Test
+    void aRecordFarDownALongFileIsNamedByItsLine() {
+        FileSet file = write("t.csv", "id,note~1,`two~lines`~~" + "2,a~".repeat(20_000) + ",b~");
+
+        assertThat(refusal(file.resource("t").merge("id"))).contains("line 20005 of t.csv");
+    }
 
     @Test
     void aColumnGetsTheTypeThatHoldsAllItsCells() {

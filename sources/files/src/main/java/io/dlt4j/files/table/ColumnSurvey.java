@@ -13,9 +13,6 @@ final class ColumnSurvey {
     /** With one stray the column is still followed, since its row may not be a record at all. */
     private static final int ENOUGH_STRAYS = 2;
 
-    /** The instants that nanoseconds in 64 bits can tell, near enough. */
-    private static final long MICROS_OF_NANOS = Long.MAX_VALUE / 1_000 - 1;
-
     /** What a cell may show that bears on its column's type. */
     enum Trait {
         STRAY,
@@ -58,7 +55,7 @@ final class ColumnSurvey {
         return strays >= ENOUGH_STRAYS;
     }
 
-    void add(Survey.Probe probe) {
+    void add(Probe probe) {
         int fitting = numbers(probe);
         if (fitting == 0) {
             fitting = Reading.BOOLEAN.isIn(readings) && (probe.cell.is("true") || probe.cell.is("false"))
@@ -128,10 +125,10 @@ final class ColumnSurvey {
         return new Magnitude().add(unmarked).add(mark == Reading.DECIMAL_POINT ? withPoint : withComma);
     }
 
-    private int numbers(Survey.Probe probe) {
+    private int numbers(Probe probe) {
         NumberCell number = probe.number;
         int fitting = 0;
-        if (Reading.DECIMAL_POINT.isIn(readings) && number.parse(probe.cell, '.')) {
+        if (Reading.DECIMAL_POINT.isIn(readings) && probe.isNumber('.')) {
             if (!number.isMarked()) {
                 unmarked.add(number);
                 return readings & Reading.NUMBERS;
@@ -139,7 +136,7 @@ final class ColumnSurvey {
             withPoint.add(number);
             fitting = Reading.DECIMAL_POINT.bit;
         }
-        if (Reading.DECIMAL_COMMA.isIn(readings) && number.parse(probe.cell, ',')) {
+        if (Reading.DECIMAL_COMMA.isIn(readings) && probe.isNumber(',')) {
             (number.isMarked() ? withComma : unmarked).add(number);
             noteIf(number.isMarked() && probe.separator == ',', Trait.MARK_IN_COMMA_SEPARATED_FILE, probe);
             noteIf(fitting != 0, Trait.POINT_OR_COMMA, probe);
@@ -149,17 +146,17 @@ final class ColumnSurvey {
         return fitting;
     }
 
-    private int dates(Survey.Probe probe) {
+    private int dates(Probe probe) {
         DateCell date = probe.date;
         int fitting = 0;
-        if (Reading.DAY_FIRST.isIn(readings) && date.parse(probe.cell, DateOrder.DAY_FIRST)) {
+        if (Reading.DAY_FIRST.isIn(readings) && probe.isDate(DateOrder.DAY_FIRST)) {
             noteDate(probe);
             if (!date.dependsOnOrder()) {
                 return readings & Reading.DATES;
             }
             fitting = Reading.DAY_FIRST.bit;
         }
-        if (Reading.MONTH_FIRST.isIn(readings) && date.parse(probe.cell, DateOrder.MONTH_FIRST)) {
+        if (Reading.MONTH_FIRST.isIn(readings) && probe.isDate(DateOrder.MONTH_FIRST)) {
             noteDate(probe);
             noteIf(fitting != 0 && !date.isDotted(), Trait.DAY_OR_MONTH, probe);
             fitting |= Reading.MONTH_FIRST.bit;
@@ -167,22 +164,22 @@ final class ColumnSurvey {
         return fitting;
     }
 
-    private void noteDate(Survey.Probe probe) {
+    private void noteDate(Probe probe) {
         DateCell date = probe.date;
         noteIf(date.hasTime(), Trait.TIME_OF_DAY, probe);
         noteIf(date.isDotted(), Trait.DOTTED_DATE, probe);
         noteIf(date.lacksCentury(), Trait.NO_CENTURY, probe);
         noteIf(date.timestamp().isFinerThanMicros(), Trait.FINER_THAN_MICROS, probe);
-        noteIf(Math.abs(date.timestamp().micros()) > MICROS_OF_NANOS, Trait.BEYOND_NANOS, probe);
+        noteIf(date.isBeyondNanos(), Trait.BEYOND_NANOS, probe);
     }
 
-    private void noteIf(boolean shown, Trait trait, Survey.Probe probe) {
+    private void noteIf(boolean shown, Trait trait, Probe probe) {
         if (shown) {
             note(trait, probe);
         }
     }
 
-    private void note(Trait trait, Survey.Probe probe) {
+    private void note(Trait trait, Probe probe) {
         if (!examples.containsKey(trait)) {
             examples.put(trait, new Example(probe.grid, probe.line, probe.cell.toString()));
         }

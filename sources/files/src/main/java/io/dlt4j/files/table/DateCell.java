@@ -22,6 +22,9 @@ final class DateCell {
     private static final int SHORTEST = "1/1/24".length();
     private static final int LONGEST = 64;
     private static final int ISO_DATE = "2024-01-31".length();
+    /** The instants that nanoseconds in 64 bits can tell, near enough. */
+    private static final long MICROS_OF_NANOS = Long.MAX_VALUE / 1_000 - 1;
+
     private static final byte[] MIDNIGHT = "T00:00".getBytes(ISO_8859_1);
     private static final Pattern FINER_THAN_NANOS = Pattern.compile("\\d{10}");
     private static final Pattern SPELLING =
@@ -57,6 +60,10 @@ final class DateCell {
 
     IsoTimestamp timestamp() {
         return timestamp;
+    }
+
+    boolean isBeyondNanos() {
+        return Math.abs(timestamp.micros()) > MICROS_OF_NANOS;
     }
 
     boolean hasTime() {

@@ -1,10 +1,12 @@
 package io.dlt4j.files.table;
 
 import java.io.IOException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,6 +23,7 @@ import org.slf4j.LoggerFactory;
 record Header(List<String> names, long line, boolean quotesAll) {
     private static final Logger LOG = LoggerFactory.getLogger(Header.class);
     private static final int SEARCHED_ROWS = 30;
+    private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]+");
 
     /** What starts as a number or a date does, and so is seldom a name. */
     private static final Pattern VALUE = Pattern.compile("[-+]?\\d.*");
@@ -57,6 +60,14 @@ record Header(List<String> names, long line, boolean quotesAll) {
         }
         return Optional.of(new Header(
                 lines.get(0).cells(), lines.get(0).number(), lines.get(0).quoted()));
+    }
+
+    /** Enough of a name that "Zip Code" and "zip_code" meet, as they will in the table. */
+    static String letters(String name) {
+        return PUNCTUATION
+                .matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
+                .replaceAll("")
+                .toLowerCase(Locale.ROOT);
     }
 
     /** The cells that a row must have: those up to the last name. */

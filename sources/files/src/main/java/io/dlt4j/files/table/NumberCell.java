@@ -108,7 +108,11 @@ final class NumberCell {
     }
 
     double doubleValue() {
-        return NumberInput.parseDouble(plain, 0, length, true);
+        if (exponent || integerDigits + scale > DIGITS_OF_ANY_DOUBLE) {
+            return NumberInput.parseDouble(plain, 0, length, true);
+        }
+        double size = Numbers.scaled(whole, scale);
+        return negative ? -size : size;
     }
 
     BigDecimal decimal() {
@@ -181,12 +185,16 @@ final class NumberCell {
     }
 
     private int readDigits() {
-        int first = position;
-        for (; position < end && chars[position] >= '0' && chars[position] <= '9'; position++) {
-            plain[length++] = chars[position];
-            whole = 10 * whole + (chars[position] - '0');
+        int count = 0;
+        long digits = whole;
+        for (char next; position + count < end && (next = chars[position + count]) >= '0' && next <= '9'; count++) {
+            plain[length + count] = next;
+            digits = 10 * digits + (next - '0');
         }
-        return position - first;
+        whole = digits;
+        position += count;
+        length += count;
+        return count;
     }
 
     private boolean skip(char expected) {

@@ -52,8 +52,8 @@ record OddRows(Table table, Survey survey, TableOptions options) {
     private boolean isValue(int column, int readings) {
         Row name = new Row();
         name.add(name(column), Row.Form.PLAIN);
-        Survey.Probe probe = new Survey.Probe(table.grid(), options);
-        probe.cell.moveTo(name, 0);
+        Probe probe = new Probe(table.grid(), options);
+        probe.moveTo(name, 0);
         ColumnSurvey alone = new ColumnSurvey(readings);
         alone.add(probe);
         return alone.readings() != 0;

@@ -1,11 +1,15 @@
 package io.dlt4j.files.table;
 
 import io.dlt4j.DltException;
+import io.dlt4j.ResourceContext;
 import io.dlt4j.files.table.ColumnSurvey.Trait;
 import io.dlt4j.schema.DataType;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,12 +22,14 @@ final class Typing {
     private static final Logger LOG = LoggerFactory.getLogger(Typing.class);
 
     private final TableOptions options;
+    private final ResourceContext context;
 
     /** The readings that some column needs. */
     private final int evidence;
 
-    Typing(Collection<ColumnSurvey> columns, TableOptions options) {
+    Typing(Collection<ColumnSurvey> columns, TableOptions options, ResourceContext context) {
         this.options = options;
+        this.context = context;
         this.evidence = columns.stream()
                 .filter(column -> Integer.bitCount(column.readings()) == 1)
                 .filter(column -> !column.has(Trait.DOTTED_DATE) && !mayBeLists(column) && !mayBeCodes(column))
@@ -31,12 +37,52 @@ final class Typing {
                 .reduce(0, (one, other) -> one | other);
     }
 
-    /**
-     * Empty for a column without values, which is not created yet.
-     *
-     * @param known the type that the destination's column is declared or stored with
-     */
-    Optional<ColumnType> of(String name, ColumnSurvey column, Optional<DataType.Kind> known) {
+    /** The columns that have values, given the survey of each of the header's. */
+    List<Output> outputs(Header header, List<ColumnSurvey> columns) {
+        List<Output> outputs = new ArrayList<>();
+        List<String> names = header.keys();
+        for (int cell = 0; cell < names.size(); cell++) {
+            String name = names.get(cell);
+            ColumnSurvey column = columns.get(cell);
+            Optional<DataType.Kind> known = known(name);
+            Optional<ColumnType> type =
+                    header.names().get(cell).isEmpty() && column.isEmpty() ? Optional.empty() : of(name, column, known);
+            if (type.isPresent()) {
+                outputs.add(new Output(cell, name, type.get()));
+            }
+            column.onlyStray()
+                    .filter(stray -> known.isEmpty() && !stray.text().matches("0\\d+"))
+                    .ifPresent(stray -> LOG.warn(
+                            "The column {} is loaded as text, since {} has {} in it",
+                            name,
+                            stray.place(),
+                            Refusal.quoted(stray.text())));
+        }
+        return outputs;
+    }
+
+    /** All columns, given the surveys of their first cells. Those that have no value yet are taken for text. */
+    List<Output> guess(Header header, List<ColumnSurvey> columns) {
+        List<String> names = header.keys();
+        return IntStream.range(0, names.size())
+                .mapToObj(cell -> new Output(
+                        cell,
+                        names.get(cell),
+                        of(names.get(cell), columns.get(cell), known(names.get(cell)))
+                                .orElse(ColumnType.TEXT)))
+                .toList();
+    }
+
+    /** The type that the options ask for, or that the destination's column is declared or stored with. */
+    private Optional<DataType.Kind> known(String name) {
+        return options.allText
+                        || options.textColumns.stream().map(Header::letters).anyMatch(Header.letters(name)::equals)
+                ? Optional.of(DataType.Kind.TEXT)
+                : context.columnType(name).map(DataType::kind);
+    }
+
+    /** Empty for a column without values, which is not created yet. */
+    private Optional<ColumnType> of(String name, ColumnSurvey column, Optional<DataType.Kind> known) {
         if (known.filter(EnumSet.of(DataType.Kind.TEXT, DataType.Kind.JSON, DataType.Kind.BINARY)::contains)
                 .isPresent()) {
             return Optional.of(ColumnType.TEXT);
@@ -51,13 +97,6 @@ final class Typing {
         } else if (Reading.BOOLEAN.isIn(readings)) {
             return Optional.of(new ColumnType(DataType.BOOL, Reading.BOOLEAN, false));
         }
-        column.onlyStray()
-                .filter(stray -> known.isEmpty() && !stray.text().matches("0\\d+"))
-                .ifPresent(stray -> LOG.warn(
-                        "The column {} is loaded as text, since {} has {} in it",
-                        name,
-                        stray.place(),
-                        Refusal.quoted(stray.text())));
         return Optional.of(ColumnType.TEXT);
     }
 

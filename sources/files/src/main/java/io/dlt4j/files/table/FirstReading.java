@@ -1,0 +1,94 @@
+package io.dlt4j.files.table;
+
+import io.dlt4j.DltException;
+import io.dlt4j.ResourceContext;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/** Surveys files, in parts at once where they can be cut, and keeps a {@link Draft} of those that are long. */
+record FirstReading(TableOptions options, ResourceContext context) {
+    /** The rows from which types are guessed. A table with fewer is as soon parsed again. */
+    private static final int SAMPLED_ROWS = 4096;
+
+    /** A file that is not empty. */
+    record Surveyed(Tables.Input input, Table whole, List<Part> parts) {}
+
+    record Part(Table table, Survey survey, Optional<Draft> draft) {}
+
+    private record Found(Tables.Input input, Table whole, List<Piece> pieces) {}
+
+    private record Piece(Table table, Optional<List<Output>> guess) {}
+
+    List<Surveyed> of(List<Tables.Input> files) throws IOException {
+        List<Found> found = Parallel.map(files, context.threads(), this::find).stream()
+                .flatMap(Optional::stream)
+                .toList();
+        List<Piece> all = found.stream().flatMap(file -> file.pieces().stream()).toList();
+        Iterator<Optional<Part>> attempts =
+                Parallel.map(all, context.threads(), this::attempt).iterator();
+        List<Surveyed> surveyed = new ArrayList<>();
+        for (Found file : found) {
+            List<Part> parts = new ArrayList<>();
+            file.pieces().forEach(piece -> attempts.next().ifPresent(parts::add));
+            // Otherwise a cut fell inside quotes, or the file has a fault, whose line only a reading from the start can
+            // tell.
+            boolean cutWell = parts.size() == file.pieces().size();
+            surveyed.add(new Surveyed(
+                    file.input(),
+                    file.whole(),
+                    cutWell
+                            ? parts
+                            : List.of(survey(
+                                    new Piece(file.whole(), file.pieces().get(0).guess())))));
+        }
+        return surveyed;
+    }
+
+    private Optional<Found> find(Tables.Input input) throws IOException {
+        Path file = input.local().get();
+        Grid grid = input.workbook()
+                ? ExcelGrid.of(input.label(), file, options.sheet)
+                : CsvGrid.of(input.label(), file, options, context.limits());
+        Optional<Table> table = Table.of(grid, options);
+        if (table.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<List<Output>> guess = context.spoolsAll() ? guess(table.get()) : Optional.empty();
+        return Optional.of(new Found(
+                input,
+                table.get(),
+                table.get().split().stream().map(part -> new Piece(part, guess)).toList()));
+    }
+
+    private Optional<List<Output>> guess(Table table) throws IOException {
+        try (Records sample = Records.surveying(table, options)) {
+            return sample.skip(SAMPLED_ROWS)
+                    ? Optional.of(
+                            new Typing(sample.columns(), options, context).guess(table.header(), sample.columns()))
+                    : Optional.empty();
+        } catch (DltException forTheWholeFileToSettle) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Part> attempt(Piece piece) throws IOException {
+        try {
+            return Optional.of(survey(piece));
+        } catch (DltException e) {
+            return Optional.empty();
+        }
+    }
+
+    private Part survey(Piece piece) throws IOException {
+        try (Records records = Records.surveying(piece.table(), options)) {
+            Optional<Draft> draft = piece.guess().isPresent()
+                    ? Draft.write(records, piece.guess().get(), context.temporaryFile())
+                    : Optional.empty();
+            return new Part(piece.table(), records.finish(), draft);
+        }
+    }
+}

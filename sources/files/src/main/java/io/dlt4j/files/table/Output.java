@@ -1,0 +1,87 @@
+package io.dlt4j.files.table;
+
+import io.dlt4j.internal.batch.VectorBuilder;
+import io.dlt4j.internal.value.IsoTimestamp;
+import io.dlt4j.schema.DataType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** A column that has values. */
+record Output(int cell, String name, ColumnType type) {
+    static Schema schema(List<Output> outputs) {
+        return new Schema(outputs.stream()
+                .map(output -> Field.nullable(output.name(), output.type().arrowType()))
+                .toList());
+    }
+
+    /** Sets the record's value. False if it has one that is not of the column's type. */
+    boolean set(Records record, VectorBuilder values, int index) {
+        if (!record.hasValue(cell)) {
+            return true;
+        } else if (type.type().kind() == DataType.Kind.TEXT) {
+            setText(record.row(), values, index);
+            return true;
+        }
+        Probe probe = record.probe(cell);
+        boolean set = switch (type.reading()) {
+            case BOOLEAN -> setBoolean(probe.cell, values, index);
+            case DECIMAL_POINT, DECIMAL_COMMA -> setNumber(probe, values, index);
+            case DAY_FIRST, MONTH_FIRST -> setDate(probe, values, index);
+        };
+        return set || probe.cell.isMissing();
+    }
+
+    private void setText(Row row, VectorBuilder values, int index) {
+        if (!values.setAscii(index, row.chars(), row.start(cell), row.end(cell) - row.start(cell))) {
+            values.set(index, row.text(cell));
+        }
+    }
+
+    private static boolean setBoolean(Cell cell, VectorBuilder values, int index) {
+        boolean truth = cell.is("true");
+        if (!truth && !cell.is("false")) {
+            return false;
+        }
+        values.setBoolean(index, truth);
+        return true;
+    }
+
+    private boolean setNumber(Probe probe, VectorBuilder values, int index) {
+        DataType.Kind kind = type.type().kind();
+        NumberCell number = probe.number;
+        if (!probe.isNumber(type.reading().decimalMark())) {
+            Double notFinite = kind == DataType.Kind.DOUBLE ? NumberCell.notFinite(probe.cell) : null;
+            if (notFinite != null) {
+                values.setDouble(index, notFinite);
+            }
+            return notFinite != null;
+        } else if (kind == DataType.Kind.DOUBLE) {
+            values.setDouble(index, number.doubleValue());
+        } else if (kind == DataType.Kind.DECIMAL
+                && number.scale() <= type.type().scale()) {
+            values.set(index, number.decimal());
+        } else if (kind == DataType.Kind.BIGINT && number.fitsLong()) {
+            values.setLong(index, number.longValue());
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private boolean setDate(Probe probe, VectorBuilder values, int index) {
+        if (!probe.isDate(type.reading().dateOrder()) || (type.nanos() && probe.date.isBeyondNanos())) {
+            return false;
+        }
+        IsoTimestamp time = probe.date.timestamp();
+        if (type.nanos()) {
+            values.setLong(
+                    index, Duration.between(Instant.EPOCH, time.instant()).toNanos());
+        } else {
+            values.setLong(index, type.type().kind() == DataType.Kind.DATE ? time.epochDay() : time.micros());
+        }
+        return true;
+    }
+}

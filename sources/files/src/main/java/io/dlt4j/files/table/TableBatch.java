@@ -1,0 +1,93 @@
+package io.dlt4j.files.table;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.VectorBuilder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.arrow.vector.FieldVector;
+
+/**
+ * Some of a table's records as columns.
+ *
+ * @param lines where each starts, within its part of the file
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record TableBatch(List<FieldVector> columns, long[] lines) {
+    private static final int MOST_ROWS = 1 << 14;
+    private static final int MOST_CELLS = 1 << 20;
+    private static final int MOST_CHARACTERS = 4 << 20;
+
+    /** Batches, one after another. */
+    interface Source extends Closeable {
+        /** One without rows at the end. */
+        TableBatch next(Arena arena) throws IOException;
+    }
+
+    /** The current record has a value that is not of its column's type. */
+    static final class Misfit extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        final long line;
+
+        Misfit(long line) {
+            this.line = line;
+        }
+    }
+
+    /** The records in these types. Closing the source closes them. */
+    static Source of(Records records, List<Output> outputs) {
+        return new Parsed(records, outputs);
+    }
+
+    int rows() {
+        return lines.length;
+    }
+
+    private static final class Parsed implements Source {
+        private final Records records;
+        private final Output[] outputs;
+        private final VectorBuilder[] columns;
+        private final long[] lines;
+
+        Parsed(Records records, List<Output> outputs) {
+            this.records = records;
+            this.outputs = outputs.toArray(Output[]::new);
+            this.columns = outputs.stream()
+                    .map(output -> new VectorBuilder(output.type().type()))
+                    .toArray(VectorBuilder[]::new);
+            this.lines = new long[Math.min(MOST_ROWS, 1 + MOST_CELLS / (1 + outputs.size()))];
+        }
+
+        @Override
+        public TableBatch next(Arena arena) throws IOException {
+            int rows = 0;
+            for (long characters = 0; rows < lines.length && characters < MOST_CHARACTERS && records.next(); rows++) {
+                add(rows);
+                characters += records.row().length();
+            }
+            List<FieldVector> vectors = new ArrayList<>();
+            for (VectorBuilder column : columns) {
+                vectors.add(column.build(rows, arena));
+                column.clear();
+            }
+            return new TableBatch(vectors, Arrays.copyOf(lines, rows));
+        }
+
+        @Override
+        public void close() throws IOException {
+            records.close();
+        }
+
+        private void add(int index) throws Misfit {
+            lines[index] = records.row().line();
+            for (int column = 0; column < columns.length; column++) {
+                if (!outputs[column].set(records, columns[column], index)) {
+                    throw new Misfit(lines[index]);
+                }
+            }
+        }
+    }
+}
