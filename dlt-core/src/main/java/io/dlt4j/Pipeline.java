@@ -4,7 +4,9 @@ import io.dlt4j.destination.Destination;
 import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.resource.Job;
 import io.dlt4j.internal.resource.Settings;
+import io.dlt4j.internal.run.Inspection;
 import io.dlt4j.internal.run.LoadIds;
+import io.dlt4j.internal.run.Rehearsal;
 import io.dlt4j.internal.run.Run;
 import io.dlt4j.internal.state.Drop;
 import io.dlt4j.schema.Naming;
@@ -70,8 +72,7 @@ public final class Pipeline {
     /** Runs the resources as if for the first time: their tables and state are dropped in the same commit. */
     public LoadInfo refresh(Loadable... resources) {
         List<Job> jobs = jobs(List.of(resources));
-        return new Run(nextRun())
-                .load(jobs, Drop.of(jobs.stream().map(Job::name).toList()));
+        return new Run(nextRun()).load(jobs, dropOf(jobs));
     }
 
     /** Runs the resources, and drops all that the pipeline had stored, for any resource, in the same commit. */
@@ -97,6 +98,25 @@ public final class Pipeline {
         return new Run(latest).resume();
     }
 
+    /**
+     * Reads the resources and tells what {@link #run} would make of them, with so many of each table's first rows. It
+     * fails where the run would refuse the data. Nothing is written or left behind, and the listener is not called.
+     */
+    public Preview preview(int firstRows, Loadable... resources) {
+        return new Rehearsal(forNewRun(), firstRows).preview(jobs(List.of(resources)), Drop.NOTHING);
+    }
+
+    /** The same for {@link #refresh}. */
+    public Preview previewRefresh(int firstRows, Loadable... resources) {
+        List<Job> jobs = jobs(List.of(resources));
+        return new Rehearsal(forNewRun(), firstRows).preview(jobs, dropOf(jobs));
+    }
+
+    /** What the destination and the work folder hold for this pipeline. It takes no lock on the dataset, and changes nothing. */
+    public PipelineStatus status() {
+        return Inspection.status(latest);
+    }
+
     @Override
     public String toString() {
         return "Pipeline " + name() + " into " + dataset() + " at " + destination();
@@ -107,6 +127,10 @@ public final class Pipeline {
                 .flatMap(loadable -> loadable.resources().stream())
                 .map(Resource::job)
                 .toList();
+    }
+
+    private static Drop dropOf(List<Job> jobs) {
+        return Drop.of(jobs.stream().map(Job::name).toList());
     }
 
     private Settings nextRun() {
@@ -132,6 +156,7 @@ public final class Pipeline {
         private int retries = 4;
         private Duration firstRetryDelay = Duration.ofMillis(500);
         private boolean devMode;
+        private Optional<LoadListener> listener = Optional.empty();
 
         private Builder(String name) {
             require(!name.isBlank(), "A pipeline needs a name.");
@@ -198,6 +223,12 @@ public final class Pipeline {
             return this;
         }
 
+        /** Tells a listener how each run, resume and drop is going. By default there is none. */
+        public Builder listener(LoadListener listener) {
+            this.listener = Optional.of(listener);
+            return this;
+        }
+
         /** Fails if there is no destination, or if the JVM lacks the flag that Arrow needs. */
         public Pipeline build() {
             if (destination == null) {
@@ -219,7 +250,8 @@ public final class Pipeline {
                             batchSize,
                             limits,
                             retries,
-                            firstRetryDelay),
+                            firstRetryDelay,
+                            listener),
                     devMode);
         }
 

@@ -25,6 +25,11 @@ public interface Bookkeeping extends AutoCloseable {
         }
 
         @Override
+        public List<StoredLoad> loads(String pipeline) {
+            return List.of();
+        }
+
+        @Override
         public Map<String, Set<String>> tables() {
             return Map.of();
         }
@@ -41,6 +46,9 @@ public interface Bookkeeping extends AutoCloseable {
 
     /** Whether {@code _dlt_loads} has this load. */
     boolean hasLoad(String loadId);
+
+    /** The pipeline's rows of {@code _dlt_loads}, the oldest first. */
+    List<StoredLoad> loads(String pipeline);
 
     /** The names of the tables and views that really exist, whoever made them, each with its columns' names. */
     Map<String, Set<String>> tables();

@@ -34,7 +34,7 @@ import org.apache.commons.io.IOUtils;
 final class BookkeepingFile implements Bookkeeping {
     private static final int FORMAT = 1;
 
-    /** Only a retry or a resume asks for a load, so the older ones can go. */
+    /** Only a retry, a resume or the status asks for a load, so the older ones can go. */
     private static final int LOADS_KEPT = 10_000;
 
     record Content(int format, Map<String, Dataset> datasets) {}
@@ -43,7 +43,7 @@ final class BookkeepingFile implements Bookkeeping {
             Map<String, StoredSchema> schemas,
             Map<String, StoredState> states,
             Map<String, Set<String>> tables,
-            List<String> loads) {}
+            List<StoredLoad> loads) {}
 
     private final Path file;
     private final Content content;
@@ -98,8 +98,15 @@ final class BookkeepingFile implements Bookkeeping {
     }
 
     @Override
+    public List<StoredLoad> loads(String pipeline) {
+        return entry.loads().stream()
+                .filter(load -> load.schemaName().equals(pipeline))
+                .toList();
+    }
+
+    @Override
     public boolean hasLoad(String loadId) {
-        return entry.loads().contains(loadId);
+        return entry.loads().stream().anyMatch(load -> load.loadId().equals(loadId));
     }
 
     @Override
@@ -119,7 +126,7 @@ final class BookkeepingFile implements Bookkeeping {
                                 table.table().columns().stream()
                                         .map(ColumnSchema::name)
                                         .collect(toSet())));
-        entry.loads().add(load.receipt().loadId());
+        entry.loads().add(load.receipt());
         entry.loads().subList(0, Math.max(0, entry.loads().size() - LOADS_KEPT)).clear();
         Path draft = file.resolveSibling(file.getFileName() + ".new");
         try {

@@ -3,23 +3,20 @@ package io.dlt4j.destination;
 import io.dlt4j.DltException;
 import io.dlt4j.DltException.Kind;
 import io.dlt4j.internal.ArrowMemory;
+import io.dlt4j.internal.batch.RowMaps;
 import io.dlt4j.internal.batch.RowsReader;
-import io.dlt4j.internal.batch.Vectors;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.DatasetSchema;
 import io.dlt4j.schema.TableSchema;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -67,15 +64,7 @@ public final class FunctionDestination implements Destination {
             VectorSchemaRoot rows) {
         /** A copy of the rows as Java values, by column and without the NULLs. JSON is text. */
         public List<Map<String, Object>> records() {
-            List<Map<String, Object>> records = Stream.<Map<String, Object>>generate(LinkedHashMap::new)
-                    .limit(rows.getRowCount())
-                    .toList();
-            for (ColumnSchema column : table.columns()) {
-                FieldVector values = rows.getVector(column.name());
-                Vectors.present(values).stream()
-                        .forEach(row -> records.get(row).put(column.name(), Vectors.get(values, column.type(), row)));
-            }
-            return records;
+            return RowMaps.first(rows.getRowCount(), rows, table);
         }
     }
 
@@ -131,6 +120,11 @@ public final class FunctionDestination implements Destination {
         @Override
         public Optional<StoredState> state(String pipeline) {
             return bookkeeping.state(pipeline);
+        }
+
+        @Override
+        public List<StoredLoad> loads(String pipeline) {
+            return bookkeeping.loads(pipeline);
         }
 
         @Override

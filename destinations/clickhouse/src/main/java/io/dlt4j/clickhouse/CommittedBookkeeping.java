@@ -1,6 +1,7 @@
 package io.dlt4j.clickhouse;
 
 import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.destination.StoredSchema;
 import io.dlt4j.destination.StoredState;
 import io.dlt4j.destination.sql.SqlBookkeeping;
@@ -75,6 +76,11 @@ final class CommittedBookkeeping implements Bookkeeping {
     @Override
     public Optional<StoredState> state(String pipeline) {
         return Optional.ofNullable(states.get(pipeline));
+    }
+
+    @Override
+    public List<StoredLoad> loads(String pipeline) {
+        return published.loads(pipeline);
     }
 
     @Override

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.dlt4j.DltException;
 import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.destination.StoredSchema;
 import io.dlt4j.destination.StoredState;
 import io.dlt4j.schema.Layout;
@@ -94,6 +95,13 @@ sealed class FileBookkeeping implements Bookkeeping permits FileTransaction {
                         Instant.parse(row.path("created_at").asText()),
                         row.path("version_hash").asText(""),
                         row.path(Layout.LOAD_ID).asText()));
+    }
+
+    @Override
+    public final List<StoredLoad> loads(String pipeline) {
+        return manifest.loads().stream()
+                .filter(load -> load.schemaName().equals(pipeline))
+                .toList();
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.dlt4j.Partition;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
 import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.destination.StoredState;
 import io.dlt4j.schema.Contract;
 import io.dlt4j.schema.Layout;
@@ -230,6 +231,7 @@ abstract class LoadingTests extends Topic {
             assertThat(stored.state("nobody")).isEmpty();
             assertThat(stored.hasLoad(last.loadId())).isTrue();
             assertThat(stored.hasLoad("0.0")).isFalse();
+            assertThat(stored.loads("shop")).map(StoredLoad::loadId).hasSize(2).endsWith(last.loadId());
             assertThat(stored.tables()).containsEntry("items", Set.of("id", "name", Layout.ID, Layout.LOAD_ID));
         }
     }

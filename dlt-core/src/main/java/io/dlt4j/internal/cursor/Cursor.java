@@ -72,6 +72,11 @@ public final class Cursor {
                 rule, stored.map(json -> json.path(HASHES).asText()).orElse(""));
     }
 
+    /** Where a stored cursor is, in the source's spelling. */
+    public static String lastValue(JsonNode stored) {
+        return stored.path(LAST_VALUE).asText();
+    }
+
     /** Whether the run neither reads nor moves the stored cursor. */
     public boolean isBackfill() {
         return end.isPresent();

@@ -40,6 +40,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -51,6 +52,7 @@ public final class Extraction {
     private final Names names;
     private final Profile profile;
     private final Drop drop;
+    private final Function<String, Optional<LongConsumer>> progress;
     private final Collection<TableSchema> stored;
     private final Shared shared = new Shared();
     private @Nullable LoadPackage loadPackage;
@@ -65,18 +67,20 @@ public final class Extraction {
      * Prepares to read the jobs from where {@code snapshot} says they are. Nothing is read yet.
      *
      * @param scratch makes a private package for each transform
+     * @param progress gives what takes the numbers of a resource's records as they are read, if anything does
      */
     public Extraction(
             List<Job> jobs,
             Drop drop,
             Snapshot snapshot,
             Settings settings,
-            Names names,
             Profile profile,
-            Supplier<LoadPackage> scratch) {
+            Supplier<LoadPackage> scratch,
+            Function<String, Optional<LongConsumer>> progress) {
         this.passages = new Passages(scratch);
         this.settings = settings;
-        this.names = names;
+        this.names = settings.names();
+        this.progress = progress;
         this.profile = profile;
         this.drop = drop;
         this.stored = snapshot.tables(snapshot.droppedBy(drop)).values();
@@ -208,6 +212,10 @@ public final class Extraction {
 
     Path temporaryFile() {
         return requireNonNull(loadPackage).temporaryFile();
+    }
+
+    Tally tally(Stage.Sink sink) {
+        return new Tally(progress.apply(loaded.get(sink.resource()).flow.name()));
     }
 
     Shared shared() {

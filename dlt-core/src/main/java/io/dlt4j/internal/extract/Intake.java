@@ -143,6 +143,7 @@ final class Intake {
         if (earlyCursor.isEmpty()) {
             pass(lastLimit);
         } else if (!admits(earlyCursor.get(), record, lastLimit)) {
+            outlet.ifPresent(Outlet::countSkipped);
             return;
         }
         outlet.ifPresent(target -> target.add(table, batch -> ObjectDecoder.decode(record, place, batch)));

@@ -27,6 +27,7 @@ final class Outlet {
     private final Optional<Cursor> cursor;
     private final Origin origin;
     private final int partition;
+    private final Tally tally;
     private final Map<String, BatchBuilder> open = new LinkedHashMap<>();
     private final Map<String, String> chosenTables = new HashMap<>();
     private Optional<Tag> tag = Optional.empty();
@@ -41,6 +42,7 @@ final class Outlet {
         this.cursor = cursor;
         this.origin = origin;
         this.partition = partition;
+        this.tally = worker.extraction().tally(sink);
     }
 
     /** For records that come without having been objects, and so are tagged a batch at a time. */
@@ -63,6 +65,7 @@ final class Outlet {
         }
         double before = batch.fill();
         decoder.accept(batch);
+        tally.add(1);
         pendingFill += batch.fill() - before;
         if (++pendingRecords >= worker.extraction().batchSize() || pendingFill >= 1) {
             flush();
@@ -83,11 +86,19 @@ final class Outlet {
                         foreign, dictionaries, start, end, extraction.nesting(sink, table), guard, arena);
                 write(table, new Batch(rows, origin, places), arena);
             }
+            tally.add(end - start);
+            tally.flush();
             start = end;
         } while (start < foreign.getRowCount());
     }
 
+    /** Notes a record that a cursor has kept from coming here. */
+    void countSkipped() {
+        tally.add(1);
+    }
+
     void flush() {
+        tally.flush();
         open.forEach((table, builder) -> {
             try (Arena arena = new Arena(worker.allocator())) {
                 write(table, builder.build(arena), arena);

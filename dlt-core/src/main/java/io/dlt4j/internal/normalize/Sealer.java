@@ -26,6 +26,7 @@ import io.dlt4j.internal.value.Conversion;
 import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.Contract;
+import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.TableSchema;
@@ -58,6 +59,12 @@ public final class Sealer {
             List<TableSchema> tables,
             List<LoadInfo.TableInfo> report,
             Function<StoredLoad, List<TableFamily>> families) {}
+
+    /** Answers as {@link Transaction#fits} does. */
+    @FunctionalInterface
+    public interface StoredNumbers {
+        boolean fits(String table, ColumnSchema column, DataType wider);
+    }
 
     private record Family(TablePlan root, Write write) {
         List<TablePlan> tables() {
@@ -96,7 +103,7 @@ public final class Sealer {
      * @param stored the tables that pipelines made and that exist, by name
      * @param taken the names of all tables and views that exist
      */
-    public Sealed seal(Map<String, TableSchema> stored, Set<String> taken, Transaction destination) {
+    public Sealed seal(Map<String, TableSchema> stored, Set<String> taken, StoredNumbers destination) {
         List<Target> targets = Target.of(manifest, stored.values());
         Namespace tableNames = new Namespace(names, taken);
         for (Target target : targets) {

@@ -1,13 +1,12 @@
 package io.dlt4j.internal.normalize;
 
-import io.dlt4j.destination.Transaction;
 import io.dlt4j.schema.Contract;
 import io.dlt4j.schema.DataType;
 import java.util.Collections;
 import java.util.Comparator;
 
 /** Settles the type of each column. It asks the destination whether stored numbers fit a wider type. */
-record Typing(Transaction destination) {
+record Typing(Sealer.StoredNumbers destination) {
     /** A typed source knows better than any value, and of the others the first decides. */
     private static final Comparator<ColumnProfile> DECIDES =
             Comparator.comparing((ColumnProfile profile) -> !profile.declared()).thenComparing(ColumnProfile::first);

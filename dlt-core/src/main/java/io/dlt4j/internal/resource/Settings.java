@@ -1,12 +1,14 @@
 package io.dlt4j.internal.resource;
 
 import io.dlt4j.Limits;
+import io.dlt4j.LoadListener;
 import io.dlt4j.destination.Capabilities;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.schema.Naming;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * What a pipeline was built with.
@@ -25,7 +27,8 @@ public record Settings(
         int batchSize,
         Limits limits,
         int retries,
-        Duration firstRetryDelay) {
+        Duration firstRetryDelay,
+        Optional<LoadListener> listener) {
 
     /** The dataset's name in the destination. */
     public String dataset() {
@@ -49,6 +52,7 @@ public record Settings(
                 batchSize,
                 limits,
                 retries,
-                firstRetryDelay);
+                firstRetryDelay,
+                listener);
     }
 }

@@ -2,6 +2,7 @@ package io.dlt4j.internal.run;
 
 import io.dlt4j.DltException;
 import io.dlt4j.LoadInfo;
+import io.dlt4j.LoadListener;
 import io.dlt4j.destination.Load;
 import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.destination.StoredSchema;
@@ -32,15 +33,17 @@ final class Commit {
     private final LoadPackage loadPackage;
     private final Manifest manifest;
     private final Sealer sealer;
+    private final Progress progress;
     private Optional<List<LoadInfo.TableInfo>> report = Optional.empty();
     private Optional<DltException> doubt = Optional.empty();
     private boolean committed;
 
-    Commit(Settings settings, LoadPackage loadPackage, Manifest manifest, Sealer sealer) {
+    Commit(Settings settings, LoadPackage loadPackage, Manifest manifest, Sealer sealer, Progress progress) {
         this.settings = settings;
         this.loadPackage = loadPackage;
         this.manifest = manifest;
         this.sealer = sealer;
+        this.progress = progress;
     }
 
     /** What the tables got; empty if another run had already committed the package. */
@@ -60,6 +63,7 @@ final class Commit {
     }
 
     private boolean attempt() {
+        progress.phase(LoadListener.Phase.NORMALIZE);
         try (Transaction transaction = settings.destination().begin(manifest.dataset());
                 Watch unused = new Watch(transaction::cancel)) {
             committed = transaction.hasLoad(loadPackage.loadId());
@@ -94,7 +98,7 @@ final class Commit {
                                 .map(Manifest.Extracted::state)
                                 .toList());
         Set<String> dropped = snapshot.droppedBy(manifest.drop());
-        Sealer.Sealed sealed = sealer.seal(snapshot.tables(dropped), snapshot.names(dropped), transaction);
+        Sealer.Sealed sealed = sealer.seal(snapshot.tables(dropped), snapshot.names(dropped), transaction::fits);
         report = Optional.of(sealed.report());
 
         DatasetSchema schema = snapshot.after(dropped, sealed.tables());
@@ -104,7 +108,7 @@ final class Commit {
         StoredLoad receipt = new StoredLoad(loadPackage.loadId(), settings.pipeline(), now, schema.versionHash());
         return new Load(
                 dropped.stream().filter(snapshot.names(Set.of())::contains).toList(),
-                sealed.families().apply(receipt),
+                progress.loading(sealed.families().apply(receipt)),
                 Optional.of(schema)
                         .filter(changed -> !snapshot.isStored(changed))
                         .map(changed -> new StoredSchema(

@@ -2,8 +2,8 @@ package io.dlt4j.internal.run;
 
 import io.dlt4j.DltException;
 import io.dlt4j.LoadInfo;
+import io.dlt4j.LoadListener;
 import io.dlt4j.destination.Bookkeeping;
-import io.dlt4j.destination.Capabilities;
 import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.Spelling;
 import io.dlt4j.internal.batch.Arena;
@@ -11,7 +11,6 @@ import io.dlt4j.internal.extract.Extraction;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.normalize.Profile;
 import io.dlt4j.internal.normalize.Sealer;
-import io.dlt4j.internal.resource.HintRules;
 import io.dlt4j.internal.resource.Job;
 import io.dlt4j.internal.resource.Settings;
 import io.dlt4j.internal.spool.Chunk;
@@ -23,13 +22,8 @@ import io.dlt4j.internal.state.Drop;
 import io.dlt4j.internal.state.Snapshot;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.slf4j.LoggerFactory;
 
@@ -37,37 +31,36 @@ import org.slf4j.LoggerFactory;
 public final class Run {
     private final Settings settings;
     private final Names names;
-    private final Capabilities capabilities;
     private final Profile profile;
     private final WorkFolder workFolder;
+    private final Progress progress;
     private final List<String> notices = new ArrayList<>();
     private final long started = System.nanoTime();
-
-    @FunctionalInterface
-    private interface Body<T> {
-        T run() throws InterruptedException;
-    }
 
     public Run(Settings settings) {
         this.settings = settings;
         this.names = settings.names();
-        this.capabilities = settings.destination().capabilities();
-        this.profile = new Profile(names, capabilities, settings.limits());
-        this.workFolder = new WorkFolder(
-                settings.workFolder(),
-                List.of(settings.pipeline(), settings.destination().toString(), names.of(settings.givenDataset())));
+        this.profile = new Profile(names, settings.destination().capabilities(), settings.limits());
+        this.workFolder = WorkFolder.of(settings);
+        this.progress = new Progress(settings.listener());
     }
 
     public LoadInfo load(List<Job> given, Drop drop) {
-        return explained(given.isEmpty() ? "Nothing was changed." : "Nothing was loaded.", () -> {
-            List<Job> jobs = given.stream().map(Job::withSourceKey).toList();
-            check(jobs);
+        return followed(given.isEmpty() ? "Nothing was changed." : "Nothing was loaded.", () -> {
+            List<Job> jobs = Jobs.checked(given, settings);
             Snapshot snapshot = Retries.call(settings, this::start);
             drop.resources().stream()
                     .filter(resource -> jobs.isEmpty())
                     .forEach(resource -> requireKnown(resource, snapshot));
+            progress.phase(LoadListener.Phase.EXTRACT);
             Extraction extraction = new Extraction(
-                    jobs, drop, snapshot, settings, names, profile, () -> workFolder.create(LoadIds.next()));
+                    jobs,
+                    drop,
+                    snapshot,
+                    settings,
+                    profile,
+                    () -> workFolder.create(LoadIds.next()),
+                    progress::reading);
             try (LoadPackage loadPackage = workFolder.create(LoadIds.next())) {
                 Manifest manifest = extraction.into(loadPackage);
                 loadPackage.finish(manifest);
@@ -79,26 +72,11 @@ public final class Run {
     public Optional<LoadInfo> resume() {
         return workFolder.withAbandoned(loadPackage -> Optional.of(loadPackage)
                 .filter(LoadPackage::isFinished)
-                .map(finished -> explained("Nothing was loaded.", () -> commit(finished, reopen(finished)))));
+                .map(finished -> followed("Nothing was loaded.", () -> commit(finished, reopen(finished)))));
     }
 
-    private void check(List<Job> jobs) {
-        Set<String> seen = new HashSet<>();
-        Map<String, Job> byTable = new HashMap<>();
-        for (Job job : jobs) {
-            if (!seen.add(job.name())) {
-                throw new DltException(
-                        DltException.Kind.INVALID_HINTS,
-                        "Two resources of this run are named " + job.name() + ", and would share one cursor.",
-                        "Name them differently. They can still load into one table.");
-            }
-            HintRules.check(job, capabilities);
-            String table = names.of(job.hints().table().orElse(job.name()));
-            Job other = job.flow().isRouted() ? null : byTable.putIfAbsent(table, job);
-            if (other != null) {
-                HintRules.requireAlike(table, other.name(), other.hints(), job.name(), job.hints());
-            }
-        }
+    private LoadInfo followed(String unchanged, Failures.Body<LoadInfo> run) {
+        return progress.following(() -> Failures.explained(unchanged, run));
     }
 
     /** Reads where the pipeline stands, and clears away what earlier runs left. */
@@ -156,7 +134,8 @@ public final class Run {
                             settings,
                             loadPackage,
                             manifest,
-                            new Sealer(loadPackage, manifest, profile, names, settings))
+                            new Sealer(loadPackage, manifest, profile, names, settings),
+                            progress)
                     .run();
         } catch (DltException e) {
             // Where the data itself was refused, another try with the same package would be refused too.
@@ -170,34 +149,14 @@ public final class Run {
         if (tables.isEmpty()) {
             notices.add("The load had already been committed.");
         }
-        Map<String, Long> skipped = new LinkedHashMap<>();
-        manifest.resources()
-                .forEach(resource -> resource.skipped().ifPresent(records -> skipped.put(resource.name(), records)));
         return new LoadInfo(
                 settings.pipeline(),
                 manifest.dataset(),
                 loadPackage.loadId(),
                 tables.orElse(List.of()),
-                skipped,
+                manifest.skipped(),
                 notices,
                 Duration.ofNanos(extracted - started),
                 Duration.ofNanos(System.nanoTime() - extracted));
-    }
-
-    /** Makes each failure say what state the dataset is in. Whatever an interrupt broke on its way, it is a cancellation. */
-    private static <T> T explained(String unchanged, Body<T> body) {
-        try {
-            return body.run();
-        } catch (InterruptedException | RuntimeException e) {
-            if (e instanceof DltException failure && failure.outcome() == DltException.Outcome.UNKNOWN) {
-                throw failure.stating(
-                        "It is not known whether the load was committed; resuming it finds out, and finishes it if not.");
-            } else if (e instanceof InterruptedException
-                    || Thread.currentThread().isInterrupted()) {
-                Thread.currentThread().interrupt();
-                throw new DltException(DltException.Kind.CANCELLED, "The run was cancelled. " + unchanged, "", e);
-            }
-            throw e instanceof DltException failure ? failure.stating(unchanged) : (RuntimeException) e;
-        }
     }
 }

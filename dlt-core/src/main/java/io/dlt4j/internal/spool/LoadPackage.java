@@ -124,27 +124,14 @@ public final class LoadPackage implements AutoCloseable {
         return Files.exists(file(MANIFEST));
     }
 
-    /** The manifest of a package that another run finished. Files are not synced, so a power cut may have hurt them. */
+    /** The manifest of a package that another run finished. */
+    public Manifest manifest() {
+        return readManifest(false);
+    }
+
+    /** The same, once the files are found as they were written. They are not synced, so a power cut may have hurt them. */
     public Manifest verified() {
-        try {
-            JsonNode json = Json.MAPPER.readTree(file(MANIFEST).toFile());
-            Packed.requireKnownFormat("load package", json.path("format").asInt(), FORMAT);
-            for (Map.Entry<String, JsonNode> expected :
-                    json.required("checksums").properties()) {
-                if (FileUtils.checksum(file(expected.getKey()).toFile(), new CRC32C())
-                                .getValue()
-                        != expected.getValue().asLong()) {
-                    throw new IOException(expected.getKey() + " has changed");
-                }
-            }
-            return Json.MAPPER.treeToValue(json.required("load"), Manifest.class);
-        } catch (IOException | IllegalArgumentException e) {
-            throw new DltException(
-                    DltException.Kind.WORK_FOLDER_FAILED,
-                    "The load package " + folder + " is damaged.",
-                    "Run the pipeline again, which extracts anew.",
-                    e);
-        }
+        return readManifest(true);
     }
 
     /** Leaves the package on disk for a later run. */
@@ -178,6 +165,29 @@ public final class LoadPackage implements AutoCloseable {
 
     DltException failure(String action, IOException cause) {
         return WorkFolder.failure(action, folder, cause);
+    }
+
+    private Manifest readManifest(boolean verify) {
+        try {
+            JsonNode json = Json.MAPPER.readTree(file(MANIFEST).toFile());
+            Packed.requireKnownFormat("load package", json.path("format").asInt(), FORMAT);
+            for (Map.Entry<String, JsonNode> expected :
+                    json.required("checksums").properties()) {
+                if (verify
+                        && FileUtils.checksum(file(expected.getKey()).toFile(), new CRC32C())
+                                        .getValue()
+                                != expected.getValue().asLong()) {
+                    throw new IOException(expected.getKey() + " has changed");
+                }
+            }
+            return Json.MAPPER.treeToValue(json.required("load"), Manifest.class);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new DltException(
+                    DltException.Kind.WORK_FOLDER_FAILED,
+                    "The load package " + folder + " is damaged.",
+                    "Run the pipeline again, which extracts anew.",
+                    e);
+        }
     }
 
     private static Path lockFile(Path folder) {

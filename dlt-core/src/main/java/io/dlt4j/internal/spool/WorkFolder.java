@@ -3,6 +3,7 @@ package io.dlt4j.internal.spool;
 import static java.util.Objects.requireNonNullElse;
 
 import io.dlt4j.DltException;
+import io.dlt4j.internal.resource.Settings;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -16,16 +17,49 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.FileUtils;
 
 /** The load packages of one pipeline, in a folder that other pipelines and processes may use too. */
 public final class WorkFolder {
     private final Path folder;
     private final String prefix;
 
-    /** The packages of the pipeline that these words identify. */
-    public WorkFolder(Path folder, List<String> identity) {
-        this.folder = folder.toAbsolutePath().normalize();
-        this.prefix = DigestUtils.sha256Hex(String.join("\n", identity)).substring(0, 12) + "-";
+    /** A work folder for a while. Closing it deletes a folder that was made for it. */
+    public record Loan(WorkFolder folder, boolean made) implements AutoCloseable {
+        @Override
+        public void close() {
+            if (made) {
+                FileUtils.deleteQuietly(folder.folder.toFile());
+            }
+        }
+    }
+
+    private WorkFolder(Path folder, String prefix) {
+        this.folder = folder;
+        this.prefix = prefix;
+    }
+
+    /** The packages of one pipeline for one dataset. */
+    public static WorkFolder of(Settings settings) {
+        String identity = String.join(
+                "\n",
+                settings.pipeline(),
+                settings.destination().toString(),
+                settings.names().of(settings.givenDataset()));
+        return new WorkFolder(
+                settings.workFolder().toAbsolutePath().normalize(),
+                DigestUtils.sha256Hex(identity).substring(0, 12) + "-");
+    }
+
+    /** For work that must leave no folder behind: this one if it exists, and otherwise one among the system's temporary files. */
+    public Loan borrow() {
+        try {
+            return Files.isDirectory(folder)
+                    ? new Loan(this, false)
+                    : new Loan(new WorkFolder(Files.createTempDirectory("dlt4j-"), prefix), true);
+        } catch (IOException e) {
+            throw failure("write", FileUtils.getTempDirectory().toPath(), e);
+        }
     }
 
     /** A new package that only its owner can read, since it holds the data. The caller closes it. */

@@ -91,7 +91,13 @@ public record PipelineState(long version, Map<String, ResourceState> resources) 
                 load.loadId());
     }
 
-    private static String resource(String key) {
+    /** The table that a {@link #key} was made with. */
+    public static Optional<String> otherTable(String key) {
+        return Optional.of(key.indexOf(INTO)).filter(at -> at >= 0).map(at -> key.substring(at + INTO.length()));
+    }
+
+    /** The resource that a {@link #key} was made with. */
+    public static String resource(String key) {
         return key.contains(INTO) ? key.substring(0, key.indexOf(INTO)) : key;
     }
 }

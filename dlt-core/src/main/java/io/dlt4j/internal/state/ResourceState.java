@@ -7,6 +7,7 @@ import io.dlt4j.internal.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What one resource remembers, as JSON that is never changed in place. Beside its cursors and its own state it holds
@@ -25,6 +26,10 @@ public record ResourceState(JsonNode json) {
 
     public Optional<JsonNode> cursor(String name) {
         return Optional.ofNullable(json.path(CURSORS).get(name));
+    }
+
+    public Stream<Map.Entry<String, JsonNode>> cursors() {
+        return json.path(CURSORS).propertyStream();
     }
 
     public ResourceState withCursor(String name, JsonNode cursor) {

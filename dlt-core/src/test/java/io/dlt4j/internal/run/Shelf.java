@@ -4,6 +4,7 @@ import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.Capabilities;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.Load;
+import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.destination.StoredSchema;
 import io.dlt4j.destination.StoredState;
 import io.dlt4j.destination.TableLoad;
@@ -59,6 +60,11 @@ class Shelf implements Destination, Transaction {
     @Override
     public Optional<StoredState> state(String pipeline) {
         return state;
+    }
+
+    @Override
+    public List<StoredLoad> loads(String pipeline) {
+        return List.of();
     }
 
     @Override

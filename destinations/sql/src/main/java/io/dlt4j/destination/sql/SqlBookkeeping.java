@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.dlt4j.DltException;
 import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.destination.StoredSchema;
 import io.dlt4j.destination.StoredState;
 import io.dlt4j.internal.batch.Times;
@@ -86,6 +87,17 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
                         pipeline)
                 .stream()
                 .findFirst();
+    }
+
+    @Override
+    public final List<StoredLoad> loads(String pipeline) {
+        return select(
+                Layout.LOADS,
+                dialect.table(Layout.LOADS.name()) + " WHERE " + dialect.quote("schema_name") + " = ? ORDER BY "
+                        + dialect.quote("inserted_at") + ", " + dialect.quote("load_id"),
+                row -> new StoredLoad(
+                        row.getString(1), pipeline, instant(row, 4), requireNonNullElse(row.getString(5), "")),
+                pipeline);
     }
 
     @Override

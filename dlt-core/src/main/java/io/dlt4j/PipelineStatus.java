@@ -1,0 +1,49 @@
+package io.dlt4j;
+
+import io.dlt4j.destination.StoredLoad;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where a pipeline stands.
+ *
+ * @param loads those that it has committed, the oldest first
+ * @param cursors ordered by resource
+ * @param waiting the newest package in the work folder that is extracted but not committed
+ */
+public record PipelineStatus(
+        String pipeline,
+        String dataset,
+        List<StoredLoad> loads,
+        List<Cursor> cursors,
+        Optional<WaitingPackage> waiting) {
+
+    /**
+     * A stored cursor.
+     *
+     * @param table where the resource loads, if that is not the table of its own name
+     * @param column the cursor's path, as a column for it is named
+     * @param lastValue in the source's spelling
+     */
+    public record Cursor(String resource, Optional<String> table, String column, String lastValue) {}
+
+    /**
+     * A load that {@link Pipeline#resume} would commit and a new run would drop.
+     *
+     * @param records for each of its resources, how many it holds
+     */
+    public record WaitingPackage(String loadId, Path folder, Map<String, Long> records) {
+        public WaitingPackage {
+            records = Collections.unmodifiableMap(new LinkedHashMap<>(records));
+        }
+    }
+
+    public PipelineStatus {
+        loads = List.copyOf(loads);
+        cursors = List.copyOf(cursors);
+    }
+}

@@ -1,0 +1,48 @@
+package io.dlt4j.internal.run;
+
+import io.dlt4j.PipelineStatus;
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.resource.Settings;
+import io.dlt4j.internal.spool.LoadPackage;
+import io.dlt4j.internal.spool.WorkFolder;
+import io.dlt4j.internal.state.PipelineState;
+import io.dlt4j.internal.state.ResourceState;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds where a pipeline stands, and changes nothing. */
+public final class Inspection {
+    private Inspection() {}
+
+    public static PipelineStatus status(Settings settings) {
+        try (Bookkeeping stored = settings.destination().read(settings.dataset())) {
+            PipelineState state = PipelineState.of(stored.state(settings.pipeline()));
+            return new PipelineStatus(
+                    settings.pipeline(),
+                    settings.dataset(),
+                    stored.loads(settings.pipeline()),
+                    state.resources().entrySet().stream()
+                            .flatMap(resource -> cursors(resource.getKey(), resource.getValue()))
+                            .toList(),
+                    WorkFolder.of(settings).withAbandoned(abandoned -> waiting(abandoned, stored)));
+        }
+    }
+
+    private static Stream<PipelineStatus.Cursor> cursors(String key, ResourceState state) {
+        return state.cursors()
+                .map(cursor -> new PipelineStatus.Cursor(
+                        PipelineState.resource(key),
+                        PipelineState.otherTable(key),
+                        cursor.getKey(),
+                        Cursor.lastValue(cursor.getValue())));
+    }
+
+    private static Optional<PipelineStatus.WaitingPackage> waiting(LoadPackage abandoned, Bookkeeping stored) {
+        abandoned.keep();
+        return Optional.of(abandoned)
+                .filter(found -> found.isFinished() && !stored.hasLoad(found.loadId()))
+                .map(found -> new PipelineStatus.WaitingPackage(
+                        found.loadId(), found.folder(), found.manifest().records()));
+    }
+}

@@ -1,0 +1,135 @@
+package io.dlt4j.internal.run;
+
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Preview;
+import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.destination.StoredLoad;
+import io.dlt4j.destination.TableFamily;
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.destination.Transaction;
+import io.dlt4j.internal.ArrowMemory;
+import io.dlt4j.internal.batch.RowMaps;
+import io.dlt4j.internal.extract.Extraction;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.internal.normalize.Profile;
+import io.dlt4j.internal.normalize.Sealer;
+import io.dlt4j.internal.resource.Job;
+import io.dlt4j.internal.resource.Settings;
+import io.dlt4j.internal.spool.LoadPackage;
+import io.dlt4j.internal.spool.Manifest;
+import io.dlt4j.internal.spool.WorkFolder;
+import io.dlt4j.internal.state.Drop;
+import io.dlt4j.internal.state.Snapshot;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.DataType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/** A run up to the point at which it would commit. */
+public final class Rehearsal {
+    private final Settings settings;
+    private final int firstRows;
+
+    public Rehearsal(Settings settings, int firstRows) {
+        if (firstRows < 0) {
+            throw new IllegalArgumentException(
+                    "The number of rows to show cannot be negative, and " + firstRows + " is.");
+        }
+        this.settings = settings;
+        this.firstRows = firstRows;
+    }
+
+    /** The package is never finished, so no other run takes it for one to commit. */
+    public Preview preview(List<Job> given, Drop drop) {
+        return Failures.explained("Nothing was loaded.", () -> {
+            List<Job> jobs = Jobs.checked(given, settings);
+            Snapshot snapshot = Retries.call(settings, () -> {
+                try (Bookkeeping stored = settings.destination().read(settings.dataset())) {
+                    return new Snapshot(stored, settings.pipeline(), settings.dataset(), settings.naming());
+                }
+            });
+            Names names = settings.names();
+            Profile profile = new Profile(names, settings.destination().capabilities(), settings.limits());
+            try (WorkFolder.Loan loan = WorkFolder.of(settings).borrow();
+                    LoadPackage loadPackage = loan.folder().create(LoadIds.next())) {
+                Manifest manifest = new Extraction(
+                                jobs,
+                                drop,
+                                snapshot,
+                                settings,
+                                profile,
+                                () -> loan.folder().create(LoadIds.next()),
+                                resource -> Optional.empty())
+                        .into(loadPackage);
+                Set<String> dropped = snapshot.droppedBy(drop);
+                Sealer.Sealed sealed = new Sealer(loadPackage, manifest, profile, names, settings)
+                        .seal(snapshot.tables(dropped), snapshot.names(dropped), this::fits);
+                return new Preview(
+                        settings.dataset(),
+                        tables(sealed, new StoredLoad(loadPackage.loadId(), settings.pipeline(), LoadIds.now(), "")),
+                        dropped.stream()
+                                .filter(snapshot.names(Set.of())::contains)
+                                .toList(),
+                        manifest.skipped());
+            }
+        });
+    }
+
+    /** Only a writer can ask this. It is asked of a stored table, so there is a dataset already. */
+    private boolean fits(String table, ColumnSchema column, DataType wider) {
+        try (Transaction transaction = settings.destination().begin(settings.dataset())) {
+            return transaction.fits(table, column, wider);
+        }
+    }
+
+    /** A table is shown even if a contract leaves it nothing to write. */
+    private List<Preview.Table> tables(Sealer.Sealed sealed, StoredLoad receipt) {
+        Map<String, Preview.Table> tables = new LinkedHashMap<>();
+        sealed.report()
+                .forEach(counts -> tables.put(
+                        counts.name(), new Preview.Table(counts.name(), false, List.of(), counts, List.of())));
+        for (TableFamily family : sealed.families().apply(receipt)) {
+            for (TableLoad table : family.tables()) {
+                LoadInfo.TableInfo counts = Optional.ofNullable(tables.remove(table.name()))
+                        .map(Preview.Table::counts)
+                        .orElse(new LoadInfo.TableInfo(table.name(), table.rows(), Map.of(), 0, 0, 0));
+                tables.put(
+                        table.name(),
+                        new Preview.Table(table.name(), table.stored().isEmpty(), columns(table), counts, head(table)));
+            }
+        }
+        return List.copyOf(tables.values());
+    }
+
+    private static List<Preview.Column> columns(TableLoad table) {
+        return table.table().columns().stream()
+                .map(column -> new Preview.Column(
+                        column.name(),
+                        column.type(),
+                        table.stored()
+                                .flatMap(stored -> stored.column(column.name()))
+                                .map(ColumnSchema::type)))
+                .toList();
+    }
+
+    private List<Map<String, Object>> head(TableLoad table) {
+        List<Map<String, Object>> rows = new ArrayList<>();
+        try (BufferAllocator allocator = ArrowMemory.open();
+                ArrowReader reader = table.batches().open(allocator)) {
+            while (rows.size() < firstRows && reader.loadNextBatch()) {
+                rows.addAll(RowMaps.first(firstRows - rows.size(), reader.getVectorSchemaRoot(), table.table()));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return rows;
+    }
+}
