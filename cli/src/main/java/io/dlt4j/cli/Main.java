@@ -15,6 +15,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        Warmup.start(arguments);
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         // Unlike System.out, this stream tells of a full disk or a closed pipe.
         BufferedWriter out =
