@@ -84,7 +84,8 @@ public final class Resource<T> implements Loadable {
 
     /** Arrow batches that each run opens anew, and closes. */
     public static Resource<Map<String, Object>> arrow(String name, Partition.ArrowSource batches) {
-        return partitioned(name, context -> List.of(Partition.arrow(name, batches)));
+        return new Resource<>(
+                Flow.of(name, new Flow.Partitions(new Flow.OneSource(name, batches), List::of)), Hints.NONE);
     }
 
     /** The same from a reader, which only one run can read. That run closes it. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.Resource;
 import io.dlt4j.compiler.SqlCompiler;
+import io.dlt4j.dataset.internal.RelationSource;
 import io.dlt4j.expression.BoolValue;
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.Expressions;
@@ -214,8 +215,12 @@ public final class Relation {
         String[] own = table.columnNames().stream()
                 .filter(column -> column.startsWith(Layout.PREFIX) && !table.isChosen(column))
                 .toArray(String[]::new);
-        Relation data = own.length == 0 ? this : with(table.drop(own));
-        return Resource.arrow(name, allocator -> data.everyValue(ARROW_BATCH, allocator));
+        return Resource.arrow(
+                name,
+                new RelationSource(
+                        own.length == 0 ? table : table.drop(own),
+                        dataset.session().engine().dialect(),
+                        (rows, allocator) -> with(rows).everyValue(ARROW_BATCH, allocator)));
     }
 
     /** Runs the query for its first 20 rows, and gives them as a text table. */

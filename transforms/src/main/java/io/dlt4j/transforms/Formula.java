@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -62,15 +63,15 @@ record Formula(UnaryOperator<Table> function, List<Wish> wishes) {
         }
     }
 
-    /** Whether each record's rows depend on that record alone. Refuses a table that the workspace cannot read. */
-    boolean isRowWise(Workspace workspace) {
+    /** Whether each record's rows depend on that record alone. Refuses another table that is not readable. */
+    boolean isRowWise(Predicate<Plan.Home> readable) {
         Table table = build(nullTypes());
         List<Plan.Source> readings = new ArrayList<>();
         SqlCompiler.compile(table, Workspace.DIALECT, source -> {
             if (Trace.isRecords(source)) {
                 readings.add(source);
             } else if (!(source instanceof Plan.Scan scan
-                    && scan.home().filter(workspace::isAt).isPresent())) {
+                    && scan.home().filter(readable).isPresent())) {
                 throw new DltException(
                         DltException.Kind.INVALID_QUERY,
                         "The expression reads a table besides the records.",

@@ -1,12 +1,15 @@
 package io.dlt4j.transforms;
 
+import io.dlt4j.Partition;
 import io.dlt4j.Resource;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.expression.Table;
+import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.transform.Transform;
 import io.dlt4j.schema.Layout;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -28,8 +31,19 @@ public final class InFlight implements Transform {
     private final BiFunction<Context, List<String>, Pass> starter;
     private final List<String> optional;
 
-    private InFlight(BiFunction<Context, List<String>, Pass> starter, List<String> optional) {
+    /** The expression that this is, if it reads nothing but the records. */
+    private final Optional<UnaryOperator<Table>> alone;
+
+    private InFlight(BiFunction<Context, List<String>, Pass> starter) {
+        this(starter, List.of(), Optional.empty());
+    }
+
+    private InFlight(
+            BiFunction<Context, List<String>, Pass> starter,
+            List<String> optional,
+            Optional<UnaryOperator<Table>> alone) {
         this.starter = starter;
+        this.alone = alone;
         this.optional = optional;
     }
 
@@ -38,7 +52,7 @@ public final class InFlight implements Transform {
      * sorts, limits, groups or has a window waits for all the records.
      */
     public static InFlight of(UnaryOperator<Table> expression) {
-        return expression(workspace -> expression);
+        return new InFlight(expression(workspace -> expression).starter, List.of(), Optional.of(expression));
     }
 
     /** An expression over the records and a second table, which each run reads once. */
@@ -79,32 +93,34 @@ public final class InFlight implements Transform {
 
     /** A function from batch to batch. Where batches end is not promised, so it should treat each row by itself. */
     public static InFlight batches(UnaryOperator<RecordBatch> function) {
-        return new InFlight(
-                (context, optional) -> new FunctionPass(
-                        context,
-                        optional,
-                        (batch, layout) -> FunctionPass.call(function, batch).restored(layout)),
-                List.of());
+        return new InFlight((context, optional) -> new FunctionPass(
+                context,
+                optional,
+                (batch, layout) -> FunctionPass.call(function, batch).restored(layout)));
     }
 
     /** The same with each batch as a data frame. To use this method, add {@code org.dflib:dflib} to your dependencies. */
     public static InFlight frames(UnaryOperator<DataFrame> function) {
-        return new InFlight(
-                (context, optional) ->
-                        new FunctionPass(context, optional, (batch, layout) -> Frames.apply(function, batch, layout)),
-                List.of());
+        return new InFlight((context, optional) ->
+                new FunctionPass(context, optional, (batch, layout) -> Frames.apply(function, batch, layout)));
     }
 
     /** Names columns that are NULL if no record has them. Otherwise that is taken for a slip, and fails the run. */
     public InFlight optional(String... columns) {
         return new InFlight(
                 starter,
-                Stream.concat(optional.stream(), Stream.of(columns)).distinct().toList());
+                Stream.concat(optional.stream(), Stream.of(columns)).distinct().toList(),
+                alone);
     }
 
     @Override
     public Pass start(Context context) {
         return new NamedFailures(context.name(), () -> starter.apply(context, optional));
+    }
+
+    @Override
+    public Optional<Partition.ArrowSource> pushedInto(Partition.ArrowSource source, String resource, Names names) {
+        return alone.flatMap(expression -> new Pushdown(expression, resource, names).into(source));
     }
 
     private interface Starter {
@@ -115,7 +131,7 @@ public final class InFlight implements Transform {
         return inWorkspace((context, optional, workspace) -> {
             UnaryOperator<Table> function = prepare.apply(workspace);
             Formula formula = Formula.of(function);
-            if (formula.isRowWise(workspace)) {
+            if (formula.isRowWise(workspace::isAt)) {
                 return new RowWise(context, workspace, formula, optional);
             }
             Dataset dataset = workspace.dataset();
@@ -131,17 +147,15 @@ public final class InFlight implements Transform {
 
     /** The pass takes the workspace over. */
     private static InFlight inWorkspace(Starter starter) {
-        return new InFlight(
-                (context, optional) -> {
-                    Workspace workspace = Workspace.in(context.folder());
-                    try {
-                        return starter.start(context, optional, workspace);
-                    } catch (RuntimeException | Error e) {
-                        try (workspace) {
-                            throw e;
-                        }
-                    }
-                },
-                List.of());
+        return new InFlight((context, optional) -> {
+            Workspace workspace = Workspace.in(context.folder());
+            try {
+                return starter.start(context, optional, workspace);
+            } catch (RuntimeException | Error e) {
+                try (workspace) {
+                    throw e;
+                }
+            }
+        });
     }
 }

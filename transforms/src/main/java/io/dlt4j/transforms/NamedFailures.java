@@ -45,7 +45,7 @@ final class NamedFailures implements Transform.Pass {
     }
 
     /** What one transform releases may fail in the next, which has said so already. */
-    private static DltException named(String resource, DltException failure) {
+    static DltException named(String resource, DltException failure) {
         String preface = "Cannot transform " + resource + ".";
         return String.valueOf(failure.getMessage()).startsWith(preface) ? failure : failure.after(preface);
     }

@@ -10,9 +10,11 @@ import io.dlt4j.schema.KeyPath;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -74,6 +76,22 @@ final class Outputs {
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    /** What the expression calls the columns of its result, apart from those that it does not name. */
+    List<Wish> names() {
+        return outputs.stream()
+                .filter(output -> output.source() != Trace.OTHERS)
+                .map(Output::name)
+                .toList();
+    }
+
+    /** All the columns of the result, for flat records with these columns. */
+    Set<String> namesOver(List<String> columns) {
+        Set<String> result = new HashSet<>(trace.sources().contains(Trace.OTHERS) ? columns : List.of());
+        wishes.forEach(wish -> result.remove(wish.name()));
+        names().forEach(name -> result.add(name.name()));
+        return result;
     }
 
     /** The parts of the records that pass through, under their new names. */

@@ -1,7 +1,9 @@
 package io.dlt4j.internal.resource;
 
 import io.dlt4j.Incremental;
+import io.dlt4j.Partition;
 import io.dlt4j.Resource;
+import io.dlt4j.ResourceContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -15,6 +17,14 @@ public record Flow(String name, Upstream upstream, List<Step> steps, Optional<In
     /** At a source, which may know its primary key. */
     public record Partitions(Resource.Opener<List<Input>> inputs, Supplier<List<String>> primaryKey)
             implements Upstream {}
+
+    /** The one partition of a source of Arrow batches, which may be able to do a transform's work. */
+    public record OneSource(String name, Partition.ArrowSource source) implements Resource.Opener<List<Input>> {
+        @Override
+        public List<Input> open(ResourceContext context) {
+            return List.of(new Input.ArrowBatches(name, 0, source));
+        }
+    }
 
     /** At the end of another resource, whose hints tell its cursor what a repeated record is. */
     public record Fed(Flow flow, Hints hints) implements Upstream {}

@@ -1,5 +1,6 @@
 package io.dlt4j.internal.resource;
 
+import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.transform.Transform;
 import java.util.List;
 import java.util.Optional;
@@ -33,5 +34,25 @@ public record Job(Flow flow, Hints hints, List<Transform> transforms) {
                         && (hints.merges() || (!flow.altersRecords() && transforms.isEmpty()))
                 ? new Job(flow, hints.withPrimaryKey(source.primaryKey().get()), transforms)
                 : this;
+    }
+
+    /** With its first transform left to the source, if that can do it and nothing comes between them. */
+    public Job withPushdown(Names names) {
+        if (transforms.isEmpty()
+                || !flow.steps().isEmpty()
+                || flow.cursor().isPresent()
+                || !(flow.upstream() instanceof Flow.Partitions partitions
+                        && partitions.inputs() instanceof Flow.OneSource one)) {
+            return this;
+        }
+        return transforms
+                .get(0)
+                .pushedInto(one.source(), name(), names)
+                .map(source -> new Flow.OneSource("the result of the transform of " + name(), source))
+                .map(pushed -> new Job(
+                        flow.withUpstream(new Flow.Partitions(pushed, partitions.primaryKey())),
+                        hints,
+                        transforms.subList(1, transforms.size())))
+                .orElse(this);
     }
 }

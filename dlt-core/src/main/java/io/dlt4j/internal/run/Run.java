@@ -47,7 +47,9 @@ public final class Run {
 
     public LoadInfo load(List<Job> given, Drop drop) {
         return followed(given.isEmpty() ? "Nothing was changed." : "Nothing was loaded.", () -> {
-            List<Job> jobs = Jobs.checked(given, settings);
+            List<Job> jobs = Jobs.checked(given, settings).stream()
+                    .map(job -> job.withPushdown(names))
+                    .toList();
             Snapshot snapshot = Retries.call(settings, this::start);
             drop.resources().stream()
                     .filter(resource -> jobs.isEmpty())

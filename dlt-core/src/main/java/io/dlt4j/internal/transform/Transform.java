@@ -1,5 +1,6 @@
 package io.dlt4j.internal.transform;
 
+import io.dlt4j.Partition;
 import io.dlt4j.ResourceContext;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
@@ -13,6 +14,9 @@ import org.apache.arrow.memory.BufferAllocator;
 public interface Transform {
     /** Begins one run. The run closes the pass, whatever happens. */
     Pass start(Context context);
+
+    /** A source that gives exactly what this would make of a resource's {@code source}, if there is one. */
+    Optional<Partition.ArrowSource> pushedInto(Partition.ArrowSource source, String resource, Names names);
 
     /**
      * What a pass works with.

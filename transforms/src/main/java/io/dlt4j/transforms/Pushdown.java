@@ -1,0 +1,120 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Partition;
+import io.dlt4j.dataset.internal.RelationSource;
+import io.dlt4j.expression.Node;
+import io.dlt4j.expression.Plan;
+import io.dlt4j.expression.Table;
+import io.dlt4j.expression.Value;
+import io.dlt4j.internal.batch.ForwardingReader;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.KeyPath;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/**
+ * Makes a row-wise expression part of the query that reads a DuckDB table, which then uses all its threads and reads
+ * only the columns that are needed. Wherever the result might differ from that in flight, it is left in flight.
+ */
+record Pushdown(UnaryOperator<Table> function, String resource, Names names) {
+
+    Optional<Partition.ArrowSource> into(Partition.ArrowSource source) {
+        if (!(source instanceof RelationSource relation
+                && relation.dialect().name().equals(Workspace.DIALECT.name())
+                && isStored(relation.table().plan()))) {
+            return Optional.empty();
+        }
+        try {
+            return applied(relation.table()).map(result -> allocator -> read(relation, result, allocator));
+        } catch (DltException explainedInFlight) {
+            return Optional.empty();
+        }
+    }
+
+    /** Next to a relation's own filter, the engine might try a cast on a row that was never to be read. */
+    private static boolean isStored(Plan plan) {
+        return plan instanceof Plan.Scan
+                || (plan instanceof Plan.Project project
+                        && project.values().stream().allMatch(Node.Input.class::isInstance)
+                        && isStored(project.input()));
+    }
+
+    private Optional<Table> applied(Table records) {
+        Formula formula = Formula.of(function);
+        if (!formula.isRowWise(home -> false)) {
+            return Optional.empty();
+        }
+        Outputs outputs = new Outputs(formula, names);
+        List<Wish> arguments =
+                outputs.arguments().stream().map(formula.wishes()::get).toList();
+        List<String> columns = records.columnNames();
+        if (!formula.wishes().stream().allMatch(wish -> columns.contains(wish.name()) && isPlain(wish, columns))
+                || !outputs.names().stream().allMatch(name -> isPlain(name, columns))
+                || !arguments.stream().allMatch(wish -> isReadAsStored(wish, records))) {
+            return Optional.empty();
+        }
+        // A function that goes by the list of its columns would find another one here.
+        return Optional.of(FunctionPass.call(function, uncollated(records, arguments)))
+                .filter(result -> Set.copyOf(result.columnNames()).equals(outputs.namesOver(columns)));
+    }
+
+    /** Whether a name is that of one key, and of no column that is spelled in another way. */
+    private boolean isPlain(Wish name, List<String> columns) {
+        return Names.keys(name.name()).keys().size() == 1
+                && columns.stream()
+                        .allMatch(column -> column.equals(name.name()) || name.depthIn(KeyPath.of(column), names) == 0);
+    }
+
+    /** The engine's dates and times can be infinite, or finer than those of a batch. */
+    private static boolean isReadAsStored(Wish wish, Table records) {
+        DataType type = records.column(wish.name()).type();
+        return wish.takes(type) && !Wish.family(type).contains(DataType.DATE);
+    }
+
+    /** In flight, text compares by its bytes, whatever collation its column has. */
+    private static Table uncollated(Table records, List<Wish> arguments) {
+        Table table = records;
+        for (Wish wish : arguments) {
+            Value column = table.column(wish.name());
+            if (column.type().kind() == DataType.Kind.TEXT) {
+                table = table.mutate(
+                        column.cast(DataType.BINARY).cast(DataType.TEXT).as(wish.name()));
+            }
+        }
+        return table;
+    }
+
+    private ArrowReader read(RelationSource relation, Table result, BufferAllocator allocator) {
+        return new ForwardingReader(named(() -> relation.reader().apply(result, allocator)), allocator) {
+            @Override
+            public boolean loadNextBatch() throws IOException {
+                try {
+                    return reader.loadNextBatch();
+                } catch (DltException e) {
+                    throw NamedFailures.named(resource, e);
+                }
+            }
+
+            @Override
+            protected void closeReadSource() throws IOException {
+                reader.close();
+            }
+        };
+    }
+
+    private ArrowReader named(Supplier<ArrowReader> start) {
+        try {
+            return start.get();
+        } catch (DltException e) {
+            throw NamedFailures.named(resource, e);
+        }
+    }
+}
