@@ -16,28 +16,30 @@
     </license>
   </licenses>
 
+  <!-- Modules start in this order as they become ready. ClickHouse has the longest tests, so it comes early. -->
   <modules>
     <module>dlt-core</module>
     <module>dataset</module>
+    <module>destinations/testkit</module>
     <module>adapters/jdbc</module>
-    <module>adapters/duckdb</module>
     <module>destinations/sql</module>
+    <module>destinations/clickhouse</module>
+    <module>adapters/duckdb</module>
     <module>destinations/duckdb</module>
     <module>destinations/testkit-s3</module>
     <module>adapters/storage</module>
     <module>adapters/parquet</module>
+    <module>destinations/snowflake</module>
+    <module>destinations/postgres</module>
+    <module>destinations/filesystem</module>
     <module>sources/files</module>
     <module>sources/sql</module>
     <module>sources/rest</module>
-    <module>destinations/testkit</module>
-    <module>destinations/postgres</module>
-    <module>destinations/filesystem</module>
     <module>transforms</module>
-    <module>destinations/clickhouse</module>
-    <module>destinations/snowflake</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>samples</module>
+    <module>bom</module>
   </modules>
 
   <properties>
@@ -81,6 +83,12 @@
           </exclusion>
         </exclusions>
       </dependency>
+      <!-- The ClickHouse driver's version, which is newer than Arrow's. -->
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-23</version>
+      </dependency>
       <!-- The ClickHouse driver needs a newer one than the tests' TPC-H generator brings. -->
       <dependency>
         <groupId>com.google.guava</groupId>
@@ -91,6 +99,11 @@
         <groupId>com.squareup.okhttp3</groupId>
         <artifactId>okhttp-jvm</artifactId>
         <version>5.5.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>
@@ -192,6 +205,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -299,6 +319,53 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Source and Javadoc jars and, in cli, the archive. On unless -Dquick is given. -->
+    <profile>
+      <id>distribution</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- A comment need not repeat what a signature says. PublicApiTest sees to it that each type has one. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOptions>
+                <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -11,6 +11,11 @@
   <artifactId>dlt4j-benchmarks</artifactId>
   <description>Whole-process measurements against baselines</description>
 
+  <properties>
+    <module.name>io.dlt4j.benchmarks</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -12,6 +12,8 @@
   <description>The dlt4j command</description>
 
   <properties>
+    <module.name>io.dlt4j.cli</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <jline.version>4.6.0</jline.version>
   </properties>
 
@@ -58,6 +60,13 @@
       <artifactId>dlt4j-clickhouse</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
+      <!-- Its variant, for few platforms, has the same classes as the full one that Arrow brings. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.dlt4j</groupId>
@@ -115,7 +124,7 @@
       <artifactId>dlt4j-transforms</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- The launcher uses this jar, with the library unpacked beside it, in place of the full one. -->
+    <!-- The command uses this jar, with the libraries unpacked beside it, in place of the full one. -->
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
@@ -159,4 +168,60 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>distribution</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <excludedGroups>io\.dlt4j</excludedGroups>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <sortArtifactByName>true</sortArtifactByName>
+                  <failOnMissing>true</failOnMissing>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/main/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>dlt4j-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -11,6 +11,10 @@
   <artifactId>dlt4j-dataset</artifactId>
   <description>Datasets, relations, typed expressions and their SQL</description>
 
+  <properties>
+    <module.name>io.dlt4j.dataset</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -11,6 +11,10 @@
   <artifactId>dlt4j-core</artifactId>
   <description>Pipelines, resources, the normalizer and the destination contract</description>
 
+  <properties>
+    <module.name>io.dlt4j.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.arrow</groupId>
@@ -24,6 +28,15 @@
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <!-- Unless these two are named here, an application gets Arrow's older ones beside our jackson-databind. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

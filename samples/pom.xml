@@ -11,6 +11,11 @@
   <artifactId>dlt4j-samples</artifactId>
   <description>Runnable examples, and the tests of the docs and of the module arrows</description>
 
+  <properties>
+    <module.name>io.dlt4j.samples</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -11,6 +11,10 @@
   <artifactId>dlt4j-transforms</artifactId>
   <description>Transforms in flight, SQL tasks, SQL stages and flows</description>
 
+  <properties>
+    <module.name>io.dlt4j.transforms</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -12,6 +12,10 @@
   <artifactId>dlt4j-embedded</artifactId>
   <description>The embedded DuckDB engine, and Arrow streams into it</description>
 
+  <properties>
+    <module.name>io.dlt4j.embedded</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

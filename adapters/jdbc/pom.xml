@@ -12,6 +12,10 @@
   <artifactId>dlt4j-jdbc</artifactId>
   <description>JDBC results as Arrow batches</description>
 
+  <properties>
+    <module.name>io.dlt4j.jdbc</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

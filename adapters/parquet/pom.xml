@@ -12,6 +12,10 @@
   <artifactId>dlt4j-parquet</artifactId>
   <description>Arrow batches as Parquet files</description>
 
+  <properties>
+    <module.name>io.dlt4j.parquet</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -12,6 +12,10 @@
   <artifactId>dlt4j-storage</artifactId>
   <description>Files on disk, on HTTP servers and in S3</description>
 
+  <properties>
+    <module.name>io.dlt4j.storage</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -13,6 +13,7 @@
   <description>ClickHouse as a destination</description>
 
   <properties>
+    <module.name>io.dlt4j.clickhouse</module.name>
     <!-- The server may be emulated, and then a load takes a second. -Ddlt4j.brief=false repeats every test in full. -->
     <dlt4j.brief>true</dlt4j.brief>
   </properties>

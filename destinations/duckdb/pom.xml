@@ -12,6 +12,10 @@
   <artifactId>dlt4j-duckdb</artifactId>
   <description>DuckDB as a destination</description>
 
+  <properties>
+    <module.name>io.dlt4j.duckdb</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>
@@ -32,6 +36,11 @@
     <dependency>
       <groupId>org.dflib</groupId>
       <artifactId>dflib</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

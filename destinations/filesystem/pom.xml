@@ -12,6 +12,10 @@
   <artifactId>dlt4j-filesystem</artifactId>
   <description>Parquet, JSON Lines and CSV files on disk or in S3 as a destination</description>
 
+  <properties>
+    <module.name>io.dlt4j.filesystem</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -12,6 +12,10 @@
   <artifactId>dlt4j-postgres</artifactId>
   <description>PostgreSQL as a destination</description>
 
+  <properties>
+    <module.name>io.dlt4j.postgres</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>
@@ -32,6 +36,11 @@
       <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-testkit</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

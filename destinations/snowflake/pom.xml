@@ -13,6 +13,7 @@
   <description>Snowflake as a destination</description>
 
   <properties>
+    <module.name>io.dlt4j.snowflake</module.name>
     <!-- A load is some thirty requests. -Ddlt4j.brief=false runs the kit's every repetition. -->
     <dlt4j.brief>true</dlt4j.brief>
   </properties>

@@ -12,6 +12,10 @@
   <artifactId>dlt4j-sql-destination</artifactId>
   <description>The load protocol and the merge statements that SQL destinations share</description>
 
+  <properties>
+    <module.name>io.dlt4j.destination.sql</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -12,6 +12,11 @@
   <artifactId>dlt4j-testkit-s3</artifactId>
   <description>An S3 server for tests</description>
 
+  <properties>
+    <module.name>io.dlt4j.testkit.s3</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <!-- Provided, so that its 150 jars reach only the server's own JVM, by the list that is written below. -->
     <dependency>

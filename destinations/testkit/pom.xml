@@ -12,6 +12,10 @@
   <artifactId>dlt4j-testkit</artifactId>
   <description>The contract suite that every destination passes</description>
 
+  <properties>
+    <module.name>io.dlt4j.testkit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

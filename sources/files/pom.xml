@@ -12,6 +12,10 @@
   <artifactId>dlt4j-files</artifactId>
   <description>JSON, CSV, Parquet, Arrow and Excel files as resources</description>
 
+  <properties>
+    <module.name>io.dlt4j.files</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -12,6 +12,10 @@
   <artifactId>dlt4j-rest</artifactId>
   <description>The endpoints of REST APIs as resources</description>
 
+  <properties>
+    <module.name>io.dlt4j.rest</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -12,6 +12,10 @@
   <artifactId>dlt4j-sql</artifactId>
   <description>Tables, queries and schemas of SQL databases as resources</description>
 
+  <properties>
+    <module.name>io.dlt4j.sql</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.dlt4j</groupId>

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class LauncherTest extends CommandTest {
     @BeforeEach
     void copyTheLauncher() throws IOException {
-        for (String name : List.of("dlt4j", "scripts/launch")) {
+        for (String name : List.of("dlt4j", "scripts/launch", "cli/src/main/distribution/bin/dlt4j")) {
             script("my checkout/" + name, Files.readString(Path.of("..", name)));
         }
         write("my checkout/cli/src/main/Source.java", "");
@@ -26,7 +26,7 @@ class LauncherTest extends CommandTest {
                 echo Maven talks
                 cat > /dev/null
                 [ ! -e ../broken ] || exit 1
-                mkdir -p cli/target && touch cli/target/cli.jar core.jar && echo "$PWD/core.jar" > cli/target/classpath
+                mkdir -p cli/target && touch cli/target/dlt4j-cli.jar core.jar && echo "$PWD/core.jar" > cli/target/classpath
                 """);
         script("jdk/bin/java", "#!/bin/sh\necho \"pid $$\"; pwd -P; printf '%s\\n' \"$@\"; cat; exit 7\n");
         Files.createSymbolicLink(folder.resolve("bin/dlt4j"), folder.resolve("my checkout/dlt4j"));
@@ -41,7 +41,7 @@ class LauncherTest extends CommandTest {
         assertThat(result.err()).isEqualTo("Building dlt4j...\n");
         assertThat(result.out().lines())
                 .startsWith("pid " + process.pid(), folder.toRealPath().toString())
-                .contains("-Xmx1g", "-XX:+UseG1GC")
+                .contains("-Xmx1g", "-XX:+UseG1GC", "-Ddlt4j.command=dlt4j")
                 .doesNotContain("-XX:+UseSerialGC")
                 .endsWith(Main.class.getName(), "query", "select *", "input");
     }
@@ -66,6 +66,14 @@ class LauncherTest extends CommandTest {
         write("broken", "");
         assertThat(finish(start("")))
                 .isEqualTo(new Result(2, "", "Building dlt4j...\nMaven talks\ndlt4j: The build failed.\n"));
+    }
+
+    @Test
+    void aJavaThatIsTooOldIsToldFromOtherFailures() throws Exception {
+        script("jdk/bin/java", "#!/bin/sh\necho \"Unrecognized option: $1\" >&2; exit 1\n");
+        Result result = finish(start(""));
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.err()).contains("Java 17 or later is needed", "jdk/bin/java is older");
     }
 
     private void script(String name, String text) throws IOException {

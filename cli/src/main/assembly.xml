@@ -1,0 +1,90 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>distribution</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+
+  <files>
+    <file>
+      <source>src/main/distribution/bin/dlt4j</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+      <lineEnding>unix</lineEnding>
+    </file>
+    <file>
+      <source>src/main/distribution/bin/dlt4j.cmd</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0644</fileMode>
+      <lineEnding>windows</lineEnding>
+    </file>
+    <file>
+      <source>src/main/distribution/conf/jvm.options</source>
+      <outputDirectory>conf</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${project.build.directory}/THIRD-PARTY.txt</source>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
+
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory/>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+      <includes>
+        <include>LICENSE</include>
+        <include>NOTICE</include>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>docs/**</include>
+        <include>samples/data/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+      <excludes>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
+        <exclude>net.snowflake:snowflake-jdbc</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- DuckDB's full jar would unpack a library at every start. Its "nolib" jar takes the one that lies beside it. -->
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>org.duckdb:duckdb_jdbc:jar:nolib:*</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0755</fileMode>
+      <includes>
+        <include>org.duckdb:duckdb_jdbc</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>libduckdb_java.*</include>
+        </includes>
+      </unpackOptions>
+    </dependencySet>
+    <!-- Snowflake's driver has 48,000 entries, which on the class path would be indexed at every start. -->
+    <dependencySet>
+      <outputDirectory>lib/snowflake</outputDirectory>
+      <outputFileNameMapping>snowflake-jdbc.jar</outputFileNameMapping>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>net.snowflake:snowflake-jdbc</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>
