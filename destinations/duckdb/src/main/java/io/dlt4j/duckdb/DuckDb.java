@@ -14,7 +14,9 @@ import io.dlt4j.query.Queryable;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Optional;
+import javax.sql.DataSource;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A DuckDB file, in which each dataset is a schema. The first load creates it, in a format that DuckDB 1.5 opens. A
@@ -27,9 +29,11 @@ public final class DuckDb implements Queryable {
             Capabilities.UNLIMITED.withDays(LocalDate.of(-290_000, 1, 1), LocalDate.of(290_000, 12, 31));
 
     private final Path file;
+    private final @Nullable Pool pool;
 
-    private DuckDb(Path file) {
+    private DuckDb(Path file, @Nullable Pool pool) {
         this.file = file;
+        this.pool = pool;
     }
 
     /** The database at this path. Nothing is opened yet. */
@@ -40,7 +44,17 @@ public final class DuckDb implements Queryable {
     /** The database at this path. Nothing is opened yet. */
     public static DuckDb file(Path path) {
         requireFile(path.toString());
-        return new DuckDb(path.toAbsolutePath());
+        return new DuckDb(path.toAbsolutePath(), null);
+    }
+
+    /**
+     * The file that a data source has open, with whatever options it was opened with. The data source stays the caller's
+     * to close. One connection is borrowed now, to learn which file that is, and later ones only for a moment: the work
+     * is done on a duplicate, so nothing in a pool's sessions changes.
+     */
+    public static DuckDb of(DataSource source) {
+        Pool pool = new Pool(source);
+        return new DuckDb(pool.file(), pool);
     }
 
     /** The file's absolute path. */
@@ -55,7 +69,7 @@ public final class DuckDb implements Queryable {
 
     @Override
     public Bookkeeping read(String dataset) {
-        return EmbeddedDuckDb.openExisting(file)
+        return connect(false, false)
                 .map(connection -> SqlBookkeeping.read(DuckDbEngine.on(connection, file, dataset)))
                 .orElse(Bookkeeping.EMPTY);
     }
@@ -72,14 +86,18 @@ public final class DuckDb implements Queryable {
     }
 
     private Optional<DuckDBConnection> connect(boolean create, boolean shared) {
-        if (create) {
-            return Optional.of(EmbeddedDuckDb.open(file));
+        if (create || pool != null) {
+            return Optional.of(connect());
         }
         return shared ? EmbeddedDuckDb.openReadOnly(file) : EmbeddedDuckDb.openExisting(file);
     }
 
+    private DuckDBConnection connect() {
+        return pool == null ? EmbeddedDuckDb.open(file) : pool.connect();
+    }
+
     SqlEngine engine(String dataset) {
-        return DuckDbEngine.on(EmbeddedDuckDb.open(file), file, dataset);
+        return DuckDbEngine.on(connect(), file, dataset);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.dlt4j.postgres;
 
+import io.dlt4j.DltException;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.Capabilities;
 import io.dlt4j.destination.Transaction;
@@ -11,6 +12,7 @@ import io.dlt4j.query.QueryEngine;
 import io.dlt4j.query.Queryable;
 import java.time.LocalDate;
 import java.util.Set;
+import javax.sql.DataSource;
 
 /**
  * A PostgreSQL database, in which each dataset is a schema. A load is one transaction, sent by binary {@code COPY}.
@@ -25,10 +27,10 @@ public final class Postgres implements Queryable {
             .withoutNulInText()
             .withDays(LocalDate.of(-4_712, 1, 1), LocalDate.of(294_246, 12, 31));
 
-    private final PostgresUrl url;
+    private final Database database;
 
-    private Postgres(PostgresUrl url) {
-        this.url = url;
+    private Postgres(Database database) {
+        this.database = database;
     }
 
     /**
@@ -40,8 +42,23 @@ public final class Postgres implements Queryable {
         return new Postgres(PostgresUrl.parse(url));
     }
 
-    /** The same database with this password, in which no character needs escaping. */
+    /**
+     * The database of a data source, such as a pool, which stays the caller's to close. One connection is borrowed now,
+     * to learn which database that is. A load borrows one at a time, and gives it back with no transaction, lock, setting
+     * or temporary table.
+     */
+    public static Postgres of(DataSource source) {
+        return new Postgres(Pool.of(source));
+    }
+
+    /** The same database with this password, in which no character needs escaping. Only for one given by its URL. */
     public Postgres withPassword(String password) {
+        if (!(database instanceof PostgresUrl url)) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "A DataSource logs in by itself.",
+                    "Set the password on the DataSource.");
+        }
         return new Postgres(url.withPassword(password));
     }
 
@@ -62,15 +79,15 @@ public final class Postgres implements Queryable {
 
     @Override
     public QueryEngine open(String dataset, boolean readOnly) {
-        return new JdbcQueryEngine(new PostgresQueries(url, dataset), dataset, toString());
+        return new JdbcQueryEngine(new PostgresQueries(database, dataset), dataset, toString());
     }
 
     SqlEngine engine(String dataset) {
-        return new PostgresEngine(url, dataset);
+        return new PostgresEngine(database, dataset);
     }
 
     @Override
     public String toString() {
-        return url.toString();
+        return database.toString();
     }
 }

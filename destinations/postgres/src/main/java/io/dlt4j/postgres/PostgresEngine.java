@@ -63,8 +63,8 @@ final class PostgresEngine implements SqlEngine {
     private volatile boolean copying;
     private @Nullable Instant hangUpAt;
 
-    PostgresEngine(PostgresUrl url, String dataset) {
-        this.connection = url.connect();
+    PostgresEngine(Database database, String dataset) {
+        this.connection = database.connect();
         this.session = new SqlSession(connection);
         this.dialect = new PostgresLoadDialect(dataset);
         this.watch = new Watch(this::stopWaiting);
@@ -133,14 +133,32 @@ final class PostgresEngine implements SqlEngine {
                     .getCopyAPI()
                     .copyIn("COPY " + insert.target() + " (" + dialect.quoteAll(insert.columnNames())
                             + ") FROM STDIN (FORMAT binary)");
-            BinaryCopy encoder = new BinaryCopy(copy, insert.columns());
-            while (rows.loadNextBatch()) {
-                session.checkCancelled();
-                encoder.write(rows.getVectorSchemaRoot());
+            try {
+                BinaryCopy encoder = new BinaryCopy(copy, insert.columns());
+                while (rows.loadNextBatch()) {
+                    session.checkCancelled();
+                    encoder.write(rows.getVectorSchemaRoot());
+                }
+                return encoder.finish();
+            } finally {
+                abandon(copy);
             }
-            return encoder.finish();
         } finally {
             copying = false;
+        }
+    }
+
+    /** The driver holds back every other statement, a rollback too, until a COPY has ended. */
+    private void abandon(CopyIn copy) {
+        try {
+            if (copy.isActive()) {
+                copy.cancelCopy();
+            }
+        } catch (SQLException e) {
+            LOG.debug("The COPY did not end cleanly.", e);
+            if (copy.isActive()) {
+                hangUp();
+            }
         }
     }
 
@@ -163,8 +181,12 @@ final class PostgresEngine implements SqlEngine {
         }
         if (Instant.now().isBefore(hangUpAt)) {
             cancel();
-            return;
+        } else {
+            hangUp();
         }
+    }
+
+    private void hangUp() {
         try {
             connection.abort(Runnable::run);
         } catch (SQLException e) {

@@ -8,6 +8,7 @@ import io.dlt4j.DltException.Outcome;
 import io.dlt4j.jdbc.JdbcReader;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -78,6 +79,22 @@ final class PostgresErrors {
                 "Cannot " + action + column + ": " + reason.replaceFirst("\\.$", "") + ".",
                 remedy,
                 failure);
+    }
+
+    /** A pool reports the driver's failure as its cause, and has none if all its connections are merely in use. */
+    static DltException explainBorrowing(String database, SQLException failure) {
+        String action = "connect to " + database;
+        if (failure.getCause() instanceof PSQLException cause) {
+            return explain(action, cause);
+        }
+        return failure instanceof SQLTransientException
+                ? new DltException(
+                        Kind.DESTINATION_FAILED,
+                        Outcome.RETRYABLE,
+                        "Cannot " + action + ": " + failure.getMessage() + ".",
+                        "Enlarge the pool, or close the datasets and results that hold its connections.",
+                        failure)
+                : explain(action, failure);
     }
 
     /** The advice above is for loads. For a query, the server's own hint says more. */

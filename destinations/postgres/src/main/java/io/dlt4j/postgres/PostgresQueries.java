@@ -32,13 +32,13 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.postgresql.PGConnection;
 
 /** Queries on one dataset of a PostgreSQL database, whose results stream through a cursor. */
-record PostgresQueries(PostgresUrl url, String dataset) implements QueryDriver {
+record PostgresQueries(Database database, String dataset) implements QueryDriver {
     private static final int MOST_FETCHED_ROWS = 8_192;
     private static final Set<String> NATIVE_TEXT = Set.of("text", "varchar", "jsonb");
 
     @Override
     public Optional<Connection> connect(boolean create) throws SQLException {
-        Connection connection = url.connect();
+        Connection connection = database.connect();
         connection.setAutoCommit(false);
         // A plan kept on the server would fail once a load adds a column.
         connection.unwrap(PGConnection.class).setPrepareThreshold(0);
@@ -159,7 +159,7 @@ record PostgresQueries(PostgresUrl url, String dataset) implements QueryDriver {
         SQLException cause = failure instanceof SQLException sql
                 ? sql
                 : failure.getCause() instanceof SQLException sql ? sql : new SQLException(failure);
-        return PostgresErrors.explainQuery("The query failed in " + url, cause);
+        return PostgresErrors.explainQuery("The query failed in " + database, cause);
     }
 
     /**

@@ -21,7 +21,7 @@ import org.postgresql.PGProperty;
  * Where a database is, and how to log in. The password travels apart from the address, so the driver cannot repeat it,
  * and no message here quotes the URL.
  */
-final class PostgresUrl {
+final class PostgresUrl implements Database {
     private static final String ENGINE = "postgresql";
     private static final Pattern SCHEME = Pattern.compile("(?i)\\s*(jdbc:)?postgres(ql)?://");
 
@@ -62,8 +62,8 @@ final class PostgresUrl {
         return new PostgresUrl(hosts, database, changed);
     }
 
-    /** A new connection, which the caller closes. */
-    Connection connect() {
+    @Override
+    public Connection connect() {
         Properties properties = new Properties();
         PGProperty.APPLICATION_NAME.set(properties, "dlt4j");
         PGProperty.TCP_KEEP_ALIVE.set(properties, true);

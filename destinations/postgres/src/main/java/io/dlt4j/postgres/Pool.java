@@ -1,0 +1,88 @@
+package io.dlt4j.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.sql.SqlSession;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.postgresql.Driver;
+import org.postgresql.PGConnection;
+import org.postgresql.PGProperty;
+
+/** An application's data source, whose connections live on after they are closed. */
+final class Pool implements Database {
+    private final DataSource source;
+    private final String address;
+
+    private Pool(DataSource source, String address) {
+        this.source = source;
+        this.address = address;
+    }
+
+    /** Connects once, since only a connection can tell which database this is. */
+    static Pool of(DataSource source) {
+        try (Connection connection = source.getConnection()) {
+            if (!connection.isWrapperFor(PGConnection.class)) {
+                throw new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "The DataSource's connections are not those of the PostgreSQL JDBC driver.",
+                        "Give one whose connections unwrap to " + PGConnection.class.getName() + ".");
+            }
+            return new Pool(source, address(connection));
+        } catch (SQLException e) {
+            throw PostgresErrors.explainBorrowing("the DataSource", e);
+        }
+    }
+
+    @Override
+    public Connection connect() {
+        try {
+            Connection connection = source.getConnection();
+            try {
+                requireNoChanges(connection);
+                return Loan.of(connection);
+            } catch (SQLException | RuntimeException e) {
+                new SqlSession(connection).close();
+                throw e;
+            }
+        } catch (SQLException e) {
+            throw PostgresErrors.explainBorrowing(address, e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return address;
+    }
+
+    /** A framework's data source can hand out the connection of the thread's transaction, which is not ours to end. */
+    private void requireNoChanges(Connection connection) throws SQLException {
+        if (!connection.getAutoCommit()
+                && new SqlSession(connection)
+                        .query("SELECT txid_current_if_assigned() IS NOT NULL", row -> row.getBoolean(1))
+                        .get(0)) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "The DataSource of " + address + " gave a connection with changes that are not committed.",
+                    "A load is a transaction of its own. Give the pool itself, not a wrapper that joins transactions.");
+        }
+    }
+
+    /** The driver's URL may hold a password, so only its parts are repeated. */
+    private static String address(Connection connection) throws SQLException {
+        DatabaseMetaData about = ((Connection) connection.unwrap(PGConnection.class)).getMetaData();
+        Properties url = requireNonNull(Driver.parseURL(about.getURL(), null));
+        String[] hosts = requireNonNull(PGProperty.PG_HOST.getOrDefault(url)).split(",", -1);
+        String[] ports = requireNonNull(PGProperty.PG_PORT.getOrDefault(url)).split(",", -1);
+        return IntStream.range(0, hosts.length)
+                .mapToObj(index -> hosts[index] + ":" + ports[index])
+                .collect(Collectors.joining(
+                        ",", "postgresql://" + about.getUserName() + "@", "/" + connection.getCatalog()));
+    }
+}
