@@ -49,6 +49,6 @@ public final class CursorPaginator implements Paginator {
     private Optional<String> signOfMisspelling(Page page) {
         return page.number() > 1 || page.size() == 0 || page.has(inAnswer)
                 ? Optional.empty()
-                : page.signOfMore().or(page.envelope()::cursor);
+                : page.signOfMore().or(() -> page.envelope().doubt(page.size()));
     }
 }

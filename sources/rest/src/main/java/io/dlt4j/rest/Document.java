@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
@@ -16,6 +17,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,6 +36,7 @@ final class Document {
     private final Reply reply;
     private final Limits limits;
     private final Outline outline;
+    private final List<Outline> pair;
     private long kept;
     private boolean array;
 
@@ -41,6 +45,9 @@ final class Document {
         this.limits = limits;
         try (JsonParser parser = JsonStream.FACTORY.createParser(reply.body().open())) {
             this.outline = outline(parser);
+            this.pair = outline instanceof Outline.Items list && list.count() == 2 && !list.ofObjects()
+                    ? outlineItems()
+                    : List.of();
         } catch (IOException e) {
             throw malformed(e);
         }
@@ -57,6 +64,11 @@ final class Document {
     /** Whether the whole of it is one list, which JSON Lines are not. */
     boolean isArray() {
         return array;
+    }
+
+    /** The items of a body that is a list of two, unless both are objects. */
+    List<Outline> twoUnlikeItems() {
+        return pair;
     }
 
     /** Where a path's leading keys lead. A null on the way stands for what would be in it. */
@@ -105,9 +117,11 @@ final class Document {
     }
 
     private Optional<Outline.Items> list(JsonPath path) {
-        return locate(path)
-                .filter(found -> path.isAllKeys() && found instanceof Outline.Items)
-                .map(Outline.Items.class::cast);
+        Optional<Outline> found = path.isAllKeys() ? locate(path) : Optional.empty();
+        if (path.steps().size() == 1 && path.steps().get(0) instanceof JsonPath.Index index && index.in(2) >= 0) {
+            found = pair.stream().skip(index.in(2)).findFirst();
+        }
+        return found.filter(Outline.Items.class::isInstance).map(Outline.Items.class::cast);
     }
 
     private Stream<JsonNode> select(JsonPath path) {
@@ -178,6 +192,17 @@ final class Document {
         return lines == 1
                 ? first
                 : new Outline.Items(lines, true, 0, reply.body().size());
+    }
+
+    private List<Outline> outlineItems() throws IOException {
+        try (JsonParser parser = JsonStream.FACTORY.createParser(reply.body().open())) {
+            List<Outline> items = new ArrayList<>();
+            parser.nextToken();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                items.add(Outline.read(parser, this::keep));
+            }
+            return items;
+        }
     }
 
     private void keep(long bytes) {

@@ -77,7 +77,7 @@ record Ending(
     void requireAll(Page page, long skipped) {
         Optional<String> sign = total(page)
                 .filter(records -> records.value() > skipped + page.recordsSoFar())
-                .map(page::shortOf);
+                .map(records -> records.beyond(page.recordsSoFar()));
         if (sign.isPresent()) {
             throw page.cannotGoOn(
                     sign.get(),

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 record Entry(List<String> keys, List<String> words, Outline value) {
     private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]");
 
+    private static final Pattern ABOUT_THE_ANSWER = Pattern.compile("meta(data)?|paging|pagination|pageinfo");
+
     /** APIs put neither their records nor their paging deeper. */
     private static final int DEEPEST = 6;
 
@@ -25,7 +27,18 @@ record Entry(List<String> keys, List<String> words, Outline value) {
 
     /** The same, and what is in any object on the way to the records, which may say how they are paged. */
     static List<Entry> within(Outline body, List<String> recordKeys) {
-        return new Entry(List.of(), List.of(), body).contents(recordKeys).toList();
+        int deepest = Math.max(DEEPEST, recordKeys.size() + 1);
+        return new Entry(List.of(), List.of(), body)
+                .contents(entry -> entry.leadsTo(recordKeys)
+                        || (entry.keys.size() < deepest && (!isThing(entry.value) || entry.is(ABOUT_THE_ANSWER))))
+                .toList();
+    }
+
+    /** What a body holds in all its objects. */
+    static List<Entry> everywhere(Outline body) {
+        return new Entry(List.of(), List.of(), body)
+                .contents(entry -> entry.keys.size() < 2 * DEEPEST)
+                .toList();
     }
 
     static String wordOf(String key) {
@@ -36,9 +49,29 @@ record Entry(List<String> keys, List<String> words, Outline value) {
     static boolean isThing(Outline value) {
         Predicate<String> has = value.members()::containsKey;
         return Stream.of("id", "Id", "ID", "_id", "uuid").anyMatch(has)
-                && !(Stream.of("total", "count").anyMatch(has)
-                        && Stream.of("offset", "per_page", "page_size", "perPage", "pageSize")
-                                .anyMatch(has));
+                && !(Stream.of("total", "count").anyMatch(has) && statesPosition(value));
+    }
+
+    /** Whether an object says where a page starts, or how long it may be. */
+    static boolean statesPosition(Outline value) {
+        return value.members().entrySet().stream()
+                .filter(member -> member.getValue() instanceof Outline.Single)
+                .map(member -> wordOf(member.getKey()))
+                .anyMatch(word -> Sign.POSITION.isCalled(word) || Sign.PAGE_SIZE.isCalled(word));
+    }
+
+    /** Whether only a paged answer would have it. */
+    boolean speaksOfPages() {
+        return is(Sign.NEXT, Sign.MORE, Sign.TOTAL, Sign.TOTAL_PAGES)
+                || (isCount() && outerWord().startsWith("pagin"));
+    }
+
+    /** The same, or a record might have it too. */
+    boolean maySpeakOfPages() {
+        return speaksOfPages()
+                || is(Sign.CURSOR)
+                || (is(Sign.LAST) && text().matches("true|false"))
+                || (isCount() && (isAtTop() || Sign.PAGING.isCalled(outerWord())));
     }
 
     String word() {
@@ -52,6 +85,14 @@ record Entry(List<String> keys, List<String> words, Outline value) {
 
     boolean is(Pattern names) {
         return names.matcher(word()).matches();
+    }
+
+    boolean is(Sign... signs) {
+        return Stream.of(signs).anyMatch(sign -> sign.isCalled(word()));
+    }
+
+    List<String> outerKeys() {
+        return keys.subList(0, keys.size() - 1);
     }
 
     /** Whether it is an object around what is at these keys. */
@@ -68,13 +109,17 @@ record Entry(List<String> keys, List<String> words, Outline value) {
         return value instanceof Outline.Single single ? single.value().asText("") : "";
     }
 
-    private Stream<Entry> contents(List<String> recordKeys) {
+    private boolean isCount() {
+        return is(Sign.LOOSE_TOTAL, Sign.LOOSE_PAGES) && text().matches("\\d+");
+    }
+
+    private Stream<Entry> contents(Predicate<Entry> opened) {
         return value.members().entrySet().stream().flatMap(member -> {
             Entry inner =
                     new Entry(with(keys, member.getKey()), with(words, wordOf(member.getKey())), member.getValue());
-            boolean closed = !inner.leadsTo(recordKeys)
-                    && (isThing(inner.value) || inner.keys.size() >= Math.max(DEEPEST, recordKeys.size() + 1));
-            return closed ? Stream.of(inner) : Stream.concat(Stream.of(inner), inner.contents(recordKeys));
+            return inner.value instanceof Outline.Members && opened.test(inner)
+                    ? Stream.concat(Stream.of(inner), inner.contents(opened))
+                    : Stream.of(inner);
         });
     }
 

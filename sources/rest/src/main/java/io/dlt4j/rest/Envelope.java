@@ -3,7 +3,6 @@ package io.dlt4j.rest;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -11,54 +10,32 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.BooleanUtils;
 
 /** What a page's headers and the wrapper around its records evidently say of other pages, by the names that APIs use. */
 final class Envelope {
-    static final Pattern TOTAL = Pattern.compile("total(count|items|results|records|elements|size|entries|rows|hits)?"
-            + "|(odata|record|item)?count|numfound|numbermatched|nbhits|resultsizeestimate");
-
-    /** Totals that some APIs use for the records on this page, and a record for a sum of money. */
-    private static final Pattern LOOSE_TOTAL = Pattern.compile("total|(record|item)?count");
-
-    private static final Pattern TOTAL_PAGES = Pattern.compile("(total|num|nb|numberof)?pages|lastpage");
-    private static final Pattern PAGE_COUNT = Pattern.compile("pagecount");
-    private static final Pattern MORE = Pattern.compile(
-            "has(more|next)(pages?|results|items|records|data)?|more(results|records|items|itemsincollection)?"
-                    + "|istruncated|exceededtransferlimit");
-    private static final Pattern LAST = Pattern.compile("(is)?last(page)?|endofstream");
-    private static final Pattern NEXT = Pattern.compile(
-            "(odata)?next(page|records)?(url|uri|link|href|path|cursor|token|offset|marker|key|number|id|start)?");
     private static final Pattern ADDRESS = Pattern.compile("href|url|uri|link");
-    private static final Pattern CURSOR = Pattern.compile("(end|after)?cursor|after|continuation(token)?|continue"
-            + "|(page|pagination)token|scrollid|marker|bookmark|lastevaluatedkey");
-    private static final Pattern PAGING = Pattern.compile(".*(meta|pag[ei]|info|links|cursor).*|total");
     private static final Pattern HEADER_PREFIX = Pattern.compile("(?i)^(x-)?(wp-|ms-|pagination-)?");
     private static final Pattern URL = Pattern.compile("(?is)(https?://|[/?]|[\\w./-]+\\?\\w).*");
     private static final Pattern RANGE = Pattern.compile("(?:(?!bytes)\\w+[ =])?(?:\\d+-\\d+|\\*)/(\\d+)");
     private static final Set<String> NOTHING = Set.of("", "0", "-1", "false", "null");
 
     private final Document document;
-    private final List<String> recordKeys;
+    private final Wrapper wrapper;
     private final List<Entry> entries = new ArrayList<>();
 
     /** A number that a page states, and where. It is certain unless APIs also use its name for something else. */
-    record Figure(long value, String source, boolean certain) {}
+    record Figure(long value, String source, boolean certain) {
+        String beyond(long records) {
+            return source + " is " + value + ", and the records so far are " + records;
+        }
+    }
 
     Envelope(Document document, Optional<JsonPath> records) {
         this.document = document;
-        this.recordKeys = records.map(JsonPath::leadingKeys).orElse(List.of());
-        List<Entry> all = Entry.within(document.outline(), recordKeys);
-        boolean thing = Entry.isThing(document.outline())
-                || all.stream().anyMatch(entry -> entry.leadsTo(recordKeys) && Entry.isThing(entry.value()));
-        boolean whole = records.isPresent() && recordKeys.isEmpty();
-        all.stream()
-                .filter(entry -> whole
-                        ? !thing && (entry.is(NEXT) || entry.is(MORE))
-                        : records.isEmpty() || Collections.indexOfSubList(entry.keys(), recordKeys) != 0)
-                .filter(entry -> !thing || !entry.is(LOOSE_TOTAL))
-                .forEach(entries::add);
+        this.wrapper = Wrapper.of(document, records);
+        wrapper.entries().forEach(entries::add);
         for (String name : document.reply().headers().names()) {
             String word = Entry.wordOf(HEADER_PREFIX.matcher(name).replaceFirst(""));
             String value = document.reply().header(name).orElse("");
@@ -71,30 +48,12 @@ final class Envelope {
         }
     }
 
-    /** Whether a key is one that only a paged answer would have. */
-    static boolean speaksOfPages(Entry entry) {
-        return entry.is(NEXT)
-                || entry.is(MORE)
-                || (!entry.is(LOOSE_TOTAL) && entry.is(TOTAL))
-                || (entry.is(TOTAL_PAGES) && !entry.word().equals("pages"));
-    }
-
-    /** The same, or one that a record might have too. */
-    static boolean maySpeakOfPages(Entry entry) {
-        boolean counts =
-                (entry.is(TOTAL) || entry.is(TOTAL_PAGES)) && entry.text().matches("\\d+");
-        return speaksOfPages(entry)
-                || entry.is(CURSOR)
-                || (counts
-                        && (entry.isAtTop() || PAGING.matcher(entry.outerWord()).matches()));
-    }
-
     /** Whether a wrapper reports a failure, as GraphQL and others do with the status 200. */
     boolean reportsFailure() {
         boolean isRecord = Entry.isThing(document.outline());
         return document.outline().members().entrySet().stream().anyMatch(member -> switch (member.getKey()) {
             case "error", "errors" ->
-                !isRecord && !recordKeys.contains(member.getKey()) && holdsAnything(member.getValue());
+                !isRecord && !wrapper.recordKeys().contains(member.getKey()) && holdsAnything(member.getValue());
             case "ok", "success" -> !isRecord && member.getValue().equals(new Outline.Single(BooleanNode.FALSE));
             case "status" -> !isRecord && member.getValue().equals(new Outline.Single(TextNode.valueOf("error")));
             default -> false;
@@ -104,9 +63,8 @@ final class Envelope {
     Optional<String> nextUrl() {
         return Links.find(document.reply(), "next")
                 .or(() -> entries.stream()
-                        .filter(entry -> entry.is(NEXT)
-                                || (entry.is(ADDRESS)
-                                        && NEXT.matcher(entry.outerWord()).matches()))
+                        .filter(entry ->
+                                entry.is(Sign.NEXT) || (entry.is(ADDRESS) && Sign.NEXT.isCalled(entry.outerWord())))
                         .map(Entry::text)
                         .filter(URL.asMatchPredicate())
                         .findFirst())
@@ -114,44 +72,88 @@ final class Envelope {
     }
 
     Optional<Boolean> hasMore() {
-        return flags().map(entry -> entry.is(MORE) == Boolean.parseBoolean(entry.text()))
-                .reduce(Boolean::logicalOr);
+        return flags(Sign.MORE, Sign.LAST).map(Envelope::saysMore).reduce(Boolean::logicalOr);
     }
 
     Optional<Figure> total() {
-        return figure(entry -> entry.is(TOTAL)
-                || (entry.word().equals("value") && entry.outerWord().equals("total")));
+        Predicate<Entry> certain = entry -> entry.is(Sign.TOTAL)
+                || (entry.word().equals("value") && entry.outerWord().equals("total"));
+        return figure(certain, entry -> entry.is(Sign.LOOSE_TOTAL) || wrapper.countsRecords(entry));
     }
 
     Optional<Figure> totalPages() {
-        return figure(entry -> entry.is(TOTAL_PAGES) || (entry.is(PAGE_COUNT) && total().isEmpty()));
+        return figure(
+                entry -> entry.is(Sign.TOTAL_PAGES, Sign.LOOSE_PAGES)
+                        && !(entry.word().equals("pagecount") && total().isPresent()),
+                entry -> false);
+    }
+
+    /** What shows that records are still to come after so many pages and records. */
+    Optional<String> signOfMore(long pages, long records) {
+        return promise()
+                .or(() -> total().filter(total -> total.value() > records).map(total -> total.beyond(records)))
+                .or(() -> totalPages()
+                        .filter(total -> total.value() > pages)
+                        .map(total -> total.source() + " is " + total.value()));
     }
 
     /** What says outright that there is a next page. */
     Optional<String> promise() {
         if (hasMore().isPresent()) {
-            return flags().filter(entry -> entry.is(MORE) == Boolean.parseBoolean(entry.text()))
-                    .map(entry -> entry + " is " + entry.text())
-                    .findFirst();
+            return firstSayingMore(flags(Sign.MORE, Sign.LAST));
         }
         return Links.find(document.reply(), "next")
                 .map(unused -> "a Link header names a next page")
-                .or(() -> firstWithValue(entry -> entry.is(NEXT)));
+                .or(() -> firstWithValue(entry -> entry.is(Sign.NEXT)))
+                .or(() -> firstSayingMore(flags(Sign.CUT, Sign.DONE)))
+                .or(() -> numbers(entry -> entry.is(Sign.REMAINING))
+                        .filter(entry -> holdsAnything(entry.value()))
+                        .map(Envelope::stated)
+                        .findFirst());
     }
 
-    /** What may be a cursor for the next page, though some APIs give one on the last page too. */
-    Optional<String> cursor() {
-        return firstWithValue(entry -> entry.is(CURSOR)
-                        || (entry.word().equals("offset") && !entry.text().matches("\\d*")))
-                .filter(unused -> hasMore().isEmpty());
+    /** What leaves open whether a first page of this size is all: a cursor, or its being full. */
+    Optional<String> doubt(long size) {
+        boolean settled = hasMore().isPresent()
+                || total().filter(total -> total.certain() && total.value() == size)
+                        .isPresent()
+                || entries.stream().anyMatch(entry -> entry.is(Sign.NEXT) && !holdsAnything(entry.value()));
+        if (settled || size == 0) {
+            return Optional.empty();
+        }
+        return firstWithValue(Envelope::isCursor)
+                .or(() -> numbers(entry ->
+                                entry.is(Sign.PAGE_SIZE) && entry.text().equals(Long.toString(size)))
+                        .filter(unused -> total().isEmpty() && totalPages().isEmpty())
+                        .map(entry -> stated(entry) + ", and the page is full")
+                        .findFirst());
     }
 
-    private Stream<Entry> flags() {
+    /** Meta's APIs have {@code paging.cursors} on every page, and a link beside it if there is another. */
+    private static boolean isCursor(Entry entry) {
+        return (entry.is(Sign.CURSOR) && !entry.words().equals(List.of("paging", "cursors", "after")))
+                || (entry.word().equals("offset") && !entry.text().matches("\\d*"));
+    }
+
+    /** A number is a flag only under a name that cannot be a page's or a count's. */
+    private Stream<Entry> flags(Sign... signs) {
         return entries.stream()
-                .filter(entry ->
-                        entry.text().equalsIgnoreCase("true") || entry.text().equalsIgnoreCase("false"))
-                .filter(entry -> entry.is(MORE) || entry.is(LAST))
-                .filter(this::isNearRecords);
+                .filter(entry -> entry.text().matches("(?i)true|false")
+                        || (entry.text().matches("(?i)[01]|yes|no")
+                                && entry.word().startsWith("has")))
+                .filter(entry -> entry.is(signs) && wrapper.isNearRecords(entry));
+    }
+
+    private static boolean saysMore(Entry flag) {
+        return flag.is(Sign.MORE, Sign.CUT) == BooleanUtils.toBoolean(flag.text());
+    }
+
+    private static Optional<String> firstSayingMore(Stream<Entry> flags) {
+        return flags.filter(Envelope::saysMore).map(Envelope::stated).findFirst();
+    }
+
+    private static String stated(Entry entry) {
+        return entry + " is " + entry.text();
     }
 
     private Optional<String> firstWithValue(Predicate<Entry> named) {
@@ -162,19 +164,16 @@ final class Envelope {
     }
 
     /** The greatest, since a wrapper may count both its own records and all of them. */
-    private Optional<Figure> figure(Predicate<Entry> named) {
-        return entries.stream()
-                .filter(entry -> named.test(entry) && entry.text().matches("\\d{1,18}") && isNearRecords(entry))
-                .map(entry -> new Figure(Long.parseLong(entry.text()), entry.toString(), !entry.is(LOOSE_TOTAL)))
-                .max(Comparator.comparingLong(Figure::value));
+    private Optional<Figure> figure(Predicate<Entry> certain, Predicate<Entry> loose) {
+        return numbers(certain.or(loose))
+                .map(entry -> new Figure(Long.parseLong(entry.text()), entry.toString(), certain.test(entry)))
+                .max(Comparator.comparingLong(Figure::value).thenComparing(Figure::certain));
     }
 
-    /** Whether it is beside the records or in an object about paging, and not in statistics or another list's wrapper. */
-    private boolean isNearRecords(Entry entry) {
-        return IntStream.range(0, entry.keys().size() - 1)
-                .allMatch(level -> (level < recordKeys.size()
-                                && recordKeys.get(level).equals(entry.keys().get(level)))
-                        || PAGING.matcher(entry.words().get(level)).matches());
+    private Stream<Entry> numbers(Predicate<Entry> named) {
+        return entries.stream()
+                .filter(entry ->
+                        named.test(entry) && entry.text().matches("\\d{1,18}") && wrapper.isNearRecords(entry));
     }
 
     /** As in {@code "links": [{"rel": "next", "href": "…"}]}. */

@@ -26,9 +26,8 @@ record LinkPaginator(Function<Page, Optional<String>> link, boolean guessed) imp
         }
         Optional<PageRequest> next = link.apply(page).map(page::follow);
         if (next.isPresent()) {
-            // A feed that is read to its end links to itself, for those who poll it.
             return next.filter(request ->
-                    page.size() > 0 || page.envelope().hasMore().isPresent() || !request.equals(page.request()));
+                    page.size() > 0 || page.envelope().hasMore().isPresent() || !leadsNowhere(page, request));
         }
         Optional<String> sign = signOfMore(page);
         if (sign.isPresent()) {
@@ -61,9 +60,19 @@ record LinkPaginator(Function<Page, Optional<String>> link, boolean guessed) imp
         return Stream.empty();
     }
 
+    /** A feed that is read to its end links to itself, for those who poll it, and some APIs link past their total. */
+    private static boolean leadsNowhere(Page empty, PageRequest next) {
+        return next.equals(empty.request())
+                || empty.envelope()
+                        .total()
+                        .filter(total ->
+                                total.value() == empty.recordsSoFar() && (total.certain() || total.value() > 0))
+                        .isPresent();
+    }
+
     private Optional<String> signOfMore(Page page) {
         if (page.number() == 1 && guessed) {
-            return page.signOfMore().or(() -> page.envelope().cursor().filter(unused -> page.size() > 0));
+            return page.signOfMore().or(() -> page.envelope().doubt(page.size()));
         }
         return page.number() == 1 || guessed
                 ? page.signOfMore()

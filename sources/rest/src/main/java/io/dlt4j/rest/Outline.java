@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.internal.Json;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.LongConsumer;
 
 /** The shape of a JSON value, with its lists left unread: each is only a count and a range of bytes. */
@@ -44,6 +46,15 @@ sealed interface Outline {
 
     default Map<String, Outline> members() {
         return Map.of();
+    }
+
+    /** What is at keys that are known to be there. */
+    default Outline at(List<String> keys) {
+        Outline found = this;
+        for (String key : keys) {
+            found = Objects.requireNonNull(found.members().get(key));
+        }
+        return found;
     }
 
     default boolean isNull() {

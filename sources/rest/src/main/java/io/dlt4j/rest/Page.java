@@ -87,17 +87,7 @@ public final class Page {
 
     /** What shows that records are still to come. */
     Optional<String> signOfMore() {
-        return envelope.promise()
-                .or(() -> envelope.total()
-                        .filter(total -> total.value() > recordsSoFar)
-                        .map(this::shortOf))
-                .or(() -> envelope.totalPages()
-                        .filter(pages -> pages.value() > number)
-                        .map(pages -> pages.source() + " is " + pages.value()));
-    }
-
-    String shortOf(Envelope.Figure total) {
-        return total.source() + " is " + total.value() + ", and the records so far are " + recordsSoFar;
+        return envelope.signOfMore(number, recordsSoFar);
     }
 
     DltException cannotGoOn(String sign, String remedy) {

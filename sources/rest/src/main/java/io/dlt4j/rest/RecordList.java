@@ -1,8 +1,12 @@
 package io.dlt4j.rest;
 
+import io.dlt4j.DltException;
 import io.dlt4j.internal.Spelling;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -25,13 +29,17 @@ final class RecordList {
 
     private static final Pattern EXCUSE = Pattern.compile("message|code|status");
 
+    /** Each check reads the whole outline, which may have a list under each of very many keys. */
+    private static final int MOST_LISTS_CHECKED = 16;
+
     private RecordList() {}
 
     /** Empty for a wrapper that holds no list, which is how many APIs say that there are no records. */
     static Optional<JsonPath> find(Document document, Set<String> endpointWords) {
         Outline body = document.outline();
         if (!(body instanceof Outline.Members)) {
-            return Optional.of(JsonPath.ROOT);
+            return Optional.of(
+                    Wrapper.Pair.of(document).map(Wrapper.Pair::records).orElse(JsonPath.ROOT));
         }
         List<Entry> entries = Entry.within(body);
         List<Entry> lists = entries.stream()
@@ -41,19 +49,52 @@ final class RecordList {
                 .toList();
         boolean thing = Entry.isThing(body);
         boolean paged = Links.find(document.reply(), "next").isPresent()
-                || entries.stream().anyMatch(thing ? Envelope::speaksOfPages : Envelope::maySpeakOfPages);
+                || entries.stream().anyMatch(thing ? Entry::speaksOfPages : Entry::maySpeakOfPages);
         List<Entry> candidates = thing && !paged ? List.of() : likeliest(lists, entries, endpointWords, paged);
-        if (candidates.size() == 1 && (!thing || valuesBeside(candidates.get(0), entries) <= 1)) {
+        if (candidates.size() == 1 && (!thing || isWrappedBy(candidates.get(0), entries, endpointWords))) {
             return Optional.of(JsonPath.of(candidates.get(0).keys()));
-        } else if (!candidates.isEmpty() && paged) {
-            String places = candidates.stream().map(Entry::toString).collect(Collectors.joining(" or "));
-            throw document.reply()
-                    .place()
-                    .failure(
-                            "the records may be at " + places + ", or the whole answer may be one.",
-                            "Say which with data_selector, which is $ for the whole.");
+        } else if (!candidates.isEmpty()
+                && paged
+                && (!thing || Links.find(document.reply(), "next").isPresent())) {
+            throw inDoubt(document, candidates.stream().map(Entry::toString).collect(Collectors.joining(" or ")));
         }
+        requireWhole(document);
         return lists.isEmpty() && saysNone(entries, endpointWords) ? Optional.empty() : Optional.of(JsonPath.ROOT);
+    }
+
+    /** Whether an object that has an id is only there for a list all the same. */
+    private static boolean isWrappedBy(Entry list, List<Entry> entries, Set<String> endpointWords) {
+        return valuesBeside(list, entries) <= 1 || (list.isAtTop() && endpointWords.contains(list.word()));
+    }
+
+    /** Fails if a body that would be one record has, however deep, a list that is a part of a longer one. */
+    private static void requireWhole(Document document) {
+        Map<List<String>, Entry> longest = new LinkedHashMap<>();
+        Entry.everywhere(document.outline()).stream()
+                .filter(entry -> entry.value() instanceof Outline.Items && !entry.is(BESIDE_THE_RECORDS))
+                .sorted(Comparator.comparingLong(RecordList::length).reversed())
+                .forEach(list -> longest.putIfAbsent(list.outerKeys(), list));
+        for (Entry list : longest.values().stream().limit(MOST_LISTS_CHECKED).toList()) {
+            Envelope envelope = new Envelope(document, Optional.of(JsonPath.of(list.keys())));
+            Optional<String> sign = envelope.signOfMore(1, length(list))
+                    .or(() ->
+                            envelope.doubt(length(list)).filter(unused -> list.is(USUAL) || list.is(ALSO_IN_RECORDS)));
+            if (sign.isPresent()) {
+                throw inDoubt(document, list + ", of which there seems to be more (" + sign.get() + ")");
+            }
+        }
+    }
+
+    private static long length(Entry list) {
+        return ((Outline.Items) list.value()).count();
+    }
+
+    private static DltException inDoubt(Document document, String places) {
+        return document.reply()
+                .place()
+                .failure(
+                        "the records may be at " + places + ", or the whole answer may be one.",
+                        "Say which with data_selector, which is $ for the whole.");
     }
 
     /** Fails unless the records that a path selects are all that the body has: a list, null, or a bare wrapper. */
@@ -116,7 +157,7 @@ final class RecordList {
     }
 
     private static boolean isValueBeside(Entry other, Entry list) {
-        List<String> outer = other.keys().subList(0, other.keys().size() - 1);
+        List<String> outer = other.outerKeys();
         return Collections.indexOfSubList(list.keys(), outer) == 0
                 && Collections.indexOfSubList(list.keys(), other.keys()) != 0
                 && !other.is(BESIDE_THE_RECORDS)
@@ -131,8 +172,8 @@ final class RecordList {
                                 .anyMatch(entry -> entry.value().isNull()
                                         && (!entry.is(OF_A_WRAPPER) || endpointWords.contains(entry.word())))
                         || entries.stream()
-                                .anyMatch(entry ->
-                                        entry.is(Envelope.TOTAL) && entry.text().equals("0")));
+                                .anyMatch(entry -> entry.is(Sign.TOTAL, Sign.LOOSE_TOTAL)
+                                        && entry.text().equals("0")));
     }
 
     private static boolean wraps(Entry entry) {

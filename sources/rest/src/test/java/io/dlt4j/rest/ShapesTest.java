@@ -1,0 +1,106 @@
+package io.dlt4j.rest;
+
+import static io.dlt4j.rest.LoopbackApi.Answer.json;
+import static io.dlt4j.rest.LoopbackApi.Answer.status;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Limits;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.aggregator.ArgumentsAccessor;
+import org.junit.jupiter.params.provider.CsvFileSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The shapes of well-known APIs, with nothing configured: all the records, or an error. */
+class ShapesTest extends ApiTest {
+    @ParameterizedTest(name = "{0}")
+    @CsvFileSource(resources = "shapes.txt", delimiter = '|', quoteCharacter = '\'')
+    void moreIsFollowedOrRefusedAndACompleteAnswerIsRead(ArgumentsAccessor shape) {
+        String template = shape.getString(1).replace("NEXT", "`/items?c=2`");
+        String first = side(template, "$1", records(0, 2));
+        String last = side(template, "$2", records(2, 3));
+        server.on("/items", request -> status(200, request.param("c") == null ? first : last));
+        server.on("/all/items", status(200, side(template, "$2", records(0, 2))));
+
+        if (shape.getString(2).equals("followed")) {
+            assertThat(pageSizes("items")).containsExactly(2L, 1L);
+        } else {
+            assertThatThrownBy(() -> pageSizes("items"))
+                    .isInstanceOf(DltException.class)
+                    .hasMessageContainingAll("seems to be more", shape.getString(2));
+        }
+        assertThat(pageSizes("all/items")).containsExactly(shape.size() > 3 ? 1L : 2L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{`id`:1,`done`:false,`truncated`:true,`pages`:300,`tags`:[{`name`:`a`}]}",
+                "{`id`:1,`total`:{`value`:99,`currency`:`EUR`},`items`:[{`sku`:`a`}],`item_count`:3}",
+                "{`id`:1,`followers`:{`href`:null,`total`:500},`images`:[{`url`:`x`}]}",
+                "{`order`:{`id`:1,`total`:99,`lines`:[{`sku`:`a`}]}}",
+                "{`title`:`Shop`,`done`:false}"
+            })
+    void aRecordsOwnFieldsAreNoSigns(String record) {
+        server.on("/thing", status(200, record));
+
+        assertThat(pageSizes("thing")).containsExactly(1L);
+    }
+
+    @Test
+    void aFlagAboutOnePageDoesNotEndThePages() {
+        server.on(
+                "/items",
+                json("{`done`:true,`truncated`:false,`data`:%s,`next`:`?c=2`}", records(0, 2)),
+                json("{`done`:true,`truncated`:false,`data`:%s}", records(2, 3)));
+
+        assertThat(load(api)).containsExactly(0, 1, 2);
+    }
+
+    @Test
+    void linksPastTheTotalEndAtTheFirstEmptyPage() {
+        server.on("/items", request -> {
+            int offset = request.number("offset", 0);
+            return json(
+                    "{`result`:{`records`:%s,`_links`:{`next`:`?offset=%d`},`total`:3}}",
+                    records(offset, Math.min(3, offset + 2)), offset + 2);
+        });
+
+        assertThat(load(api)).containsExactly(0, 1, 2);
+    }
+
+    @Test
+    void aListOfPagingAndRecordsIsPagedByItsOwnTotals() {
+        server.on("/items", request -> {
+            int page = request.number("page", 0);
+            return json("[{`page`:%d,`pages`:3,`total`:6},%s]", page, records(2 * page - 2, 2 * page));
+        });
+        server.on("/none", json("[{`page`:0,`pages`:0,`total`:0},null]"));
+
+        assertThat(refusal(api.dataSelector("[1]"))).hasMessageContaining("\"total\" is 6");
+        assertThat(load(api.paginator(Paginator.pageNumber(ApiField.query("page"), 1))))
+                .isEqualTo(range(0, 6));
+        assertThat(pageSizes("none")).containsExactly(0L);
+    }
+
+    private static String side(String template, String side, String records) {
+        return template.replaceAll("«(.*?)¦(.*?)»", side).replaceAll("\\bR\\b", records);
+    }
+
+    /** Without a pipeline, which would take most of the time. */
+    private List<Long> pageSizes(String path) {
+        Endpoint endpoint = new Endpoint(new Site(Site.parse(server.url() + "/" + path)));
+        endpoint.path = Optional.of("");
+        PageRequest first = endpoint.request("test", new Placeholders("test", Optional.empty(), Optional.empty()));
+        try (Reading reading = new Reading(endpoint)) {
+            return new Walk(endpoint, "test", first, reading, Limits.DEFAULT)
+                    .rest()
+                    .map(Page::size)
+                    .toList();
+        }
+    }
+}
