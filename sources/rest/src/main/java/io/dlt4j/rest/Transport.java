@@ -4,6 +4,7 @@ import io.dlt4j.DltException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +19,7 @@ import okhttp3.Dispatcher;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The connections and bodies of one reading. It sends a request once, as it is. Safe to share between threads. */
 final class Transport implements AutoCloseable {
@@ -45,6 +47,10 @@ final class Transport implements AutoCloseable {
         } catch (IOException e) {
             body.close();
             throw explain(e, place);
+        } catch (Exception e) {
+            body.close();
+            // OkHttp lets the checked exception of an unreadable trust store through.
+            throw e instanceof GeneralSecurityException ? untrusted(e, place) : ExceptionUtils.asRuntimeException(e);
         }
     }
 
@@ -81,13 +87,20 @@ final class Transport implements AutoCloseable {
                     "Run again, ask for smaller pages, or raise the timeout.");
         } else if (failure instanceof UnknownHostException && !answered) {
             return place.failure("the host is unknown.", "Check the URL and the network.");
-        } else if (failure instanceof SSLPeerUnverifiedException
-                || failure.getCause() instanceof CertificateException) {
-            return place.failure(
-                    "the server's certificate is not trusted (" + said + ").",
-                    "Check the URL, or name a trust store with -Djavax.net.ssl.trustStore.");
+        } else if (failure instanceof SSLPeerUnverifiedException) {
+            return place.failure("the server's certificate is for another host (" + said + ").", "Check the URL.");
+        } else if (ExceptionUtils.indexOfType(failure, GeneralSecurityException.class) >= 0
+                && (!answered || failure.getCause() instanceof CertificateException)) {
+            return untrusted(failure, place);
         }
         return place.passingFailure(
                 "the connection failed (" + said + ").", "See that the server is up, and run again.");
+    }
+
+    private static DltException untrusted(Exception failure, Place place) {
+        return place.failure(
+                "the server's certificate is not trusted (" + place.quote(ExceptionUtils.getRootCauseMessage(failure))
+                        + ").",
+                "Check the URL, or name a trust store with -Djavax.net.ssl.trustStore and -Djavax.net.ssl.trustStorePassword.");
     }
 }

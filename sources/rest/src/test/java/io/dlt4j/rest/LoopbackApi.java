@@ -2,8 +2,9 @@ package io.dlt4j.rest;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +16,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ssl.SSLContext;
 import okhttp3.HttpUrl;
+import org.apache.commons.lang3.function.Failable;
 
 /** A server on loopback that answers as a test says, and remembers what it was asked. */
 final class LoopbackApi implements AutoCloseable {
@@ -72,17 +75,25 @@ final class LoopbackApi implements AutoCloseable {
     }
 
     LoopbackApi() {
-        try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 100);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        this(Failable.call(HttpServer::create));
+    }
+
+    private LoopbackApi(HttpServer server) {
+        this.server = server;
+        Failable.run(() -> server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 100));
         server.setExecutor(threads);
         server.start();
     }
 
+    static LoopbackApi secure(SSLContext context) throws IOException {
+        HttpsServer server = HttpsServer.create();
+        server.setHttpsConfigurator(new HttpsConfigurator(context));
+        return new LoopbackApi(server);
+    }
+
     String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort();
+        return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:"
+                + server.getAddress().getPort();
     }
 
     /** Answers the paths that start so. */
