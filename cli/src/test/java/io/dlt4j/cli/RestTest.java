@@ -1,5 +1,7 @@
 package io.dlt4j.cli;
 
+import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
@@ -7,6 +9,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -162,6 +165,50 @@ class RestTest extends CommandTest {
                         "/token  grant_type=refresh_token&refresh_token=r&client_id=app",
                         "/search Bearer t {'zip':'007','n':1,'text':'1','all':true,'none':null,'tags':[],'page':{'size':5,'from':0}}"
                                 .replace('\'', '"'));
+    }
+
+    @Test
+    void aReplacedRefreshTokenIsKeptForTheNextRunEvenIfThisOneFails() throws IOException {
+        pages.put("/token", "{'access_token':'t','refresh_token':'second'}");
+        write("api.yaml", """
+                pipeline: p
+                rest:
+                  base_url: %1$s
+                  auth:
+                    type: oauth2_refresh_token
+                    access_token_url: %1$s/token
+                    client_id: app
+                    refresh_token: first
+                    refresh_token_file: token.txt
+                resources: [{table: items, rest: items}]
+                """.formatted(url));
+
+        dlt4j("run", "api.yaml").failed(1);
+        pages.put("/items", "[]");
+        dlt4j("run", "api.yaml").succeeded();
+
+        assertThat(asked.get(0)).contains("refresh_token=first");
+        assertThat(asked.get(2)).contains("refresh_token=second");
+        assertThat(Files.getPosixFilePermissions(folder.resolve("token.txt"))).containsOnly(OWNER_READ, OWNER_WRITE);
+    }
+
+    @Test
+    void childrenAreReadForTheParentsAsTheApiGaveThem() throws IOException, SQLException {
+        pages.put("/users", "[{'id':1}]");
+        pages.put("/posts/1", "[{'id':10}]");
+        write("api.yaml", """
+                pipeline: p
+                dataset: raw
+                rest: {base_url: "%s"}
+                resources:
+                  - {table: users, rest: users, transform: [rename: {id: user_id}]}
+                  - {table: posts, rest: {path: "posts/{resources.users.id}", include_from_parent: id}}
+                """.formatted(url));
+
+        dlt4j("run", "api.yaml").succeeded();
+
+        assertThat(stored("select user_id, id from raw.users join raw.posts on user_id = _users_id"))
+                .containsExactly("1 10");
     }
 
     @ParameterizedTest

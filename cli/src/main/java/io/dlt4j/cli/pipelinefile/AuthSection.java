@@ -63,15 +63,17 @@ final class AuthSection {
     }
 
     private static OAuth2 refreshToken(Value value) {
-        Section auth = value.section(
-                Stream.concat(OAUTH2_KEYS.stream(), Stream.of("refresh_token")).toArray(String[]::new));
+        Section auth =
+                value.section(Stream.concat(OAUTH2_KEYS.stream(), Stream.of("refresh_token", "refresh_token_file"))
+                        .toArray(String[]::new));
+        Optional<TokenFile> file = auth.optional("refresh_token_file").map(TokenFile::at);
+        OAuth2 tokens = OAuth2.refreshToken(
+                auth.required("access_token_url").text(),
+                auth.required("client_id").text(),
+                secretOrNone(auth, "client_secret"),
+                file.flatMap(TokenFile::read).orElseGet(() -> secret(auth, "refresh_token")));
         return withOptions(
-                auth,
-                OAuth2.refreshToken(
-                        auth.required("access_token_url").text(),
-                        auth.required("client_id").text(),
-                        secretOrNone(auth, "client_secret"),
-                        secret(auth, "refresh_token")));
+                auth, file.map(kept -> tokens.onNewRefreshToken(kept::write)).orElse(tokens));
     }
 
     private static OAuth2 withOptions(Section auth, OAuth2 tokens) {

@@ -87,7 +87,10 @@ public final class OAuth2 {
         return new OAuth2(url, clientId, clientSecret, form, true, rotated);
     }
 
-    /** Hears each refresh token that the server gives in place of the last, which a later process will need. */
+    /**
+     * Hears each refresh token that the server gives in place of the last, which a later process will need. It is called
+     * at once, on one of the run's threads, and fails the run if it throws.
+     */
     public OAuth2 onNewRefreshToken(Consumer<Secret> keeper) {
         return new OAuth2(url, clientId, clientSecret, form, basic, keeper);
     }
@@ -177,7 +180,8 @@ public final class OAuth2 {
     }
 
     private static void warnOfRotation(Secret unused) {
-        LOG.warn("The OAuth2 server gave a new refresh token, which is kept only until this process ends.");
+        LOG.warn("The OAuth2 server gave a new refresh token, which is kept only until this process ends."
+                + " To keep it longer, set refresh_token_file, or in Java onNewRefreshToken.");
     }
 
     private Stream<Secret> secrets(PageRequest request) {
