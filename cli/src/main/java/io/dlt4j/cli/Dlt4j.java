@@ -27,8 +27,8 @@ import picocli.CommandLine.TypeConversionException;
         abbreviateSynopsis = true,
         usageHelpWidth = 100)
 final class Dlt4j {
-    private static final List<String> COMMANDS = List.of("load", "run", "query", "schema");
-    private static final List<String> ONLY_READING = List.of("query", "schema");
+    private static final List<String> COMMANDS = List.of("load", "run", "query", "schema", "report");
+    private static final List<String> ONLY_READING = List.of("query", "schema", "report");
     private static final List<Class<?>> WORDS =
             List.of(WriteDisposition.class, MergeStrategy.class, Naming.class, ResultFormat.class, SchemaFormat.class);
 
@@ -77,6 +77,7 @@ final class Dlt4j {
             case "run" -> new RunCommand(caller);
             case "query" -> new QueryCommand(caller);
             case "schema" -> new SchemaCommand(caller);
+            case "report" -> new ReportCommand(caller);
             default -> throw new AssertionError(name);
         };
     }

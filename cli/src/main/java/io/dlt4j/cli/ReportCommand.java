@@ -1,0 +1,99 @@
+package io.dlt4j.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.dlt4j.DltException;
+import io.dlt4j.cli.pipelinefile.PipelineFile;
+import io.dlt4j.cli.report.ReportPage;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.destination.Destination;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "report", description = "Writes one HTML page about the dataset's tables, columns and loads.")
+final class ReportCommand implements Callable<Integer> {
+    private static final String STANDARD_OUTPUT = "-";
+
+    private final Caller caller;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "PIPELINE.yaml",
+            description = "Take the destination and the dataset from this pipeline file.")
+    private Optional<String> file = Optional.empty();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE.html",
+            description = "The file to write or replace, or - for standard output. By default ${DEFAULT-VALUE}.")
+    private String output = "dlt4j-report.html";
+
+    @Mixin
+    private DatasetOptions flags = new DatasetOptions();
+
+    ReportCommand(Caller caller) {
+        this.caller = caller;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        // A slip of the hand must not replace a database or a source with the page.
+        if (!output.matches("(?is)-|.*\\.html?")) {
+            throw new IllegalArgumentException("--output takes a name that ends in .html, or - for standard output.");
+        }
+        String page = page();
+        if (output.equals(STANDARD_OUTPUT)) {
+            caller.out().write(page);
+        } else {
+            save(page, caller.folder().resolve(output).toAbsolutePath());
+            caller.show("Wrote " + output + ".");
+        }
+        return 0;
+    }
+
+    private String page() {
+        try (Dataset dataset = open()) {
+            // A dataset that does not exist has no tables, but a query of it is refused with the nearest name.
+            dataset.query("SELECT 1");
+            return ReportPage.html(dataset);
+        }
+    }
+
+    private Dataset open() {
+        if (file.isEmpty()) {
+            return flags.read(caller);
+        }
+        PipelineFile given =
+                PipelineFile.read(caller.folder().resolve(file.get()), caller.environment(), caller.placeholders());
+        Destination destination = flags.url.isPresent()
+                ? flags.destination(caller.folder(), given.configuration())
+                : given.destination().orElseGet(() -> flags.destination(given.folder(), given.configuration()));
+        return Dataset.readOnly(
+                destination,
+                flags.name.orElseGet(() -> given.pipeline()
+                        .destination(destination)
+                        .devMode(false)
+                        .build()
+                        .dataset()));
+    }
+
+    private void save(String page, Path path) {
+        try {
+            Files.createDirectories(path.resolveSibling(""));
+            Files.write(path, page.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new DltException(
+                    DltException.Kind.WORK_FOLDER_FAILED,
+                    "Cannot write " + output + ": " + e + ".",
+                    "Name another file with --output.",
+                    e);
+        }
+    }
+}
