@@ -1,23 +1,23 @@
 <#-- The diagram is nested lists, so the browser lays it out for any width, and a screen reader can follow it. -->
-<#assign shownColumns = (tables?size lte 12)?then(4, 0)>
+<#assign shownColumns = 4>
 
-<#macro family position>
-  <#local table = tables[position]>
-  <#local own = table.columns?filter(column -> !column.internal)>
+<#-- A node is one line where there are too many for each to list its first columns. -->
+<#macro family position brief>
+  <#local table = tables[position] own = table.columns?filter(column -> !column.internal)>
   <li>
-    <a class="node<#if !table.parent??> root</#if>" href="#table-${position?c}" title="${table.name}">
+    <a class="node<#if !table.parent??> root</#if><#if brief> brief</#if>" href="#table-${position?c}" title="${table.name}">
       <span class="title"><code><#if table.parent??>${table.name?remove_beginning(table.parent)}<#else>${table.name}</#if></code><#if table.kind != "nested"> <span class="tag">${table.kind}</span></#if></span>
       <span class="size">${f.some(table.rows, "row")} · ${f.some(table.columns?size, "column")}</span>
-      <#list own[0..*shownColumns]>
+      <#if !brief && own?has_content>
       <span class="fields">
-        <#items as column>
+        <#list own[0..*shownColumns] as column>
         <code<#if column.key??> class="key"</#if>>${column.name}</code> <span>${column.type}</span>
-        </#items>
+        </#list>
         <#if own?size gt shownColumns><span class="rest">${own?size - shownColumns} more</span></#if>
       </span>
-      </#list>
+      </#if>
     </a>
-    <#list table.nested><ul><#items as child><@family child/></#items></ul></#list>
+    <#list table.nested><ul><#items as child><@family child, brief || table.nested?size gt 3/></#items></ul></#list>
   </li>
 </#macro>
 
@@ -25,8 +25,8 @@
   <h2>Tables</h2>
   <#list tables>
   <p class="note">A line leads from a table to one that holds its lists: <code>_dlt_parent_id</code> there refers to <code>_dlt_id</code>.</p>
-  <ul class="diagram" tabindex="0" aria-label="Tables, with their nested tables">
-    <#items as table><#if !table.parent??><@family table?index/></#if></#items>
+  <ul class="diagram<#if tables?size gt 30> long</#if>" tabindex="0" aria-label="Tables, with their nested tables">
+    <#items as table><#if !table.parent??><@family table?index, tables?size gt 12/></#if></#items>
   </ul>
   <#else>
   <p class="empty">The dataset has no tables.</p>
