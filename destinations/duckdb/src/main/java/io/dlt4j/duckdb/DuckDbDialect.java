@@ -9,19 +9,16 @@ import io.dlt4j.expression.Operation;
 import io.dlt4j.expression.Operations;
 import io.dlt4j.expression.Template;
 import io.dlt4j.schema.DataType;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** DuckDB's SQL for expressions, under the name {@code duckdb}. */
 public final class DuckDbDialect implements Dialect {
-    /** The most digits of a decimal that is held in 64 bits. */
-    private static final int NARROW_DIGITS = 18;
-
     private static final Map<Operation, Template> OPERATIONS = Map.ofEntries(
-            entry(Operations.MULTIPLY, DuckDbDialect::multiply),
             entry(Operations.CAST, DuckDbDialect::cast),
             entry(Operations.QUOTIENT, Template.of("{0} // {1}")),
             entry(Operations.CONTAINS, Template.of("contains({0}, {1})")),
@@ -53,7 +50,9 @@ public final class DuckDbDialect implements Dialect {
     private final Map<Operation, Template> operations;
 
     public DuckDbDialect() {
-        this(OPERATIONS);
+        this(Stream.of(OPERATIONS, WideDecimals.OPERATIONS)
+                .flatMap(operations -> operations.entrySet().stream())
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     private DuckDbDialect(Map<Operation, Template> operations) {
@@ -75,12 +74,10 @@ public final class DuckDbDialect implements Dialect {
         return operations;
     }
 
-    /** Leaves products of decimals in 64 bits, which nearly always hold them. */
+    /** Leaves decimals to the plain operators, which nearly always have room for them. */
     @Override
     public Optional<Dialect> quicker() {
-        Map<Operation, Template> narrow = new HashMap<>(operations);
-        narrow.remove(Operations.MULTIPLY);
-        return Optional.of(new DuckDbDialect(narrow));
+        return Optional.of(new DuckDbDialect(OPERATIONS));
     }
 
     @Override
@@ -100,18 +97,11 @@ public final class DuckDbDialect implements Dialect {
         if (use.type().equals(DataType.BINARY)) {
             return use.fill("encode({0})");
         }
-        return use.fill(use.typeOf(0).equals(DataType.BINARY) ? "decode({0})" : "CAST({0} AS {type})");
-    }
-
-    /** The engine multiplies two narrow decimals in 64 bits, however many digits their product may have. */
-    private static String multiply(Template.Use use) {
-        if (use.type().kind() != DataType.Kind.DECIMAL || use.type().precision() <= NARROW_DIGITS) {
-            return use.fill("{0} * {1}");
+        if (use.typeOf(0).equals(DataType.JSON)) {
+            // It may be held as a list, whose own text is not JSON.
+            return use.fill("CAST(CAST({0} AS JSON) AS {type})");
         }
-        DataType factor = use.typeOf(0);
-        int digits = factor.kind() == DataType.Kind.DECIMAL ? factor.precision() : 0;
-        DataType wide = DataType.decimal(Math.max(digits, NARROW_DIGITS + 1), factor.scale());
-        return use.fill("CAST({0} AS " + DuckDbTypes.name(wide) + ") * {1}");
+        return use.fill(use.typeOf(0).equals(DataType.BINARY) ? "decode({0})" : "CAST({0} AS {type})");
     }
 
     /** A pattern without an escape is left to the engine's fast matchers. */

@@ -13,6 +13,7 @@ import io.dlt4j.expression.Column;
 import io.dlt4j.expression.Expressions;
 import io.dlt4j.expression.NumberValue;
 import io.dlt4j.expression.Table;
+import io.dlt4j.expression.Window;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.TableSchema;
 import io.dlt4j.testkit.ChildJvm;
@@ -330,6 +331,39 @@ class DuckDbDatasetTest {
                     >> 10;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    @Test
+    void comparesAndAveragesDecimalsThatNoOneTypeHolds() {
+        String most = "9".repeat(38);
+        try (Dataset dataset = Dataset.of(pipeline)) {
+            Table t = dataset.query("SELECT a::DECIMAL(38,0) AS a, b::DECIMAL(38,30) AS b, n::BIGINT AS n FROM (VALUES"
+                            + " ('" + most + "', '0.1', 1e15), ('" + most
+                            + "', '0.2', 0), ('-1', '-1.5', -2), ('2', '2', 2), (NULL, '1', NULL)) v (a, b, n)")
+                    .expr();
+            NumberValue a = t.number("a");
+            NumberValue b = t.number("b");
+            Table compared = t.select(
+                    a.gt(b).as("gt"),
+                    a.isSameAs(b).as("same"),
+                    b.between(t.number("n"), a).as("between"),
+                    a.in(new BigDecimal("1.5"), -1).as("in"));
+
+            assertThat(dataset.query(compared).fetch())
+                    .map(row -> row.values().toString())
+                    .containsExactly(
+                            "[true, false, false, false]",
+                            "[true, false, true, false]",
+                            "[true, false, true, true]",
+                            "[false, true, true, false]",
+                            "[null, false, null, null]");
+            assertThat(dataset.query(t.aggregate(a.mean())).scalar(Double.class))
+                    .isEqualTo(5e37);
+            assertThat(dataset.query(t.select(
+                                    a.mean().where(a.lt(3)).over(Window.all()).as("mean")))
+                            .fetch(Double.class))
+                    .containsOnly(0.5);
         }
     }
 }
