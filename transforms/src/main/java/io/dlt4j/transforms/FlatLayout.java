@@ -40,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Records as one flat table, which is how SQL and functions see them, and the way back. Objects are flattened under the
- * names that they would be stored under. Lists, and keys with values of several kinds, are JSON.
+ * names that they would be stored under. Keys with values of several kinds are JSON, and so is any list but a
+ * {@link TypedList}.
  */
 final class FlatLayout {
     private static final ObjectReader JSON = Json.MAPPER.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS);
@@ -56,9 +57,9 @@ final class FlatLayout {
      * @param depths the paths that it holds, each with how many of its keys are the column's name
      * @param loose whether its text or JSON is still to be typed, as a source's would be
      */
-    record Slot(Wish wish, DataType type, Map<KeyPath, Integer> depths, boolean loose) {
+    record Slot(Wish wish, DataType type, Map<KeyPath, Integer> depths, boolean loose, Optional<TypedList> list) {
         Field field() {
-            return type.arrowField(wish.name());
+            return list.map(typed -> typed.field(wish.name())).orElseGet(() -> type.arrowField(wish.name()));
         }
 
         KeyPath path() {
@@ -84,7 +85,17 @@ final class FlatLayout {
     }
 
     Optional<DataType> typeOf(String column) {
-        return Optional.ofNullable(slots.get(column)).map(Slot::type);
+        return Optional.ofNullable(slots.get(column))
+                .filter(slot -> slot.list().isEmpty())
+                .map(Slot::type);
+    }
+
+    /** Whether there are columns, and none of them is JSON. */
+    boolean isTyped() {
+        return !slots.isEmpty()
+                && slots.values().stream()
+                        .allMatch(
+                                slot -> slot.list().isPresent() || !slot.type().equals(DataType.JSON));
     }
 
     VectorSchemaRoot flatten(Batch batch, Arena arena) {
@@ -154,6 +165,9 @@ final class FlatLayout {
     }
 
     private static FieldVector vector(Slot slot, Part part, Batch batch, Arena arena) {
+        if (slot.list().isPresent()) {
+            return slot.list().get().vector(slot.wish().name(), batch, arena);
+        }
         return part.ready()
                 .filter(column -> column.type().type().equals(slot.type()))
                 .map(column -> Fields.shared(column.vector(), slot.field(), arena))

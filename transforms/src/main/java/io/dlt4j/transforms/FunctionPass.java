@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dlt4j.DltException;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.Rows;
 import io.dlt4j.internal.batch.ValueType;
 import io.dlt4j.internal.transform.Transform;
 import java.util.List;
@@ -45,10 +46,7 @@ final class FunctionPass implements Transform.Pass {
 
     @Override
     public Optional<Batch> apply(Batch batch, Arena arena) {
-        boolean typed = batch.rows().declared()
-                && batch.rows().columns().stream()
-                        .allMatch(column -> column.declared() && column.type().form() == ValueType.Form.NATIVE);
-        return typed
+        return isTyped(batch.rows())
                 ? Optional.of(apply(batch, Survey.of(action -> action.accept(batch), wishes, context), arena))
                 : Optional.empty();
     }
@@ -65,6 +63,13 @@ final class FunctionPass implements Transform.Pass {
 
     @Override
     public void close() {}
+
+    private static boolean isTyped(Rows rows) {
+        return rows.declared()
+                && rows.columns().stream()
+                        .allMatch(column -> column.declared() && column.type().form() == ValueType.Form.NATIVE)
+                && rows.lists().stream().allMatch(FunctionPass::isTyped);
+    }
 
     private Batch apply(Batch batch, FlatLayout layout, Arena arena) {
         try {

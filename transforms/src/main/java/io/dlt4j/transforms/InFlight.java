@@ -2,7 +2,6 @@ package io.dlt4j.transforms;
 
 import io.dlt4j.Partition;
 import io.dlt4j.Resource;
-import io.dlt4j.dataset.Dataset;
 import io.dlt4j.expression.Table;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.transform.Transform;
@@ -87,7 +86,7 @@ public final class InFlight implements Transform {
                     workspace,
                     Wish.anyOf(optional),
                     optional,
-                    () -> ScriptRun.result(script, parameters, workspace));
+                    () -> ScriptRun.result(script, parameters, workspace).expr());
         });
     }
 
@@ -134,14 +133,13 @@ public final class InFlight implements Transform {
             if (formula.isRowWise(workspace::isAt)) {
                 return new RowWise(context, workspace, formula, optional);
             }
-            Dataset dataset = workspace.dataset();
             return new WholeStream(
                     context,
                     workspace,
                     formula.wishes(),
                     optional,
-                    () -> dataset.query(
-                            FunctionPass.call(function, dataset.table(RECORDS).expr())));
+                    () -> FunctionPass.call(
+                            function, workspace.dataset().table(RECORDS).expr()));
         });
     }
 

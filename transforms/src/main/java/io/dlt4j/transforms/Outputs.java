@@ -78,6 +78,15 @@ final class Outputs {
                 .toList();
     }
 
+    /** Whether a named column is gone from the result, and nothing is made of it. */
+    boolean onlyDrops(Wish wish) {
+        int source = wishes.indexOf(wish);
+        return trace.dropped().contains(source)
+                && !trace.read().contains(source)
+                && !trace.sources().contains(source)
+                && outputs.stream().noneMatch(output -> output.name().name().equals(wish.name()));
+    }
+
     /** What the expression calls the columns of its result, apart from those that it does not name. */
     List<Wish> names() {
         return outputs.stream()

@@ -5,6 +5,7 @@ import io.dlt4j.internal.Spelling;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.batch.Vectors;
+import io.dlt4j.internal.decode.ArrowRecords;
 import io.dlt4j.internal.resource.Origin;
 import io.dlt4j.schema.DataType;
 import java.math.BigDecimal;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Some records as Arrow vectors, for {@link InFlight#batches}. Columns have the names that they would be stored under,
- * and lists are JSON. Each operation returns a new batch. The run owns all their memory, which lasts until the function
+ * and lists without types are JSON. Each operation returns a new batch. The run owns all their memory, which lasts until the function
  * has returned: read the vectors, but do not change, close or keep them.
  */
 public final class RecordBatch {
@@ -80,22 +81,23 @@ public final class RecordBatch {
         return arena.allocator();
     }
 
-    /** A value as a dataset's row has it, such as a {@code Long} for any integer, or {@code null}. */
+    /** A value as a dataset's row has it, such as a {@code Long} for any integer, a {@code List}, or {@code null}. */
     public @Nullable Object get(String column, int row) {
         Values values = column(column);
         FieldVector vector = values.vector();
         return vector.isNull(row)
                 ? null
-                : values.type().map(type -> Vectors.get(vector, type, row)).orElseGet(() -> vector.getObject(row));
+                : values.type()
+                        .map(type -> Vectors.get(vector, type, row))
+                        .orElseGet(() -> ArrowRecords.value(vector, row));
     }
 
     /** Keeps the rows that pass a test, with their lists. */
     public RecordBatch filter(IntPredicate keeps) {
         int[] rows = IntStream.range(0, rowCount()).filter(keeps).toArray();
         Map<String, Values> kept = new LinkedHashMap<>();
-        columns.forEach((name, values) -> kept.put(
-                name,
-                new Values(Fields.taken(values.vector(), rows, values.vector().getField(), arena), values.type())));
+        columns.forEach((name, values) ->
+                kept.put(name, new Values(Fields.taken(values.vector(), rows, arena), values.type())));
         return new RecordBatch(
                 kept, origin, IntStream.of(rows).mapToLong(row -> places[row]).toArray(), arena);
     }

@@ -47,7 +47,8 @@ record RowQuery(String inputs, String query, List<DataType> results) {
             if (isGiven) {
                 types.set(column, arguments.get(given.indexOf(column)));
             }
-            inputs.add(cast(isGiven ? Trace.label(column) : "NULL", types.get(column)) + " AS " + Trace.label(column));
+            inputs.add(Workspace.cast(isGiven ? Trace.label(column) : "NULL", types.get(column)) + " AS "
+                    + Trace.label(column));
         }
         Trace trace = Trace.of(formula.build(types).plan()).orElseThrow();
         List<Node> values = new ArrayList<>(List.of(new Node.Input(0, Trace.NUMBER.type())));
@@ -66,7 +67,7 @@ record RowQuery(String inputs, String query, List<DataType> results) {
                         UnaryOperator.identity())
                 .text();
         String typed = columns.stream()
-                .map(column -> cast(column.name(), column.type()))
+                .map(column -> Workspace.cast(column.name(), column.type()))
                 .collect(joining(", "));
         return new RowQuery(
                 inputs.toString(),
@@ -101,9 +102,5 @@ record RowQuery(String inputs, String query, List<DataType> results) {
             }
         }
         return answers;
-    }
-
-    private static String cast(String value, DataType type) {
-        return "CAST(" + value + " AS " + Workspace.DIALECT.type(type) + ")";
     }
 }

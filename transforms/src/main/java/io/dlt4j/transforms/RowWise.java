@@ -38,6 +38,7 @@ final class RowWise implements Transform.Pass {
     private final Formula formula;
     private final Outputs outputs;
     private final Sightings sightings;
+    private final InnerKeys innerKeys;
     private final Map<List<DataType>, RowQuery> queries = new ConcurrentHashMap<>();
     private final Queue<DuckDBConnection> idle = new ConcurrentLinkedQueue<>();
 
@@ -47,12 +48,14 @@ final class RowWise implements Transform.Pass {
         this.formula = formula;
         this.outputs = new Outputs(formula, names);
         this.sightings = new Sightings(context, formula.wishes(), optional);
+        this.innerKeys = new InnerKeys(formula.wishes(), outputs::onlyDrops, names);
         workspace.useOneThread();
     }
 
     @Override
-    public Optional<Batch> apply(Batch batch, Arena arena) {
-        sightings.add(batch);
+    public Optional<Batch> apply(Batch whole, Arena arena) {
+        sightings.add(whole);
+        Batch batch = new Batch(innerKeys.removeFrom(whole.rows()), whole.origin(), whole.places());
         Batch passing = new Batch(outputs.passing(batch.rows()), batch.origin(), batch.places());
         Answers answers = new Answers(evaluate(batch, arena));
         int[] records = answers.records();

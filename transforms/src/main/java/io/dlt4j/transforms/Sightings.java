@@ -3,7 +3,11 @@ package io.dlt4j.transforms;
 import io.dlt4j.DltException;
 import io.dlt4j.internal.Spelling;
 import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.transform.Transform;
+import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.KeyPath;
 import java.util.List;
 import java.util.Map;
@@ -21,17 +25,18 @@ final class Sightings {
 
     private final Transform.Context context;
     private final List<Wish> wishes;
+    private final List<String> optional;
     private final Set<KeyPath> paths = ConcurrentHashMap.newKeySet();
+    private final Set<KeyPath> documents = ConcurrentHashMap.newKeySet();
 
     Sightings(Transform.Context context, List<Wish> wishes, List<String> optional) {
         this.context = context;
-        this.wishes =
-                wishes.stream().filter(wish -> !optional.contains(wish.name())).toList();
+        this.wishes = wishes;
+        this.optional = optional;
     }
 
     void add(Batch batch) {
-        batch.rows().columns().forEach(column -> paths.add(column.path()));
-        batch.rows().lists().forEach(list -> paths.add(list.path()));
+        add(batch.rows(), KeyPath.EMPTY);
     }
 
     void check() {
@@ -43,22 +48,50 @@ final class Sightings {
         for (Wish wish : wishes) {
             if (paths.stream().anyMatch(path -> wish.depthIn(path, context.names()) > 0)) {
                 seen.add(wish.name());
-            } else if (!paths.isEmpty() && !seen.contains(wish.name())) {
+                continue;
+            }
+            refuseInsideDocument(wish);
+            if (!paths.isEmpty() && !seen.contains(wish.name()) && !optional.contains(wish.name())) {
+                List<String> present = paths.stream()
+                        .map(context.names()::full)
+                        .sorted()
+                        .distinct()
+                        .toList();
                 throw new DltException(
                         DltException.Kind.INVALID_QUERY,
                         "No record has a value for \"" + wish.name() + "\".",
-                        Spelling.suggest(
-                                        wish.name(),
-                                        paths.stream()
-                                                .map(context.names()::full)
-                                                .sorted()
-                                                .distinct()
-                                                .toList())
-                                + " If it may be absent, name it as optional.");
+                        Spelling.suggest(wish.name(), present) + " If it may be absent, name it as optional.");
             }
         }
         if (context.resource().incremental().isPresent() && !seen.isEmpty()) {
             state.put(STATE, List.copyOf(seen));
+        }
+    }
+
+    private void add(Rows rows, KeyPath list) {
+        for (Column column : rows.columns()) {
+            KeyPath path = list.then(column.path());
+            paths.add(path);
+            if (column.type().type().equals(DataType.JSON)) {
+                documents.add(path);
+            }
+        }
+        for (Rows items : rows.lists()) {
+            paths.add(list.then(items.path()));
+            add(items, list.then(items.path()));
+        }
+    }
+
+    /** Such a key is not absent, and dropping it would do nothing. */
+    private void refuseInsideDocument(Wish wish) {
+        String name = context.names().group(Names.keys(wish.name()));
+        for (KeyPath document : documents) {
+            if (name.startsWith(context.names().group(document) + "__")) {
+                throw new DltException(
+                        DltException.Kind.INVALID_QUERY,
+                        "\"" + wish.name() + "\" is inside " + document + ", which is kept whole as JSON.",
+                        "Read it with json(\"" + document + "\").get(...), or drop all of " + document + ".");
+            }
         }
     }
 }

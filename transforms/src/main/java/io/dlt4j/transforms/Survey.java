@@ -32,6 +32,7 @@ final class Survey {
     private final List<Wish> wishes;
     private final Map<KeyPath, Set<ValueType>> singles = new LinkedHashMap<>();
     private final Set<KeyPath> lists = new LinkedHashSet<>();
+    private final Set<KeyPath> typedLists = new HashSet<>();
     /** The names for which a record has two keys. */
     private final Set<String> contested = new HashSet<>();
 
@@ -56,7 +57,7 @@ final class Survey {
             batches.accept(batch -> doubtful.forEach(draft -> narrow(draft, batch)));
         }
         return new FlatLayout(
-                drafts.stream().map(survey::settled).toList(),
+                drafts.stream().map(draft -> survey.settled(draft, batches)).toList(),
                 survey.declared && !(survey.singles.isEmpty() && survey.lists.isEmpty()),
                 context);
     }
@@ -77,6 +78,9 @@ final class Survey {
         }
         for (Rows list : rows.lists()) {
             lists.add(list.path());
+            if (TypedList.hasTypes(list)) {
+                typedLists.add(list.path());
+            }
             claim(list.path(), list.owners(), taken);
         }
     }
@@ -187,12 +191,31 @@ final class Survey {
         return type.equals(DataType.JSON) || Wish.convert(value, type) != null;
     }
 
-    private FlatLayout.Slot settled(Draft draft) {
+    private FlatLayout.Slot settled(Draft draft, Consumer<Consumer<Batch>> batches) {
         DataType type = draft.candidates().get(0);
         boolean loose = type.equals(DataType.JSON)
                 ? !heldAs(draft).equals(Optional.of(DataType.JSON))
                 : types(draft).contains(ValueType.STRING);
-        return new FlatLayout.Slot(draft.wish(), type, draft.depths(), loose);
+        return new FlatLayout.Slot(draft.wish(), type, draft.depths(), loose, typedList(draft, batches));
+    }
+
+    /** For a column that has nothing but one list, whose items can all be given a type. */
+    private Optional<TypedList> typedList(Draft draft, Consumer<Consumer<Batch>> batches) {
+        return draft.depths().entrySet().stream()
+                .filter(path -> draft.depths().size() == 1
+                        && path.getValue() == path.getKey().keys().size())
+                .map(Map.Entry::getKey)
+                .filter(path -> typedLists.contains(path)
+                        && !singles.containsKey(path)
+                        && draft.wish().takes(DataType.JSON))
+                .map(path -> new TypedList(
+                        path,
+                        of(
+                                action -> batches.accept(batch -> action.accept(TypedList.itemsAt(path, batch))),
+                                List.of(),
+                                context)))
+                .filter(list -> list.items().isTyped())
+                .findFirst();
     }
 
     /** The one type that all values are held in, if there is one. */

@@ -1,7 +1,7 @@
 package io.dlt4j.transforms;
 
 import io.dlt4j.DltException;
-import io.dlt4j.dataset.Relation;
+import io.dlt4j.expression.Table;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.resource.Origin;
@@ -14,27 +14,26 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Holds all of a resource's records, copies them to a table in source order, and sends on what a query makes of it. */
 final class WholeStream implements Transform.Pass {
-    private static final int BATCH_ROWS = 2_048;
-
     private final Transform.Context context;
     private final Workspace workspace;
     private final List<Wish> wishes;
     private final Sightings sightings;
-    private final Supplier<Relation> query;
+    private final InnerKeys innerKeys;
+    private final Supplier<Table> query;
+    private long sent;
 
     WholeStream(
             Transform.Context context,
             Workspace workspace,
             List<Wish> wishes,
             List<String> optional,
-            Supplier<Relation> query) {
+            Supplier<Table> query) {
         if (context.routed()) {
             throw new DltException(
                     DltException.Kind.INVALID_HINTS,
@@ -45,6 +44,7 @@ final class WholeStream implements Transform.Pass {
         this.workspace = workspace;
         this.wishes = wishes;
         this.sightings = new Sightings(context, wishes, optional);
+        this.innerKeys = new InnerKeys(wishes, wish -> false, context.names());
         this.query = query;
         // Ties, the order of groups and the last digits of a sum of doubles would otherwise differ from run to run.
         workspace.useOneThread();
@@ -62,6 +62,7 @@ final class WholeStream implements Transform.Pass {
     @Override
     public Optional<Batch> apply(Batch batch, Arena arena) {
         sightings.add(batch);
+        innerKeys.removeFrom(batch.rows());
         return Optional.empty();
     }
 
@@ -73,41 +74,24 @@ final class WholeStream implements Transform.Pass {
             return;
         }
         FlatLayout layout = Survey.of(lender(held), wishes, context);
-        try {
-            try (ArrowReader records = new Flattened(held, layout)) {
-                workspace.copy(InFlight.RECORDS, records, held.allocator());
-            }
-            try (ArrowReader result = query.get().iterArrow(BATCH_ROWS, held.allocator())) {
-                send(result, layout, held);
-            }
+        try (ArrowReader records = new Flattened(held, layout)) {
+            workspace.copy(InFlight.RECORDS, records, held.allocator());
         } catch (IOException e) {
             throw Workspace.explain(e);
         }
+        Origin origin = Origin.named("the result of the transform of " + context.name());
+        new ResultReader(workspace, held.allocator()).read(query.get(), (rows, arena) -> {
+            long[] places = LongStream.rangeClosed(sent + 1, sent + rows.getRowCount())
+                    .map(Origin::record)
+                    .toArray();
+            held.append(layout.restore(rows, Map.of(), origin, places, arena), arena);
+            sent += places.length;
+        });
     }
 
     @Override
     public void close() {
         workspace.close();
-    }
-
-    /** A result without rows is sent too, since it declares the table. */
-    private void send(ArrowReader result, FlatLayout layout, Transform.Held held) throws IOException {
-        Origin origin = Origin.named("the result of the transform of " + context.name());
-        long sent = 0;
-        boolean more;
-        do {
-            more = result.loadNextBatch();
-            if (more || sent == 0) {
-                VectorSchemaRoot rows = result.getVectorSchemaRoot();
-                long[] places = LongStream.rangeClosed(sent + 1, sent + rows.getRowCount())
-                        .map(Origin::record)
-                        .toArray();
-                try (Arena arena = new Arena(held.allocator())) {
-                    held.append(layout.restore(rows, Map.of(), origin, places, arena), arena);
-                }
-                sent += places.length;
-            }
-        } while (more);
     }
 
     private static final class Flattened extends ArrowReader {

@@ -13,6 +13,7 @@ import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.Plan;
 import io.dlt4j.internal.ArrowMemory;
+import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.Naming;
 import java.io.IOException;
@@ -69,6 +70,10 @@ final class Workspace implements AutoCloseable {
         return DIALECT.qualify(List.of(CATALOG, SCHEMA), table);
     }
 
+    static String cast(String value, DataType type) {
+        return "CAST(" + value + " AS " + DIALECT.type(type) + ")";
+    }
+
     /** The engine's own words, without the SQL that it quotes, which may hold a secret. */
     static DltException explain(Exception failure) {
         String reason = String.valueOf(failure.getMessage())
@@ -111,7 +116,11 @@ final class Workspace implements AutoCloseable {
     }
 
     void execute(String sql) {
-        try (Statement statement = connection.createStatement()) {
+        execute(connection, sql);
+    }
+
+    void execute(DuckDBConnection on, String sql) {
+        try (Statement statement = on.createStatement()) {
             statement.execute(sql);
         } catch (SQLException e) {
             throw explain(e);

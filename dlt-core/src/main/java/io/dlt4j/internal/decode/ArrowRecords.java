@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,13 @@ public final class ArrowRecords {
         for (int row = 0; row < batch.getRowCount(); row++) {
             action.accept(requireNonNull(records.read(rows, row)));
         }
+    }
+
+    /** One value of a vector that needs no dictionary. */
+    public static @Nullable Object value(FieldVector vector, int row) {
+        ArrowNode.Structs alone =
+                ArrowNode.of(VectorSchemaRoot.of(vector), new DictionaryProvider.MapDictionaryProvider());
+        return new ArrowRecords().read(alone.members().values().iterator().next(), row);
     }
 
     @Nullable

@@ -1,0 +1,66 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.batch.Column;
+import io.dlt4j.internal.batch.Rows;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.schema.KeyPath;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The names of a transform that lead into a list, as {@code cards.number} does. A record has many values there, so
+ * nothing can be worked out from them, but they can be dropped. Safe for threads.
+ */
+final class InnerKeys {
+    private final List<Wish> wishes;
+    private final Predicate<Wish> onlyDropped;
+    private final Names names;
+    private final Map<List<KeyPath>, Boolean> dropped = new ConcurrentHashMap<>();
+
+    InnerKeys(List<Wish> wishes, Predicate<Wish> onlyDropped, Names names) {
+        this.wishes = wishes;
+        this.onlyDropped = onlyDropped;
+        this.names = names;
+    }
+
+    /** The records without those keys. Refuses any other use of one. */
+    Rows removeFrom(Rows records) {
+        return with(records, records.columns(), records.lists().stream().map(list -> pruned(list, list.path())));
+    }
+
+    private Rows pruned(Rows items, KeyPath list) {
+        return with(
+                items,
+                items.columns().stream()
+                        .filter(column -> !isDropped(list, column.path()))
+                        .toList(),
+                items.lists().stream()
+                        .filter(inner -> !isDropped(list, inner.path()))
+                        .map(inner -> pruned(inner, list.then(inner.path()))));
+    }
+
+    private boolean isDropped(KeyPath list, KeyPath key) {
+        return dropped.computeIfAbsent(List.of(list, key), unused -> {
+            List<Wish> naming = wishes.stream()
+                    .filter(wish ->
+                            wish.depthIn(list.then(key), names) > list.keys().size())
+                    .toList();
+            naming.stream().filter(onlyDropped.negate()).findFirst().ifPresent(wish -> {
+                throw new DltException(
+                        DltException.Kind.INVALID_QUERY,
+                        "\"" + wish.name() + "\" is inside the list " + list + ", where a key can only be dropped,"
+                                + " and only by an expression that does not sort, limit or group.",
+                        "Drop it in a transform of its own, or change the list with map or in SQL.");
+            });
+            return !naming.isEmpty();
+        });
+    }
+
+    private static Rows with(Rows rows, List<Column> columns, Stream<Rows> lists) {
+        return new Rows(rows.path(), rows.declared(), rows.count(), rows.parents(), columns, lists.toList());
+    }
+}

@@ -1,0 +1,122 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.compiler.SqlCompiler;
+import io.dlt4j.compiler.SqlText;
+import io.dlt4j.embedded.ArrowResult;
+import io.dlt4j.expression.Column;
+import io.dlt4j.expression.Plan;
+import io.dlt4j.expression.SourceColumn;
+import io.dlt4j.expression.Table;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.schema.DataType;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.duckdb.DuckDBConnection;
+
+/** Reads what SQL, a sort or an aggregate gave. Unlike a relation it leaves lists and structs their types. */
+final class ResultReader {
+    private static final int BATCH_ROWS = 2_048;
+    private static final String TABLE = "_dlt_transformed";
+    private static final Pattern NESTED = Pattern.compile("^STRUCT\\(|]$");
+
+    /** What Arrow would not give back as it is, inside a list or a struct. */
+    private static final Pattern NEEDS_JSON = Pattern.compile(
+            "\\b(?:(?:JSON|VARIANT|UHUGEINT|BIGNUM|BIT|INTERVAL|TIME WITH TIME ZONE)(?=[,)\\[])|(?:MAP|UNION|ENUM|TUPLE)\\()");
+
+    private final Workspace workspace;
+    private final BufferAllocator allocator;
+
+    ResultReader(Workspace workspace, BufferAllocator allocator) {
+        this.workspace = workspace;
+        this.allocator = allocator;
+    }
+
+    /** Lends each batch with its arena. A result without rows is one empty batch, which still has the columns. */
+    void read(Table result, BiConsumer<VectorSchemaRoot, Arena> receiver) {
+        String query = SqlCompiler.compile(result, Workspace.DIALECT, ResultReader::unconverted)
+                .text();
+        try (DuckDBConnection connection = workspace.connect()) {
+            List<Boolean> nested = nested(connection, query);
+            String typed = IntStream.range(0, nested.size())
+                    .mapToObj(index -> nested.get(index)
+                            ? "#" + (index + 1)
+                            : cast(
+                                    "#" + (index + 1),
+                                    result.columns().get(index).type()))
+                    .collect(Collectors.joining(", ", "SELECT ", " FROM (\n" + query + "\n)"));
+            // A table, unlike a result, may be larger than memory, and its query tells why it failed.
+            workspace.execute(connection, "CREATE TEMP TABLE " + TABLE + " AS " + typed);
+            workspace.execute(connection, "SET SESSION jdbc_stream_results = true");
+            try (ArrowReader reader =
+                    ArrowResult.of(connection.createStatement(), "FROM " + TABLE, BATCH_ROWS, allocator)) {
+                reader.loadNextBatch();
+                do {
+                    try (Arena arena = new Arena(allocator)) {
+                        receiver.accept(named(reader.getVectorSchemaRoot(), result.columns(), nested, arena), arena);
+                    }
+                } while (reader.loadNextBatch());
+            }
+        } catch (SQLException | IOException e) {
+            throw Workspace.explain(e);
+        }
+    }
+
+    /** Wherever an operation needs JSON, the engine converts a list by itself. */
+    private static Plan.Source unconverted(Plan.Source source) {
+        return source instanceof Plan.Scan scan
+                ? new Plan.Scan(
+                        scan.home(),
+                        scan.table(),
+                        scan.described().stream()
+                                .map(column -> column.type().equals(DataType.JSON)
+                                        ? new SourceColumn(column.name(), DataType.JSON, false)
+                                        : column)
+                                .toList())
+                : source;
+    }
+
+    /** For each column, whether it is a list or a struct that can be read as one. */
+    private static List<Boolean> nested(DuckDBConnection connection, String query) throws SQLException {
+        List<Boolean> nested = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet columns = statement.executeQuery("DESCRIBE " + query)) {
+            while (columns.next()) {
+                String type = SqlText.code(columns.getString("column_type"));
+                nested.add(
+                        NESTED.matcher(type).find() && !NEEDS_JSON.matcher(type).find());
+            }
+        }
+        return nested;
+    }
+
+    /** A local timestamp may have nanoseconds, which a cast would take away. */
+    private static String cast(String value, DataType type) {
+        return type.equals(DataType.LOCAL_TIMESTAMP) ? value : Workspace.cast(value, type);
+    }
+
+    private static VectorSchemaRoot named(
+            VectorSchemaRoot batch, List<Column> columns, List<Boolean> nested, Arena arena) {
+        List<FieldVector> vectors = new ArrayList<>();
+        for (FieldVector vector : batch.getFieldVectors()) {
+            Column column = columns.get(vectors.size());
+            Field field = column.type().equals(DataType.JSON) && !nested.get(vectors.size())
+                    ? DataType.JSON.arrowField(column.name())
+                    : Fields.named(column.name(), vector.getField());
+            vectors.add(Fields.shared(vector, field, arena));
+        }
+        return Fields.root(vectors, batch.getRowCount());
+    }
+}
