@@ -19,7 +19,8 @@ import java.util.Optional;
  *     leaves the stored cursor alone
  * @param lag how far before the stored cursor each run starts: seconds for timestamps, days for dates, units for
  *     numbers
- * @param ordered whether records come in the cursor's order, so that a run cut short by a limit may move it
+ * @param ordered whether records come in the cursor's order, so that a run cut short by a limit may move it, and a
+ *     checkpoint may go by it
  */
 public record Incremental(
         String cursorPath,
@@ -94,7 +95,7 @@ public record Incremental(
         return new Incremental(cursorPath, initialValue, endValue, lag, lastValue, policy, ordered);
     }
 
-    /** Declares that records come in the cursor's order. A run that is cut short checks it. */
+    /** Declares that records come in the cursor's order. A run that relies on that checks it. */
     public Incremental withOrdered() {
         return new Incremental(cursorPath, initialValue, endValue, lag, lastValue, onMissing, true);
     }

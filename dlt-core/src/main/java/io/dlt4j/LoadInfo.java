@@ -12,12 +12,13 @@ import java.util.Map;
 /**
  * The report of a committed run.
  *
- * @param loadId the load's id in {@code _dlt_loads} and in each root row's {@code _dlt_load_id}
+ * @param loadId the load's id in {@code _dlt_loads} and in each root row's {@code _dlt_load_id}. Each checkpoint has
+ *     its own, and this is that of the last commit
  * @param tables those that the run wrote to, each root table before its nested ones
  * @param skippedByCursor for each resource with a cursor, the records that it left out
  * @param notices what the user should know of, such as an abandoned package that was dropped
- * @param extractTime from the start until the load package was written
- * @param loadTime from then until the commit
+ * @param extractTime spent writing load packages
+ * @param loadTime spent committing them
  */
 public record LoadInfo(
         String pipeline,

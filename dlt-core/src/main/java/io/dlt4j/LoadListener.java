@@ -36,6 +36,13 @@ public interface LoadListener {
      */
     default void rowsLoaded(String table, long rows, long total) {}
 
+    /**
+     * Called when a {@link Checkpoints checkpoint} has been committed, after which the phases start again.
+     *
+     * @param soFar what the run has made visible; rows that are staged count only at the end
+     */
+    default void checkpointCommitted(LoadInfo soFar) {}
+
     /** The last call of a run that has committed, from the thread that started it. */
     default void finished(LoadInfo info) {}
 

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.resource.JsonFile;
 import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.internal.resource.Part;
 import io.dlt4j.schema.KeyPath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -24,9 +26,22 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 @SuppressWarnings("UnusedTypeParameter") // It carries the type from the factory to the resource.
 public final class Partition<T> {
     private final Input input;
+    private final Optional<Part.Key> key;
 
     private Partition(Input input) {
+        this(input, Optional.empty());
+    }
+
+    private Partition(Input input, Optional<Part.Key> key) {
         this.input = input;
+        this.key = key;
+    }
+
+    /** Opens pages. */
+    @FunctionalInterface
+    public interface PageSource<T> {
+        /** Those from a page's {@link Pager.Page#next} on or, without a token, all. The pipeline closes the stream. */
+        Stream<Pager.Page<T>> open(Optional<String> token) throws Exception;
     }
 
     /** Opens Arrow batches. */
@@ -45,6 +60,14 @@ public final class Partition<T> {
     /** Maps, Jackson nodes, Java records or beans. */
     public static <T> Partition<T> records(String name, Callable<? extends Stream<? extends T>> records) {
         return new Partition<>(new Input.Records(name, records));
+    }
+
+    /**
+     * The same in pages, for a source that holds something open from page to page; {@link Resource#paged} is simpler.
+     * Here a page without a token is not the end, but one after which no checkpoint is made. The name is also the key.
+     */
+    public static <T> Partition<T> pages(String name, PageSource<T> pages) {
+        return new Partition<T>(new Input.Pages(name, pages)).withKey(name);
     }
 
     /** JSON Lines, or any run of JSON objects and arrays of them. */
@@ -80,14 +103,27 @@ public final class Partition<T> {
      * has this key already fails the run.
      */
     public Partition<T> with(String key, String text) {
-        if (input instanceof Input.Records || input instanceof Input.Tagged) {
+        if (input instanceof Input.Records || input instanceof Input.Pages || input instanceof Input.Tagged) {
             throw new IllegalStateException("Only JSON and Arrow partitions take a key, and only one. Use map.");
         }
-        return new Partition<>(new Input.Tagged(input, key, text));
+        return new Partition<>(new Input.Tagged(input, key, text), this.key);
     }
 
-    Input input() {
-        return input;
+    /**
+     * Lets a {@link Checkpoints checkpoint} record the partition as finished. In every run the key must stand for the same
+     * part of the source, as {@code 2024-03} does and {@code window 3} does not. It is stored, so it must hold no secret.
+     */
+    public Partition<T> withKey(String key) {
+        return new Partition<>(input, Optional.of(new Part.Key(key, Optional.empty())));
+    }
+
+    /** The same with something that changes whenever its records do, such as a file's size and time. */
+    public Partition<T> withKey(String key, String version) {
+        return new Partition<>(input, Optional.of(new Part.Key(key, Optional.of(version))));
+    }
+
+    Part part() {
+        return new Part(input, key);
     }
 
     @Override

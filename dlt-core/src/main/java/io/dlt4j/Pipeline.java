@@ -20,8 +20,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads resources into one dataset of one destination. A run commits whole or leaves the dataset as it was; after a
- * failure, run again.
+ * Loads resources into one dataset of one destination. A run commits whole or leaves the dataset as it was, unless
+ * it was asked for {@link Builder#checkpoints checkpoints}; after a failure, run again.
  *
  * <p>A pipeline holds no connection, and its schema and state live in the destination, so any machine can make the next
  * run. It is safe to share between threads. To cancel a run, interrupt its thread: it stops promptly and leaves nothing.
@@ -99,6 +99,14 @@ public final class Pipeline {
     }
 
     /**
+     * Gives up the unfinished loads of the named resources, so that their next runs start from the beginning. What their
+     * checkpoints have staged is dropped. Rows that they have made visible stay, and an append will add them again.
+     */
+    public LoadInfo abandon(String... resources) {
+        return new Run(latest).abandon(List.of(resources));
+    }
+
+    /**
      * Reads the resources and tells what {@link #run} would make of them, with so many of each table's first rows. It
      * fails where the run would refuse the data. Nothing is written or left behind, and the listener is not called.
      */
@@ -156,6 +164,7 @@ public final class Pipeline {
         private int retries = 4;
         private Duration firstRetryDelay = Duration.ofMillis(500);
         private boolean devMode;
+        private Optional<Checkpoints> checkpoints = Optional.empty();
         private Optional<LoadListener> listener = Optional.empty();
 
         private Builder(String name) {
@@ -223,6 +232,15 @@ public final class Pipeline {
             return this;
         }
 
+        /**
+         * Commits on the way, so that a run that fails loses only what it has read since, and the work folder holds no
+         * more than that. By default a run commits once.
+         */
+        public Builder checkpoints(Checkpoints checkpoints) {
+            this.checkpoints = Optional.of(checkpoints);
+            return this;
+        }
+
         /** Tells a listener how each run, resume and drop is going. By default there is none. */
         public Builder listener(LoadListener listener) {
             this.listener = Optional.of(listener);
@@ -236,6 +254,13 @@ public final class Pipeline {
                         DltException.Kind.INVALID_CONFIGURATION,
                         "The pipeline " + name + " has no destination.",
                         "Give it one, such as destination(DuckDb.file(\"data.duckdb\")).");
+            }
+            if (devMode && checkpoints.isPresent()) {
+                throw new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "In dev mode each run of " + name
+                                + " has a new dataset, and so could not go on from a checkpoint.",
+                        "Leave out one of the two.");
             }
             ArrowMemory.requireAccess();
             return new Pipeline(
@@ -251,7 +276,8 @@ public final class Pipeline {
                             limits,
                             retries,
                             firstRetryDelay,
-                            listener),
+                            listener,
+                            checkpoints),
                     devMode);
         }
 

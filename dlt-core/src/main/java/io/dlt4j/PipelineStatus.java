@@ -2,6 +2,7 @@ package io.dlt4j;
 
 import io.dlt4j.destination.StoredLoad;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Optional;
  *
  * @param loads those that it has committed, the oldest first
  * @param cursors ordered by resource
+ * @param unfinished the loads that have committed checkpoints and not ended, ordered by resource
  * @param waiting the newest package in the work folder that is extracted but not committed
  */
 public record PipelineStatus(
@@ -20,6 +22,7 @@ public record PipelineStatus(
         String dataset,
         List<StoredLoad> loads,
         List<Cursor> cursors,
+        List<UnfinishedLoad> unfinished,
         Optional<WaitingPackage> waiting) {
 
     /**
@@ -30,6 +33,18 @@ public record PipelineStatus(
      * @param lastValue in the source's spelling
      */
     public record Cursor(String resource, Optional<String> table, String column, String lastValue) {}
+
+    /**
+     * A resource's load that is running, or that its next run will go on with.
+     *
+     * @param table where the resource loads, if that is not the table of its own name
+     * @param since when its first run began
+     * @param records those that its checkpoints have committed
+     * @param staged whether they stay out of the resource's tables until the end
+     * @param position how far it has come, for a person to read
+     */
+    public record UnfinishedLoad(
+            String resource, Optional<String> table, Instant since, long records, boolean staged, String position) {}
 
     /**
      * A load that {@link Pipeline#resume} would commit and a new run would drop.
@@ -45,5 +60,6 @@ public record PipelineStatus(
     public PipelineStatus {
         loads = List.copyOf(loads);
         cursors = List.copyOf(cursors);
+        unfinished = List.copyOf(unfinished);
     }
 }

@@ -5,6 +5,7 @@ import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.resource.Job;
+import io.dlt4j.internal.resource.Part;
 import io.dlt4j.internal.resource.Step;
 import io.dlt4j.internal.transform.Transform;
 import io.dlt4j.schema.ColumnHint;
@@ -15,6 +16,7 @@ import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -24,6 +26,7 @@ import java.util.stream.StreamSupport;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.commons.lang3.function.Failable;
 
 /**
  * Records to load, with hints on how to store them. Immutable and lazy: each method returns a new resource, and nothing
@@ -72,6 +75,22 @@ public final class Resource<T> implements Loadable {
         return partitioned(name, context -> List.of(Partition.records(name, () -> records.open(context))));
     }
 
+    /** Records that come a page at a time, so that a run with {@link Checkpoints} can stop after any page. */
+    public static <T> Resource<T> paged(String name, Pager<T> pager) {
+        return partitioned(
+                name,
+                context -> List.of(Partition.<T>pages(
+                        name,
+                        token -> Stream.<Optional<Pager.Page<T>>>iterate(
+                                        Optional.of(pager.read(context, token)),
+                                        Optional::isPresent,
+                                        page -> page.orElseThrow()
+                                                .next()
+                                                .map(next ->
+                                                        Failable.call(() -> pager.read(context, Optional.of(next)))))
+                                .map(Optional::orElseThrow))));
+    }
+
     /** JSON Lines, or a JSON array or object. */
     public static Resource<JsonNode> json(String name, byte[] bytes) {
         return partitioned(name, context -> List.of(Partition.json(name, () -> new ByteArrayInputStream(bytes))));
@@ -109,7 +128,8 @@ public final class Resource<T> implements Loadable {
     public static Resource<Map<String, Object>> arrow(
             String name, List<VectorSchemaRoot> batches, DictionaryProvider dictionaries) {
         Input input = new Input.ArrowInMemory(name, List.copyOf(batches), dictionaries);
-        return new Resource<>(Flow.of(name, new Flow.Partitions(context -> List.of(input), List::of)), Hints.NONE);
+        return new Resource<>(
+                Flow.of(name, new Flow.Partitions(context -> List.of(new Part(input)), List::of)), Hints.NONE);
     }
 
     /** Partitions that are read in parallel. The result is that of reading them in turn. */
@@ -126,8 +146,8 @@ public final class Resource<T> implements Loadable {
             String name,
             Opener<? extends List<? extends Partition<? extends T>>> partitions,
             Supplier<List<String>> primaryKey) {
-        Opener<List<Input>> inputs = context ->
-                partitions.open(context).stream().map(Partition::input).toList();
+        Opener<List<Part>> inputs = context ->
+                partitions.open(context).stream().map(Partition::part).toList();
         return new Resource<>(Flow.of(name, new Flow.Partitions(inputs, primaryKey)), Hints.NONE);
     }
 

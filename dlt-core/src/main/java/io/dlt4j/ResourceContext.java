@@ -2,6 +2,7 @@ package io.dlt4j;
 
 import io.dlt4j.schema.DataType;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -41,8 +42,16 @@ public interface ResourceContext {
      */
     Optional<DataType> columnType(String key);
 
-    /** A path in the work folder at which there is no file yet. It is deleted when the run has finished reading. */
+    /** A path in the work folder at which there is no file yet. It is deleted when the run has finished reading or, if a partition asked for it, at any time after that is read. */
     Path temporaryFile();
+
+    /**
+     * Present if the load takes several commits, so that its partitions need {@link Partition#withKey keys}. It has those
+     * of the partitions that earlier runs have finished, in source order. They must be listed again, and are not read.
+     */
+    default Optional<List<String>> finishedPartitions() {
+        return Optional.empty();
+    }
 
     /** Whether the work folder will hold all of the resource at once anyway, so that a source may get ahead there. */
     boolean spoolsAll();

@@ -1,5 +1,6 @@
 package io.dlt4j.destination;
 
+import io.dlt4j.schema.Layout;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +31,11 @@ public interface Bookkeeping extends AutoCloseable {
         }
 
         @Override
+        public List<byte[]> readStaged(String table, long part) {
+            return List.of();
+        }
+
+        @Override
         public Map<String, Set<String>> tables() {
             return Map.of();
         }
@@ -49,6 +55,12 @@ public interface Bookkeeping extends AutoCloseable {
 
     /** The pipeline's rows of {@code _dlt_loads}, the oldest first. */
     List<StoredLoad> loads(String pipeline);
+
+    /**
+     * The bytes of each row of one part of a {@link Layout#staged} table, in any order: some tens of megabytes. It is
+     * called while a {@link Transaction} on the dataset is open, and must not wait for that.
+     */
+    List<byte[]> readStaged(String table, long part);
 
     /** The names of the tables and views that really exist, whoever made them, each with its columns' names. */
     Map<String, Set<String>> tables();

@@ -110,6 +110,11 @@ final class BookkeepingFile implements Bookkeeping {
     }
 
     @Override
+    public List<byte[]> readStaged(String table, long part) {
+        throw new UnsupportedOperationException("A function keeps no rows, so pipelines stage none with it.");
+    }
+
+    @Override
     public Map<String, Set<String>> tables() {
         return Map.copyOf(entry.tables());
     }

@@ -133,6 +133,11 @@ public final class FunctionDestination implements Destination {
         }
 
         @Override
+        public List<byte[]> readStaged(String table, long part) {
+            return bookkeeping.readStaged(table, part);
+        }
+
+        @Override
         public Map<String, Set<String>> tables() {
             return bookkeeping.tables();
         }

@@ -64,10 +64,21 @@ public final class Layout {
             ColumnSchema.required(LOAD_ID, DataType.TEXT),
             ColumnSchema.required(ID, DataType.TEXT));
 
+    /** In a {@link #staged} table, what tells the rows that are read together. */
+    public static final ColumnSchema STAGED_PART = ColumnSchema.required("part", DataType.BIGINT);
+
+    /** In a {@link #staged} table, a few tens of kilobytes. */
+    public static final ColumnSchema STAGED_BYTES = ColumnSchema.required("bytes", DataType.BINARY);
+
     /** The tables that every dataset has. */
     public static final List<TableSchema> BOOKKEEPING = List.of(VERSIONS, STATES, LOADS);
 
     private Layout() {}
+
+    /** A table in which a checkpoint waits for the end of its load. Its rows are of use to dlt4j alone. */
+    public static TableSchema staged(String name) {
+        return table(name, STAGED_PART, STAGED_BYTES);
+    }
 
     private static TableSchema table(String name, ColumnSchema... columns) {
         return new TableSchema(

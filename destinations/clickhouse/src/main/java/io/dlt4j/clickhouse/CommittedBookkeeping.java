@@ -89,6 +89,11 @@ final class CommittedBookkeeping implements Bookkeeping {
     }
 
     @Override
+    public List<byte[]> readStaged(String table, long part) {
+        return published.readStaged(table, part);
+    }
+
+    @Override
     public Map<String, Set<String>> tables() {
         return Collections.unmodifiableMap(tables);
     }

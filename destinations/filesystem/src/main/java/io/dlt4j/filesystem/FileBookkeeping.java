@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -107,6 +108,23 @@ sealed class FileBookkeeping implements Bookkeeping permits FileTransaction {
     @Override
     public final boolean hasLoad(String loadId) {
         return manifest.hasLoad(loadId);
+    }
+
+    @Override
+    public final List<byte[]> readStaged(String table, long part) {
+        try (RowEngine engine = new RowEngine(folder)) {
+            return attempt(
+                    folder,
+                    "read the table " + table,
+                    () -> engine.query(
+                            "SELECT " + Layout.STAGED_BYTES.name() + " FROM ("
+                                    + Scans.select(
+                                            folder,
+                                            Objects.requireNonNull(
+                                                    manifest.tables().get(table))) + ") WHERE "
+                                    + Layout.STAGED_PART.name() + " = " + part,
+                            row -> row.getBytes(1)));
+        }
     }
 
     @Override

@@ -2,11 +2,14 @@ package io.dlt4j.testkit;
 
 import static io.dlt4j.testkit.TestDataset.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.Checkpoints;
 import io.dlt4j.DltException;
 import io.dlt4j.DltException.Kind;
 import io.dlt4j.LoadInfo;
+import io.dlt4j.Pager;
 import io.dlt4j.Partition;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
@@ -16,11 +19,15 @@ import io.dlt4j.destination.StoredState;
 import io.dlt4j.schema.Contract;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.MergeStrategy;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Dispositions, contracts, refresh and drop, over several runs. */
@@ -210,6 +217,32 @@ abstract class LoadingTests extends Topic {
                 .containsExactly("4028 4028");
         assertThat(dataset.query("SELECT count(*), count(DISTINCT _dlt_parent_id) FROM items__tags"))
                 .containsExactly("8056 4028");
+    }
+
+    @Test
+    void aReplaceWaitsInTheDestinationFromCheckpointToCheckpoint() {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        Resource<?> items = Resource.paged("items", (context, token) -> {
+                    if (token.isPresent() && broken.getAndSet(false)) {
+                        throw new IOException("The source is down");
+                    }
+                    return new Pager.Page<>(
+                            Stream.of(Map.of("name", token.orElse("first"), "tags", List.of(-1, 255))),
+                            Optional.of("second").filter(unused -> token.isEmpty()));
+                })
+                .replace();
+        Pipeline pipeline =
+                dataset.builder().checkpoints(Checkpoints.everyPartitions(1)).build();
+
+        assertThatThrownBy(() -> pipeline.run(items)).hasMessageContaining("1 checkpoint");
+        pipeline.run(items);
+
+        assertThat(dataset.query("SELECT name FROM items ORDER BY name")).containsExactly("first", "second");
+        assertThat(dataset.query("SELECT count(*), sum(value) FROM items__tags"))
+                .containsExactly("4 508");
+        try (Bookkeeping stored = engine.destination().read(dataset.name())) {
+            assertThat(stored.tables().keySet()).noneMatch(table -> table.contains("staged"));
+        }
     }
 
     @Test

@@ -38,10 +38,8 @@ final class Boundary {
     }
 
     Boundary(Rule rule, String packed) {
-        LongBuffer hashes = ByteBuffer.wrap(Base64.getDecoder().decode(packed)).asLongBuffer();
         this.rule = rule;
-        this.stored = new long[hashes.remaining()];
-        hashes.get(stored);
+        this.stored = unpack(packed);
     }
 
     /** Whether a record was loaded. One stored hash answers for one record, unless it is of a key. */
@@ -70,6 +68,22 @@ final class Boundary {
     /** The hashes that stay when more records are loaded with the same last value. */
     LongStream carried() {
         return rule == Rule.UNCHANGED ? met.stream().mapToLong(index -> stored[index]) : Arrays.stream(stored);
+    }
+
+    /** Which of the stored hashes have answered for a record, for {@link #restoreMet}. */
+    String met() {
+        return Base64.getEncoder().encodeToString(met.toByteArray());
+    }
+
+    void restoreMet(String packed) {
+        met.or(BitSet.valueOf(Base64.getDecoder().decode(packed)));
+    }
+
+    static long[] unpack(String packed) {
+        LongBuffer hashes = ByteBuffer.wrap(Base64.getDecoder().decode(packed)).asLongBuffer();
+        long[] unpacked = new long[hashes.remaining()];
+        hashes.get(unpacked);
+        return unpacked;
     }
 
     static String pack(LongStream hashes) {

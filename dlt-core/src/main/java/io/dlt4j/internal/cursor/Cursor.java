@@ -45,6 +45,17 @@ public final class Cursor {
     private @Nullable CursorValue previous;
     private Optional<String> disorder = Optional.empty();
     private long skipped;
+    private Optional<CursorValue> resumed = Optional.empty();
+    private boolean held;
+
+    /**
+     * What the records so far have done to a cursor, for a later run of the same load.
+     *
+     * @param furthest as JSON
+     * @param hashes those of the records with that value
+     * @param met which records of the stored boundary have come
+     */
+    public record Progress(Optional<String> furthest, String hashes, String met) {}
 
     public Cursor(String resource, Incremental spec, Hints hints, Names names, ResourceState state) {
         this.resource = resource;
@@ -83,7 +94,7 @@ public final class Cursor {
     }
 
     public <V> Optional<V> start(Class<V> type) {
-        return start.map(value -> as(value, type));
+        return resumed.or(() -> start).map(value -> as(value, type));
     }
 
     public <V> Optional<V> end(Class<V> type) {
@@ -94,10 +105,35 @@ public final class Cursor {
         return skipped;
     }
 
+    /** Leaves out the records before a {@link Sequence.Step}, which an earlier run has loaded. Called before reading. */
+    public void resumeAt(String value) {
+        resumed = Optional.of(CursorValue.read(Json.parse(value)));
+    }
+
+    public synchronized Progress progress() {
+        String hashes = Boundary.pack(atFurthest.build());
+        Progress progress = new Progress(
+                Optional.ofNullable(furthest).map(value -> Json.ascii(value.toJson())), hashes, boundary.met());
+        restore(progress);
+        return progress;
+    }
+
+    public synchronized void restore(Progress progress) {
+        furthest = progress.furthest().map(Json::parse).map(CursorValue::read).orElse(null);
+        atFurthest = LongStream.builder();
+        Arrays.stream(Boundary.unpack(progress.hashes())).forEach(atFurthest);
+        boundary.restoreMet(progress.met());
+    }
+
+    /** Keeps the cursor where it is, so that the next load reads again whatever is further on. Called before reading. */
+    public void hold() {
+        held = true;
+    }
+
     /** The records of a batch that are new. The cursor moves only when they are passed to {@link #advance}. */
     public Selection select(Batch batch) {
         Selection selection = new Selection(batch);
-        CursorPath values = new CursorPath(batch.rows(), spec.cursorPath(), names);
+        CursorPath values = values(batch);
         for (int record = 0; record < batch.count(); record++) {
             Object value = values.get(record);
             if (value == null) {
@@ -115,7 +151,7 @@ public final class Cursor {
     /** Notes that the selected records are being loaded. */
     public void advance(Selection selection) {
         CursorValue reached = selection.furthest;
-        if (reached == null || isBackfill()) {
+        if (reached == null || isBackfill() || held) {
             return;
         }
         long[] hashes = rule == Boundary.Rule.NEVER
@@ -161,9 +197,7 @@ public final class Cursor {
     /** The state once the loaded records are committed. Called once. */
     public synchronized ResourceState after(ResourceState state, boolean cutShort) {
         if (cutShort && spec.ordered() && disorder.isPresent()) {
-            throw invalid(
-                    "is declared as ordered, but " + disorder.get() + ".",
-                    "Sort the source, or do not declare the cursor as ordered.");
+            throw disordered(disorder.get());
         }
         CursorValue reached = furthest;
         if (reached == null || (cutShort && !spec.ordered())) {
@@ -207,8 +241,8 @@ public final class Cursor {
                     .orElseThrow(() -> invalid(
                             "cannot put " + Values.quote(given) + ", in " + place.get() + ", in order.",
                             "Map it to a number, an ISO 8601 date or timestamp, or text that sorts."));
-            if ((start.isPresent() && compare(value, start.get(), place) < 0)
-                    || (end.isPresent() && compare(value, end.get(), place) >= 0)
+            if (!isInBounds(value, place)
+                    || sinceResuming(value, place) < 0
                     || (last.isPresent() && compare(value, last.get(), place) == 0 && wasLoaded(record))) {
                 return;
             }
@@ -239,6 +273,26 @@ public final class Cursor {
             boolean keyed = byKey && key.stream().allMatch(part -> part.get(record) != null);
             return (keyed ? Fingerprint.ofKey(key, record) : Fingerprint.ofRow(batch.rows(), record)).high();
         }
+    }
+
+    CursorPath values(Batch batch) {
+        return new CursorPath(batch.rows(), spec.cursorPath(), names);
+    }
+
+    boolean isInBounds(CursorValue value, Supplier<String> place) {
+        return (start.isEmpty() || compare(value, start.get(), place) >= 0)
+                && (end.isEmpty() || compare(value, end.get(), place) < 0);
+    }
+
+    /** Compares a value with where this run has gone on from. Any is further on than the beginning. */
+    int sinceResuming(CursorValue value, Supplier<String> place) {
+        return resumed.isEmpty() ? 1 : compare(value, resumed.get(), place);
+    }
+
+    DltException disordered(String evidence) {
+        return invalid(
+                "is declared as ordered, but " + evidence + ".",
+                "Sort the source, or do not declare the cursor as ordered.");
     }
 
     private Optional<CursorValue> findStart() {
@@ -272,7 +326,7 @@ public final class Cursor {
     }
 
     /** Positive if {@code value} is further on than {@code other}, the way that the cursor moves. */
-    private int compare(CursorValue value, CursorValue other, Supplier<String> place) {
+    int compare(CursorValue value, CursorValue other, Supplier<String> place) {
         int order = Integer.signum(value.compareTo(other).orElseThrow(() -> {
             String where = place.get();
             return invalid(

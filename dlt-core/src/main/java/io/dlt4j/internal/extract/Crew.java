@@ -5,16 +5,18 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.CompletionService;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -28,55 +30,103 @@ final class Crew {
     /** How long a stopped thread may stay in a call that ignores interrupts, such as a read of standard input. */
     private static final Duration GRACE = Duration.ofSeconds(3);
 
-    private Crew() {}
+    private final List<Thread> started = new CopyOnWriteArrayList<>();
+    private final ExecutorService pool;
 
-    /** Gives the tasks out in order, and returns when all are done. Interrupting the caller stops them, and then {@code unblock} ends the calls that an interrupt does not. */
-    static void run(
-            List<Consumer<Worker>> tasks, int threads, Function<BooleanSupplier, Worker> newWorker, Runnable unblock)
-            throws InterruptedException {
-        Queue<Consumer<Worker>> waiting = new ConcurrentLinkedQueue<>(tasks);
-        int size = Math.max(1, Math.min(threads, tasks.size()));
-        List<Thread> started = new CopyOnWriteArrayList<>();
-        ExecutorService pool = Executors.newFixedThreadPool(size, work -> {
+    /** Each thread's end, and the errands. */
+    private final BlockingQueue<Future<?>> forCaller = new LinkedBlockingQueue<>();
+
+    private static final class Errand extends FutureTask<Object> {
+        Errand(Callable<Object> work) {
+            super(work);
+        }
+    }
+
+    private Crew(int size) {
+        pool = Executors.newFixedThreadPool(size, work -> {
             Thread thread = new Thread(work, "dlt4j-extract-" + started.size());
             thread.setDaemon(true);
             started.add(thread);
             return thread;
         });
-        CompletionService<Boolean> finished = new ExecutorCompletionService<>(pool);
+    }
+
+    /** Gives the tasks out in order, and returns when all are done. Interrupting the caller stops them, and then {@code unblock} ends the calls that an interrupt does not. */
+    static void run(List<Consumer<Worker>> tasks, int threads, Function<Crew, Worker> newWorker, Runnable unblock)
+            throws InterruptedException {
+        Queue<Consumer<Worker>> waiting = new ConcurrentLinkedQueue<>(tasks);
+        int size = Math.max(1, Math.min(threads, tasks.size()));
+        Crew crew = new Crew(size);
         boolean done = false;
         try {
             for (int thread = 0; thread < size; thread++) {
-                Future<?> unused = finished.submit(
-                        () -> {
-                            try (Worker worker = newWorker.apply(pool::isShutdown)) {
-                                for (Consumer<Worker> task = waiting.poll();
-                                        task != null && !pool.isShutdown();
-                                        task = waiting.poll()) {
-                                    task.accept(worker);
-                                }
-                            }
-                        },
-                        true);
+                crew.start(() -> {
+                    try (Worker worker = newWorker.apply(crew)) {
+                        for (Consumer<Worker> task = waiting.poll();
+                                task != null && !crew.isStopped();
+                                task = waiting.poll()) {
+                            task.accept(worker);
+                        }
+                    }
+                });
             }
-            for (int thread = 0; thread < size; thread++) {
-                finished.take().get();
-            }
+            crew.serve(size);
             done = true;
-        } catch (ExecutionException e) {
-            throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
         } finally {
-            pool.shutdownNow();
+            crew.pool.shutdownNow();
             if (!done) {
                 unblock.run();
             }
-            awaitEnd(started);
+            crew.awaitEnd();
         }
     }
 
-    private static void awaitEnd(List<Thread> threads) throws InterruptedException {
+    boolean isStopped() {
+        return pool.isShutdown();
+    }
+
+    /** Has the thread that called {@link #run} do some work, and waits for it. If the work fails, so does that call. */
+    void sendErrand(Callable<Object> work) {
+        Errand errand = new Errand(work);
+        forCaller.add(errand);
+        try {
+            errand.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        } catch (ExecutionException e) {
+            throw new CancellationException();
+        }
+    }
+
+    private void start(Runnable work) {
+        pool.execute(new FutureTask<>(work, true) {
+            @Override
+            protected void done() {
+                forCaller.add(this);
+            }
+        });
+    }
+
+    private void serve(int threads) throws InterruptedException {
+        try {
+            for (int running = threads; running > 0; ) {
+                Future<?> next = forCaller.take();
+                if (next instanceof Errand errand) {
+                    errand.run();
+                } else {
+                    running--;
+                }
+                next.get();
+            }
+        } catch (ExecutionException e) {
+            throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
+        }
+    }
+
+    private void awaitEnd() throws InterruptedException {
         long deadline = System.nanoTime() + GRACE.toNanos();
-        for (Thread thread : threads) {
+        for (Thread thread : started) {
             TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
             if (thread.isAlive()) {
                 LOG.warn("{} is blocked in a source, and will end when that call returns", thread.getName());

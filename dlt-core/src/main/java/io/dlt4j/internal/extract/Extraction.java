@@ -4,163 +4,241 @@ import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.DltException;
 import io.dlt4j.Limits;
-import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.checkpoint.Checkpoint;
+import io.dlt4j.internal.checkpoint.Pace;
+import io.dlt4j.internal.checkpoint.Piecewise;
+import io.dlt4j.internal.checkpoint.StagedTables;
 import io.dlt4j.internal.decode.Nesting;
 import io.dlt4j.internal.naming.Names;
-import io.dlt4j.internal.normalize.Profile;
-import io.dlt4j.internal.resource.Flow;
-import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.resource.Job;
 import io.dlt4j.internal.resource.Settings;
 import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.Manifest;
 import io.dlt4j.internal.state.Drop;
-import io.dlt4j.internal.state.PipelineState;
-import io.dlt4j.internal.state.ResourceState;
 import io.dlt4j.internal.state.Snapshot;
-import io.dlt4j.internal.state.StateChange;
+import io.dlt4j.internal.transform.Transform;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.KeyPath;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.TableSchema;
-import io.dlt4j.schema.WriteDisposition;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.LongConsumer;
-import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** One run's reading of its resources. */
-public final class Extraction {
+/** One run's reading of its resources. It owns the load packages, and deletes each when it is done with. */
+public final class Extraction implements AutoCloseable {
     private final Settings settings;
     private final Names names;
-    private final Profile profile;
     private final Drop drop;
-    private final Function<String, Optional<LongConsumer>> progress;
+    private final Supplier<LoadPackage> packages;
+    private final Audience audience;
     private final Collection<TableSchema> stored;
+    private final Optional<Pace> pace;
     private final Shared shared = new Shared();
-    private @Nullable LoadPackage loadPackage;
     private final Passages passages;
-    private final List<Stage> roots = new ArrayList<>();
     private final List<Stage> loaded = new ArrayList<>();
-    private final List<Supplier<Manifest.Extracted>> outcomes = new ArrayList<>();
-    private final Queue<Chunk> chunks = new ConcurrentLinkedQueue<>();
+    private final Map<Stage, Account> accounts = new LinkedHashMap<>();
+    private final List<Course> courses;
     private final Map<List<Object>, Nesting> nestings = new ConcurrentHashMap<>();
 
-    /**
-     * Prepares to read the jobs from where {@code snapshot} says they are. Nothing is read yet.
-     *
-     * @param scratch makes a private package for each transform
-     * @param progress gives what takes the numbers of a resource's records as they are read, if anything does
-     */
+    /** Has the sources' temporary files that must outlast a checkpoint. */
+    private final Optional<LoadPackage> lasting;
+
+    private volatile Packing packing;
+    private volatile boolean stopsBetweenPartitions;
+
+    /** The run, as the extraction sees it. */
+    public interface Audience {
+        /** For an extraction that makes no checkpoints. */
+        Audience NONE = new Audience() {};
+
+        /** What takes the numbers of a resource's records as they are read, if anything does. */
+        default Optional<LongConsumer> reading(String resource) {
+            return Optional.empty();
+        }
+
+        default void notice(String notice) {}
+
+        /** Commits a checkpoint, on the thread that reads the extraction. Nothing is read meanwhile. */
+        default void checkpoint(Parcel parcel) throws InterruptedException {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    /** Prepares to read the jobs from where {@code snapshot} says they are. Nothing is read yet. */
     public Extraction(
             List<Job> jobs,
             Drop drop,
             Snapshot snapshot,
             Settings settings,
-            Profile profile,
-            Supplier<LoadPackage> scratch,
-            Function<String, Optional<LongConsumer>> progress) {
-        this.passages = new Passages(scratch);
+            Supplier<LoadPackage> packages,
+            Audience audience) {
         this.settings = settings;
         this.names = settings.names();
-        this.progress = progress;
-        this.profile = profile;
         this.drop = drop;
+        this.packages = packages;
+        this.audience = audience;
         this.stored = snapshot.tables(snapshot.droppedBy(drop)).values();
-        jobs.forEach(job -> prepare(job, snapshot));
+        this.pace = settings.checkpoints().map(Pace::new);
+        this.passages = new Passages(packages);
+        // Resources share a reading of their source only if they have come equally far in it.
+        Map<Optional<?>, List<Stage>> roots = new HashMap<>();
+        Set<Stage> inOrder = new LinkedHashSet<>();
+        for (Job job : jobs) {
+            Account account = new Account(job, tableOf(job), drop, snapshot, settings, audience::notice);
+            List<Stage> peers = roots.computeIfAbsent(
+                    account.reached().map(from -> List.of(from.since(), from.position())), unused -> new ArrayList<>());
+            add(account, Stage.find(peers, job.flow(), job.hints(), account.start, this));
+            inOrder.addAll(peers);
+        }
+        this.courses = inOrder.stream()
+                .map(root -> new Course(Tree.of(root, accounts), pace))
+                .toList();
+        this.packing = Packing.into(packages.get(), settings);
+        this.lasting = pace.map(unused -> packages.get());
     }
 
-    /** Reads everything into the package. */
-    public Manifest into(LoadPackage loadPackage) throws InterruptedException {
-        this.loadPackage = loadPackage;
-        Function<BooleanSupplier, Worker> workers = stopped -> new Worker(this, loadPackage, stopped);
-        List<Consumer<Worker>> tasks = new ArrayList<>();
-        try (passages;
-                shared) {
-            // Listing a resource's partitions may block too, so it is done where it can be abandoned.
-            Consumer<Worker> start = worker -> {
-                loaded.forEach(stage -> passages.start(this, stage));
-                roots.forEach(root -> tasks.addAll(tasks(root)));
-            };
-            Crew.run(List.of(start), 1, workers, shared::close);
-            Crew.run(tasks, settings.threads(), workers, shared::close);
-            if (!passages.isEmpty()) {
-                Crew.run(List.of(passages::finish), 1, workers, shared::close);
+    /** Starts the transforms and lists the partitions. It tells the unfinished loads that will be gone on with, by resource. */
+    public Map<String, Checkpoint> begin() throws InterruptedException {
+        alone(worker -> {
+            startTransforms();
+            courses.forEach(Course::list);
+        });
+        Map<String, Checkpoint> unfinished = new LinkedHashMap<>();
+        accounts.values()
+                .forEach(account -> account.reached().ifPresent(from -> unfinished.put(account.job.name(), from)));
+        return unfinished;
+    }
+
+    /** Reads everything, and gives what no checkpoint has committed. */
+    public Parcel read() throws InterruptedException {
+        if (pace.isEmpty()) {
+            run(courses.stream()
+                    .flatMap(course -> course.tasks(threads()).stream())
+                    .toList());
+        } else {
+            pace.get().restart();
+            for (Course course : courses) {
+                readWithCheckpoints(course);
             }
         }
-        loadPackage.deleteTemporaryFiles();
-        return new Manifest(
-                settings.dataset(),
-                settings.naming(),
+        finishTransforms();
+        shared.close();
+        lasting.ifPresent(LoadPackage::deleteTemporaryFiles);
+        return parcel(
                 drop,
-                outcomes.stream().map(Supplier::get).toList(),
-                chunks.stream().sorted(Comparator.comparing(Chunk::order)).toList());
+                packing.inSourceOrder(),
+                loaded.stream().map(stage -> account(stage).end(stage)).toList());
     }
 
-    private void prepare(Job job, Snapshot snapshot) {
-        Optional<String> table = job.flow().isRouted()
+    @Override
+    public void close() {
+        passages.close();
+        shared.close();
+        lasting.ifPresent(LoadPackage::close);
+        packing.loadPackage().close();
+    }
+
+    /** Commits what has been read, and starts a new package. No thread may be in the middle of a batch. */
+    void checkpoint() throws InterruptedException {
+        finishTransforms();
+        List<Chunk> chunks = packing.inSourceOrder();
+        StagedTables tables = new StagedTables(settings.pipeline());
+        Manifest.Extracted[] resources = new Manifest.Extracted[loaded.size()];
+        for (Course course : courses) {
+            for (Stage stage : course.loaded()) {
+                int resource = stage.sink().orElseThrow().resource();
+                resources[resource] = account(stage)
+                        .checkpoint(
+                                course,
+                                stage,
+                                chunks.stream()
+                                        .filter(chunk -> chunk.order().resource() == resource)
+                                        .toList(),
+                                tables.name(packing.loadPackage().loadId(), resource));
+            }
+        }
+        audience.checkpoint(parcel(Drop.NOTHING, chunks, List.of(resources)));
+        try (LoadPackage committed = packing.loadPackage()) {
+            packing = Packing.into(packages.get(), settings);
+        }
+        alone(worker -> startTransforms());
+        pace.orElseThrow().restart();
+    }
+
+    /** One source at a time, so that the checkpoints follow source order across resources too. */
+    private void readWithCheckpoints(Course course) throws InterruptedException {
+        stopsBetweenPartitions = !course.stopsWithinPartitions();
+        while (!course.isRead()) {
+            if (course.isDue()) {
+                checkpoint();
+            }
+            run(course.tasks(threads()));
+        }
+    }
+
+    private Optional<String> tableOf(Job job) {
+        return job.flow().isRouted()
                 ? Optional.empty()
                 : Optional.of(tableName(job.hints().table().orElse(job.name())));
-        String key = PipelineState.key(job.name(), table.filter(name -> !name.equals(names.of(job.name()))));
-        boolean afresh = drop.covers(job.name()) || job.hints().disposition() == WriteDisposition.REPLACE;
-        ResourceState before = afresh ? ResourceState.EMPTY : snapshot.state().get(key);
-        if (before.holdsAnything()) {
-            snapshot.missingTable(job.name(), table).ifPresent(missing -> {
-                throw new DltException(
-                        DltException.Kind.CURSOR_INVALID,
-                        "The cursor of " + job.name() + " is ahead of the data: the table " + missing
-                                + " no longer exists.",
-                        "Refresh the resource, which loads it again from the start.");
-            });
-        }
-        Stage stage = Stage.find(roots, job.flow(), job.hints(), before, this);
-        stage.loadInto(new Stage.Sink(outcomes.size(), table, job.hints(), job.transforms()));
-        loaded.add(stage);
-        outcomes.add(() -> {
-            ResourceState after = stage.after();
-            boolean changed = !after.equals(before);
-            StateChange change = new StateChange(
-                    key,
-                    Optional.of(before).filter(unused -> !afresh && (changed || stage.restsOnState())),
-                    Optional.of(after).filter(unused -> afresh || changed));
-            return new Manifest.Extracted(job.name(), table, job.hints(), change, stage.cursor.map(Cursor::skipped));
-        });
     }
 
-    private List<Consumer<Worker>> tasks(Stage root) {
-        List<Input> inputs;
-        try {
-            inputs = ((Flow.Partitions) root.flow.upstream()).inputs().open(root);
-        } catch (Exception e) {
-            throw failure(root, "before its first record", e);
+    private void add(Account account, Stage stage) {
+        List<Transform> transforms = pace.isEmpty() && account.reached().isEmpty()
+                ? account.job.transforms()
+                : account.job.transforms().stream()
+                        .<Transform>map(Piecewise::new)
+                        .toList();
+        stage.loadInto(new Stage.Sink(loaded.size(), account.table, account.job.hints(), transforms));
+        loaded.add(stage);
+        accounts.put(stage, account);
+    }
+
+    private Account account(Stage stage) {
+        return requireNonNull(accounts.get(stage));
+    }
+
+    private Parcel parcel(Drop dropped, List<Chunk> chunks, List<Manifest.Extracted> resources) {
+        packing.loadPackage().deleteTemporaryFiles();
+        return new Parcel(
+                packing.loadPackage(),
+                new Manifest(settings.dataset(), settings.naming(), dropped, resources, chunks),
+                packing.profile());
+    }
+
+    private void startTransforms() {
+        loaded.forEach(stage -> passages.start(this, stage));
+    }
+
+    private void finishTransforms() throws InterruptedException {
+        if (!passages.isEmpty()) {
+            alone(passages::finish);
+            passages.close();
         }
-        ObjIntConsumer<Worker> read =
-                (worker, partition) -> new PartitionReader(worker, root, inputs.get(partition), partition).read();
-        if (root.isLimited()) {
-            return List.of(worker -> IntStream.range(0, inputs.size())
-                    .takeWhile(unused -> !root.isSatisfied())
-                    .forEach(partition -> read.accept(worker, partition)));
-        }
-        return IntStream.range(0, inputs.size())
-                .<Consumer<Worker>>mapToObj(partition -> worker -> read.accept(worker, partition))
-                .toList();
+    }
+
+    /** Whatever calls a source or a transform may block, so it is done where it can be abandoned. */
+    private void alone(Consumer<Worker> task) throws InterruptedException {
+        run(List.of(task));
+    }
+
+    private void run(List<Consumer<Worker>> tasks) throws InterruptedException {
+        Crew.run(tasks, threads(), crew -> new Worker(this, crew), shared::close);
     }
 
     static RuntimeException failure(Stage stage, String when, Throwable cause) {
@@ -211,11 +289,13 @@ public final class Extraction {
     }
 
     Path temporaryFile() {
-        return requireNonNull(loadPackage).temporaryFile();
+        return lasting.filter(unused -> !stopsBetweenPartitions)
+                .orElse(packing.loadPackage())
+                .temporaryFile();
     }
 
     Tally tally(Stage.Sink sink) {
-        return new Tally(progress.apply(loaded.get(sink.resource()).flow.name()));
+        return new Tally(audience.reading(loaded.get(sink.resource()).flow.name()), pace);
     }
 
     Shared shared() {
@@ -230,16 +310,12 @@ public final class Extraction {
         return passages.entrance(sink);
     }
 
-    void spooled(Chunk chunk) {
-        chunks.add(chunk);
+    Packing packing() {
+        return packing;
     }
 
     Names names() {
         return names;
-    }
-
-    Profile profile() {
-        return profile;
     }
 
     Limits limits() {

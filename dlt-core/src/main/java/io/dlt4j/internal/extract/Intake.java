@@ -2,6 +2,7 @@ package io.dlt4j.internal.extract;
 
 import io.dlt4j.DltException;
 import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.cursor.Cursor;
 import io.dlt4j.internal.decode.BatchBuilder;
 import io.dlt4j.internal.decode.Nesting;
@@ -24,8 +25,11 @@ final class Intake {
     private final List<Intake> fed;
     private final Optional<Fetches> fetches;
 
-    /** A cursor that must judge each record by itself, since a limit or another stage waits for the answer. */
+    /** A cursor that must judge each record by itself, since a limit or another stage waits for the answer, or batches would not keep its order. */
     private final Optional<Cursor> earlyCursor;
+
+    /** The course, if it goes by this stage's cursor. */
+    private final Optional<Course> ordered;
 
     private final Nesting nesting;
     private @Nullable String table;
@@ -40,18 +44,25 @@ final class Intake {
         }
     }
 
-    Intake(Worker worker, Stage stage, Origin origin, int partition) {
+    Intake(Worker worker, Course course, Stage stage, Origin origin, int partition) {
         this.worker = worker;
         this.stage = stage;
         this.origin = origin;
         this.steps = stage.flow.steps();
         this.limited = stage.isReadInOrder();
-        this.earlyCursor = stage.cursor.filter(unused -> limited || !stage.fed.isEmpty());
+        this.ordered = Optional.of(course).filter(unused -> course.goesByCursorOf(stage));
+        this.earlyCursor = stage.cursor.filter(
+                unused -> limited || !stage.fed.isEmpty() || (ordered.isPresent() && stage.flow.isRouted()));
         this.outlet = stage.sink()
                 .map(sink -> new Outlet(
-                        worker, sink, stage.cursor.filter(unused -> earlyCursor.isEmpty()), origin, partition));
+                        worker,
+                        sink,
+                        stage.cursor.filter(unused -> earlyCursor.isEmpty()),
+                        ordered.filter(unused -> earlyCursor.isEmpty()),
+                        origin,
+                        partition));
         this.fed = stage.fed.stream()
-                .map(next -> new Intake(worker, next, origin, partition))
+                .map(next -> new Intake(worker, course, next, origin, partition))
                 .toList();
         this.fetches = stage.flow.fetch().map(fetch -> new Fetches(fetch, stage, (record, at) -> take(1, record, at)));
         this.nesting = new Nesting(worker.extraction().names(), stage.hints);
@@ -92,7 +103,8 @@ final class Intake {
         }
     }
 
-    private void flush() {
+    /** Gets all that the records so far lead to into the package. */
+    void flush() {
         try {
             fetches.filter(unused -> !limited || !stage.isSatisfied()).ifPresent(Fetches::finish);
         } catch (Enough satisfied) {
@@ -163,7 +175,12 @@ final class Intake {
                 new BatchBuilder(origin, nesting, worker.extraction().limits());
         ObjectDecoder.decode(record, place, alone);
         try (Arena arena = new Arena(worker.allocator())) {
-            Cursor.Selection selection = cursor.select(alone.build(arena));
+            Batch batch = alone.build(arena);
+            ordered.flatMap(course -> course.dueStep(batch)).ifPresent(step -> {
+                flush();
+                ordered.get().stopAt(step, worker);
+            });
+            Cursor.Selection selection = cursor.select(batch);
             if (selection.kept().isEmpty()) {
                 return false;
             }

@@ -4,6 +4,7 @@ import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.batch.Rows;
 import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.cursor.Sequence;
 import io.dlt4j.internal.decode.ArrowDecoder;
 import io.dlt4j.internal.decode.BatchBuilder;
 import io.dlt4j.internal.decode.Guard;
@@ -25,6 +26,7 @@ final class Outlet {
     private final Worker worker;
     private final Stage.Sink sink;
     private final Optional<Cursor> cursor;
+    private final Optional<Course> course;
     private final Origin origin;
     private final int partition;
     private final Tally tally;
@@ -35,8 +37,18 @@ final class Outlet {
     private double pendingFill;
     private int batches;
 
-    /** The {@code cursor} is one that has not yet seen the records. */
-    Outlet(Worker worker, Stage.Sink sink, Optional<Cursor> cursor, Origin origin, int partition) {
+    /** How many records a due checkpoint waits for. It grows while they all have one cursor value. */
+    private int patience = 1;
+
+    /** The {@code cursor} is one that has not yet seen the records, and the {@code course} one that goes by it. */
+    Outlet(
+            Worker worker,
+            Stage.Sink sink,
+            Optional<Cursor> cursor,
+            Optional<Course> course,
+            Origin origin,
+            int partition) {
+        this.course = course;
         this.worker = worker;
         this.sink = sink;
         this.cursor = cursor;
@@ -69,6 +81,11 @@ final class Outlet {
         pendingFill += batch.fill() - before;
         if (++pendingRecords >= worker.extraction().batchSize() || pendingFill >= 1) {
             flush();
+        } else if (course.isPresent()
+                && pendingRecords >= patience
+                && course.get().isDue()) {
+            patience *= 2;
+            flush();
         }
     }
 
@@ -84,10 +101,10 @@ final class Outlet {
             try (Arena arena = new Arena(worker.allocator())) {
                 Rows rows = ArrowDecoder.decode(
                         foreign, dictionaries, start, end, extraction.nesting(sink, table), guard, arena);
+                tally.add(end - start);
+                tally.flush();
                 write(table, new Batch(rows, origin, places), arena);
             }
-            tally.add(end - start);
-            tally.flush();
             start = end;
         } while (start < foreign.getRowCount());
     }
@@ -112,6 +129,20 @@ final class Outlet {
     private void write(String table, Batch decoded, Arena arena) {
         worker.checkRunning();
         Batch batch = tag.map(added -> added.addTo(decoded, arena)).orElse(decoded);
+        Optional<Sequence.Step> step = course.flatMap(ordered -> ordered.dueStep(batch));
+        if (step.isEmpty()) {
+            send(table, batch, arena);
+            return;
+        }
+        int cut = step.get().record();
+        send(table, batch.take(IntStream.range(0, cut).toArray(), arena), arena);
+        course.get().stopAt(step.get(), worker);
+        patience = 1;
+        send(table, batch.take(IntStream.range(cut, batch.count()).toArray(), arena), arena);
+    }
+
+    private void send(String table, Batch read, Arena arena) {
+        Batch batch = read;
         if (cursor.isPresent()) {
             Cursor.Selection selection = cursor.get().select(batch);
             cursor.get().advance(selection);

@@ -1,11 +1,13 @@
 package io.dlt4j.internal.extract;
 
+import io.dlt4j.Pager;
 import io.dlt4j.Partition;
 import io.dlt4j.internal.decode.ArrowRecords;
 import io.dlt4j.internal.decode.BatchBuilder;
 import io.dlt4j.internal.decode.JsonStream;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.resource.Origin;
+import io.dlt4j.internal.resource.Part;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
@@ -20,21 +22,26 @@ import org.jspecify.annotations.Nullable;
 /** Opens one partition and reads it to the end, in bulk if nothing needs its records one at a time. */
 final class PartitionReader {
     private final Worker worker;
+    private final Course course;
     private final Stage stage;
+    private final Part part;
     private final Input input;
     private final Optional<Tag> tag;
     private final Intake intake;
     private long records;
     private long place;
 
-    PartitionReader(Worker worker, Stage stage, Input input, int partition) {
+    PartitionReader(Worker worker, Course course, Stage stage, Part part, int partition) {
+        Input input = part.input();
+        this.course = course;
+        this.part = part;
         this.worker = worker;
         this.stage = stage;
         this.input = input instanceof Input.Tagged tagged ? tagged.input() : input;
         this.tag = input instanceof Input.Tagged tagged
                 ? Optional.of(new Tag(tagged.key(), tagged.text(), input.origin()))
                 : Optional.empty();
-        this.intake = new Intake(worker, stage, input.origin(), partition);
+        this.intake = new Intake(worker, course, stage, input.origin(), partition);
         tag.ifPresent(added -> intake.direct().ifPresent(outlet -> outlet.tagWith(added)));
     }
 
@@ -54,6 +61,10 @@ final class PartitionReader {
             try (Stream<?> stream = objects.records().call()) {
                 stream.sequential().forEachOrdered(this::accept);
             }
+        } else if (input instanceof Input.Pages pages) {
+            try (Stream<? extends Pager.Page<?>> stream = pages.source().open(course.token(part))) {
+                stream.sequential().forEachOrdered(this::readPage);
+            }
         } else if (input instanceof Input.JsonBytes json) {
             try (InputStream bytes = json.bytes().call();
                     JsonStream stream = new JsonStream(
@@ -71,6 +82,14 @@ final class PartitionReader {
             memory.batches().forEach(batch -> accept(batch, memory.dictionaries(), ordinals(records)));
         }
         return records;
+    }
+
+    private void readPage(Pager.Page<?> page) {
+        worker.checkRunning();
+        try (Stream<?> stream = page.records()) {
+            stream.sequential().forEachOrdered(this::accept);
+        }
+        course.pageRead(part, page.next(), intake::flush, worker);
     }
 
     private void readJson(JsonStream stream) {

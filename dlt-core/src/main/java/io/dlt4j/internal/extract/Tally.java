@@ -1,21 +1,27 @@
 package io.dlt4j.internal.extract;
 
+import io.dlt4j.internal.checkpoint.Pace;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 
-/** Counts one outlet's records for the listener, and tells it often enough that a slow source shows. For one thread. */
+/** Counts one outlet's records for checkpoints and for the listener, which it tells often enough that a slow source shows. For one thread. */
 final class Tally {
     private static final long PERIOD_NANOS = 100_000_000;
 
     private final Optional<LongConsumer> listener;
+    private final Optional<Pace> pace;
     private long untold;
     private long told = System.nanoTime();
 
-    Tally(Optional<LongConsumer> listener) {
+    Tally(Optional<LongConsumer> listener, Optional<Pace> pace) {
+        this.pace = pace;
         this.listener = listener;
     }
 
     void add(int records) {
+        if (pace.isPresent()) {
+            pace.get().countRecords(records);
+        }
         if (listener.isPresent()) {
             untold += records;
             if (System.nanoTime() - told >= PERIOD_NANOS) {

@@ -32,6 +32,9 @@ public record Target(String table, Hints hints, List<String> resources, List<Chu
                 .collect(Collectors.groupingBy(Chunk::table, LinkedHashMap::new, Collectors.toList()));
         Map<String, Target> targets = new LinkedHashMap<>();
         for (int index = 0; index < manifest.resources().size(); index++) {
+            if (manifest.withholds(index)) {
+                continue;
+            }
             int number = index;
             Manifest.Extracted resource = manifest.resources().get(index);
             Stream<String> chosen = Stream.concat(

@@ -15,14 +15,14 @@ public record Flow(String name, Upstream upstream, List<Step> steps, Optional<In
     public sealed interface Upstream {}
 
     /** At a source, which may know its primary key. */
-    public record Partitions(Resource.Opener<List<Input>> inputs, Supplier<List<String>> primaryKey)
+    public record Partitions(Resource.Opener<List<Part>> inputs, Supplier<List<String>> primaryKey)
             implements Upstream {}
 
     /** The one partition of a source of Arrow batches, which may be able to do a transform's work. */
-    public record OneSource(String name, Partition.ArrowSource source) implements Resource.Opener<List<Input>> {
+    public record OneSource(String name, Partition.ArrowSource source) implements Resource.Opener<List<Part>> {
         @Override
-        public List<Input> open(ResourceContext context) {
-            return List.of(new Input.ArrowBatches(name, 0, source));
+        public List<Part> open(ResourceContext context) {
+            return List.of(new Part(new Input.ArrowBatches(name, 0, source)));
         }
     }
 

@@ -21,6 +21,14 @@ public sealed interface Input {
         }
     }
 
+    /** Java objects in pages, between which reading can stop and go on. */
+    record Pages(String name, Partition.PageSource<?> source) implements Input {
+        @Override
+        public Origin origin() {
+            return Origin.named(name);
+        }
+    }
+
     /** JSON text, and the keys that lead from each of its documents to the records. */
     record JsonBytes(Origin origin, Callable<? extends InputStream> bytes, KeyPath records) implements Input {}
 

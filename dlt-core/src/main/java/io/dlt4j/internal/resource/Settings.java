@@ -1,5 +1,6 @@
 package io.dlt4j.internal.resource;
 
+import io.dlt4j.Checkpoints;
 import io.dlt4j.Limits;
 import io.dlt4j.LoadListener;
 import io.dlt4j.destination.Capabilities;
@@ -28,7 +29,8 @@ public record Settings(
         Limits limits,
         int retries,
         Duration firstRetryDelay,
-        Optional<LoadListener> listener) {
+        Optional<LoadListener> listener,
+        Optional<Checkpoints> checkpoints) {
 
     /** The dataset's name in the destination. */
     public String dataset() {
@@ -41,11 +43,19 @@ public record Settings(
     }
 
     public Settings withSuffix(String other) {
+        return with(other, checkpoints);
+    }
+
+    public Settings withoutCheckpoints() {
+        return with(suffix, Optional.empty());
+    }
+
+    private Settings with(String otherSuffix, Optional<Checkpoints> otherCheckpoints) {
         return new Settings(
                 pipeline,
                 destination,
                 givenDataset,
-                other,
+                otherSuffix,
                 naming,
                 workFolder,
                 threads,
@@ -53,6 +63,7 @@ public record Settings(
                 limits,
                 retries,
                 firstRetryDelay,
-                listener);
+                listener,
+                otherCheckpoints);
     }
 }

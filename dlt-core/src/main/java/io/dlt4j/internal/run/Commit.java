@@ -7,6 +7,9 @@ import io.dlt4j.destination.Load;
 import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.destination.StoredSchema;
 import io.dlt4j.destination.Transaction;
+import io.dlt4j.internal.checkpoint.StagedTables;
+import io.dlt4j.internal.checkpoint.Staging;
+import io.dlt4j.internal.extract.Parcel;
 import io.dlt4j.internal.normalize.Sealer;
 import io.dlt4j.internal.resource.Settings;
 import io.dlt4j.internal.spool.LoadPackage;
@@ -21,6 +24,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -29,20 +34,27 @@ import org.slf4j.LoggerFactory;
  * meanwhile needs no further reconciling.
  */
 final class Commit {
+    /** An engine may hold a lock for each table that a transaction drops, and has room for only so many. */
+    private static final int MOST_SWEPT = 200;
+
     private final Settings settings;
     private final LoadPackage loadPackage;
     private final Manifest manifest;
-    private final Sealer sealer;
+    private final Parcel parcel;
+    private final StagedTables stagedTables;
     private final Progress progress;
     private Optional<List<LoadInfo.TableInfo>> report = Optional.empty();
     private Optional<DltException> doubt = Optional.empty();
+    private @Nullable Sealer sealer;
     private boolean committed;
+    private boolean leftovers;
 
-    Commit(Settings settings, LoadPackage loadPackage, Manifest manifest, Sealer sealer, Progress progress) {
+    Commit(Settings settings, Parcel parcel, Progress progress) {
         this.settings = settings;
-        this.loadPackage = loadPackage;
-        this.manifest = manifest;
-        this.sealer = sealer;
+        this.parcel = parcel;
+        this.loadPackage = parcel.loadPackage();
+        this.manifest = parcel.manifest();
+        this.stagedTables = new StagedTables(settings.pipeline());
         this.progress = progress;
     }
 
@@ -60,6 +72,11 @@ final class Commit {
             }
             throw e;
         }
+    }
+
+    /** Whether it has left staged tables that nothing needs any more. */
+    boolean hasLeftovers() {
+        return leftovers;
     }
 
     private boolean attempt() {
@@ -98,6 +115,9 @@ final class Commit {
                                 .map(Manifest.Extracted::state)
                                 .toList());
         Set<String> dropped = snapshot.droppedBy(manifest.drop());
+        if (sealer == null) {
+            sealer = parcel.sealer(settings);
+        }
         Sealer.Sealed sealed = sealer.seal(snapshot.tables(dropped), snapshot.names(dropped), transaction::fits);
         report = Optional.of(sealed.report());
 
@@ -107,8 +127,14 @@ final class Commit {
                 Collections.max(List.of(LoadIds.now(), snapshot.latestChange().plus(1, ChronoUnit.MICROS)));
         StoredLoad receipt = new StoredLoad(loadPackage.loadId(), settings.pipeline(), now, schema.versionHash());
         return new Load(
-                dropped.stream().filter(snapshot.names(Set.of())::contains).toList(),
-                progress.loading(sealed.families().apply(receipt)),
+                Stream.concat(
+                                dropped.stream().filter(snapshot.names(Set.of())::contains),
+                                swept(snapshot, state).stream())
+                        .toList(),
+                Stream.concat(
+                                progress.loading(sealed.families().apply(receipt)).stream(),
+                                new Staging(loadPackage, manifest).families(stagedTables).stream())
+                        .toList(),
                 Optional.of(schema)
                         .filter(changed -> !snapshot.isStored(changed))
                         .map(changed -> new StoredSchema(
@@ -122,5 +148,18 @@ final class Commit {
                         .filter(changed -> changed.version() != snapshot.state().version())
                         .map(changed -> changed.toRow(settings.pipeline(), manifest.dataset(), receipt)),
                 receipt);
+    }
+
+    /**
+     * The staged tables to drop. Those that this commit is the last to need are left for the next: it may be reading
+     * them, and on some engines a table stays dropped when the commit fails.
+     */
+    private List<String> swept(Snapshot snapshot, PipelineState after) {
+        Set<String> existing = snapshot.names(Set.of());
+        List<String> swept = stagedTables.unused(existing, snapshot.state()).stream()
+                .limit(MOST_SWEPT)
+                .toList();
+        leftovers = stagedTables.unused(existing, after).size() > swept.size();
+        return swept;
     }
 }

@@ -2,6 +2,7 @@ package io.dlt4j.internal.run;
 
 import io.dlt4j.PipelineStatus;
 import io.dlt4j.destination.Bookkeeping;
+import io.dlt4j.internal.checkpoint.Checkpoint;
 import io.dlt4j.internal.cursor.Cursor;
 import io.dlt4j.internal.resource.Settings;
 import io.dlt4j.internal.spool.LoadPackage;
@@ -25,6 +26,9 @@ public final class Inspection {
                     state.resources().entrySet().stream()
                             .flatMap(resource -> cursors(resource.getKey(), resource.getValue()))
                             .toList(),
+                    state.resources().entrySet().stream()
+                            .flatMap(resource -> unfinished(resource.getKey(), resource.getValue()).stream())
+                            .toList(),
                     WorkFolder.of(settings).withAbandoned(abandoned -> waiting(abandoned, stored)));
         }
     }
@@ -36,6 +40,17 @@ public final class Inspection {
                         PipelineState.otherTable(key),
                         cursor.getKey(),
                         Cursor.lastValue(cursor.getValue())));
+    }
+
+    private static Optional<PipelineStatus.UnfinishedLoad> unfinished(String key, ResourceState state) {
+        return Checkpoint.of(state)
+                .map(reached -> new PipelineStatus.UnfinishedLoad(
+                        PipelineState.resource(key),
+                        PipelineState.otherTable(key),
+                        reached.since(),
+                        reached.records(),
+                        reached.staged().isPresent(),
+                        reached.position().toString()));
     }
 
     private static Optional<PipelineStatus.WaitingPackage> waiting(LoadPackage abandoned, Bookkeeping stored) {

@@ -18,7 +18,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.slf4j.LoggerFactory;
 
 /** Tells one run's listener, if it has one, what happens: one call at a time, and whatever the listener throws. */
-public final class Progress {
+final class Progress {
     private final Optional<LoadListener> listener;
     private final Map<String, Long> records = new HashMap<>();
     private boolean warned;
@@ -29,13 +29,17 @@ public final class Progress {
     }
 
     /** Takes the numbers of a resource's newly read records. Empty if nobody wants them. */
-    public Optional<LongConsumer> reading(String resource) {
+    Optional<LongConsumer> reading(String resource) {
         return listener.map(unused ->
                 more -> tell(told -> told.recordsRead(resource, records.merge(resource, more, Long::sum))));
     }
 
     void phase(LoadListener.Phase phase) {
         tell(told -> told.phaseStarted(phase));
+    }
+
+    void checkpoint(LoadInfo soFar) {
+        tell(told -> told.checkpointCommitted(soFar));
     }
 
     /** The same families, whose batches are counted as the destination reads them. */

@@ -10,13 +10,10 @@ import io.dlt4j.destination.Transaction;
 import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.batch.RowMaps;
 import io.dlt4j.internal.extract.Extraction;
-import io.dlt4j.internal.naming.Names;
-import io.dlt4j.internal.normalize.Profile;
+import io.dlt4j.internal.extract.Parcel;
 import io.dlt4j.internal.normalize.Sealer;
 import io.dlt4j.internal.resource.Job;
 import io.dlt4j.internal.resource.Settings;
-import io.dlt4j.internal.spool.LoadPackage;
-import io.dlt4j.internal.spool.Manifest;
 import io.dlt4j.internal.spool.WorkFolder;
 import io.dlt4j.internal.state.Drop;
 import io.dlt4j.internal.state.Snapshot;
@@ -43,42 +40,41 @@ public final class Rehearsal {
             throw new IllegalArgumentException(
                     "The number of rows to show cannot be negative, and " + firstRows + " is.");
         }
-        this.settings = settings;
+        this.settings = settings.withoutCheckpoints();
         this.firstRows = firstRows;
     }
 
     /** The package is never finished, so no other run takes it for one to commit. */
     public Preview preview(List<Job> given, Drop drop) {
-        return Failures.explained("Nothing was loaded.", () -> {
+        return Failures.explained(() -> "Nothing was loaded.", () -> "", () -> {
             List<Job> jobs = Jobs.checked(given, settings);
             Snapshot snapshot = Retries.call(settings, () -> {
                 try (Bookkeeping stored = settings.destination().read(settings.dataset())) {
                     return new Snapshot(stored, settings.pipeline(), settings.dataset(), settings.naming());
                 }
             });
-            Names names = settings.names();
-            Profile profile = new Profile(names, settings.destination().capabilities(), settings.limits());
             try (WorkFolder.Loan loan = WorkFolder.of(settings).borrow();
-                    LoadPackage loadPackage = loan.folder().create(LoadIds.next())) {
-                Manifest manifest = new Extraction(
-                                jobs,
-                                drop,
-                                snapshot,
-                                settings,
-                                profile,
-                                () -> loan.folder().create(LoadIds.next()),
-                                resource -> Optional.empty())
-                        .into(loadPackage);
+                    Extraction extraction = new Extraction(
+                            jobs,
+                            drop,
+                            snapshot,
+                            settings,
+                            () -> loan.folder().create(LoadIds.next()),
+                            Extraction.Audience.NONE)) {
+                extraction.begin();
+                Parcel parcel = extraction.read();
                 Set<String> dropped = snapshot.droppedBy(drop);
-                Sealer.Sealed sealed = new Sealer(loadPackage, manifest, profile, names, settings)
-                        .seal(snapshot.tables(dropped), snapshot.names(dropped), this::fits);
+                Sealer.Sealed sealed =
+                        parcel.sealer(settings).seal(snapshot.tables(dropped), snapshot.names(dropped), this::fits);
                 return new Preview(
                         settings.dataset(),
-                        tables(sealed, new StoredLoad(loadPackage.loadId(), settings.pipeline(), LoadIds.now(), "")),
+                        tables(
+                                sealed,
+                                new StoredLoad(parcel.loadPackage().loadId(), settings.pipeline(), LoadIds.now(), "")),
                         dropped.stream()
                                 .filter(snapshot.names(Set.of())::contains)
                                 .toList(),
-                        manifest.skipped());
+                        parcel.manifest().skipped());
             }
         });
     }

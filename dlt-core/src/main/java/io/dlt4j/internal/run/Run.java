@@ -1,72 +1,72 @@
 package io.dlt4j.internal.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.dlt4j.DltException;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.LoadListener;
 import io.dlt4j.destination.Bookkeeping;
-import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.Spelling;
-import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.checkpoint.Checkpoint;
 import io.dlt4j.internal.extract.Extraction;
-import io.dlt4j.internal.naming.Names;
-import io.dlt4j.internal.normalize.Profile;
-import io.dlt4j.internal.normalize.Sealer;
+import io.dlt4j.internal.extract.Parcel;
 import io.dlt4j.internal.resource.Job;
 import io.dlt4j.internal.resource.Settings;
-import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.Manifest;
-import io.dlt4j.internal.spool.SpoolReader;
 import io.dlt4j.internal.spool.WorkFolder;
 import io.dlt4j.internal.state.Drop;
+import io.dlt4j.internal.state.PipelineState;
+import io.dlt4j.internal.state.ResourceState;
 import io.dlt4j.internal.state.Snapshot;
-import java.time.Duration;
-import java.util.ArrayList;
+import io.dlt4j.internal.state.StateChange;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import org.apache.arrow.memory.BufferAllocator;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
 import org.slf4j.LoggerFactory;
 
-/** One call of a pipeline. */
+/** One call of a pipeline that commits. */
 public final class Run {
+    private static final String UNCHANGED = "Nothing was changed.";
+    private static final String UNLOADED = "Nothing was loaded.";
+
     private final Settings settings;
-    private final Names names;
-    private final Profile profile;
     private final WorkFolder workFolder;
     private final Progress progress;
-    private final List<String> notices = new ArrayList<>();
-    private final long started = System.nanoTime();
+    private final Totals totals = new Totals();
+
+    /** What a failure says of the dataset: if it is sure that the commit in hand did not happen, and if it is not. */
+    private String ifFailed = UNLOADED;
+
+    private String ifInDoubt = "";
 
     public Run(Settings settings) {
         this.settings = settings;
-        this.names = settings.names();
-        this.profile = new Profile(names, settings.destination().capabilities(), settings.limits());
         this.workFolder = WorkFolder.of(settings);
         this.progress = new Progress(settings.listener());
     }
 
     public LoadInfo load(List<Job> given, Drop drop) {
-        return followed(given.isEmpty() ? "Nothing was changed." : "Nothing was loaded.", () -> {
+        ifFailed = given.isEmpty() ? UNCHANGED : UNLOADED;
+        return followed(() -> {
             List<Job> jobs = Jobs.checked(given, settings).stream()
-                    .map(job -> job.withPushdown(names))
+                    .map(job -> job.withPushdown(settings.names()))
                     .toList();
             Snapshot snapshot = Retries.call(settings, this::start);
             drop.resources().stream()
                     .filter(resource -> jobs.isEmpty())
-                    .forEach(resource -> requireKnown(resource, snapshot));
+                    .forEach(resource -> requireAmong(snapshot.resourceNames(), resource, "has stored nothing for"));
             progress.phase(LoadListener.Phase.EXTRACT);
-            Extraction extraction = new Extraction(
-                    jobs,
-                    drop,
-                    snapshot,
-                    settings,
-                    profile,
-                    () -> workFolder.create(LoadIds.next()),
-                    progress::reading);
-            try (LoadPackage loadPackage = workFolder.create(LoadIds.next())) {
-                Manifest manifest = extraction.into(loadPackage);
-                loadPackage.finish(manifest);
-                return commit(loadPackage, manifest);
+            try (Extraction extraction =
+                    new Extraction(jobs, drop, snapshot, settings, this::newPackage, new Reading())) {
+                extraction.begin().forEach(this::announce);
+                Parcel last = extraction.read();
+                last.loadPackage().finish(last.manifest());
+                return end(last);
             }
         });
     }
@@ -74,11 +74,36 @@ public final class Run {
     public Optional<LoadInfo> resume() {
         return workFolder.withAbandoned(loadPackage -> Optional.of(loadPackage)
                 .filter(LoadPackage::isFinished)
-                .map(finished -> followed("Nothing was loaded.", () -> commit(finished, reopen(finished)))));
+                .map(finished -> followed(() -> end(reopen(finished)))));
     }
 
-    private LoadInfo followed(String unchanged, Failures.Body<LoadInfo> run) {
-        return progress.following(() -> Failures.explained(unchanged, run));
+    /** Takes the checkpoints out of the resources' states. */
+    public LoadInfo abandon(List<String> resources) {
+        ifFailed = UNCHANGED;
+        return followed(() -> {
+            Map<String, ResourceState> unfinished =
+                    new TreeMap<>(Retries.call(settings, this::start).state().resources());
+            unfinished.values().removeIf(state -> state.checkpoint().isEmpty());
+            Set<String> names =
+                    unfinished.keySet().stream().map(PipelineState::resource).collect(toSet());
+            resources.forEach(resource -> requireAmong(names, resource, "has no unfinished load of"));
+            unfinished.keySet().removeIf(key -> !resources.contains(PipelineState.resource(key)));
+            try (LoadPackage empty = newPackage()) {
+                return end(withoutRows(
+                        empty,
+                        unfinished.entrySet().stream()
+                                .map(state -> new StateChange(
+                                        state.getKey(),
+                                        Optional.of(state.getValue()),
+                                        Optional.of(state.getValue().withoutCheckpoint())))
+                                .toList()));
+            }
+        });
+    }
+
+    private LoadInfo followed(Failures.Body<LoadInfo> run) {
+        ifInDoubt = "It is not known whether the load was committed; resuming it finds out, and finishes it if not.";
+        return progress.following(() -> Failures.explained(() -> ifFailed, () -> ifInDoubt, run));
     }
 
     /** Reads where the pipeline stands, and clears away what earlier runs left. */
@@ -87,9 +112,8 @@ public final class Run {
             Snapshot snapshot = new Snapshot(stored, settings.pipeline(), settings.dataset(), settings.naming());
             Optional<Object> unused = workFolder.withAbandoned(abandoned -> {
                 if (abandoned.isFinished() && !stored.hasLoad(abandoned.loadId())) {
-                    notices.add("Dropped the load package " + abandoned.loadId()
+                    totals.notice("Dropped the load package " + abandoned.loadId()
                             + ", which an earlier run had extracted but not committed.");
-                    LoggerFactory.getLogger(Run.class).info(notices.get(notices.size() - 1));
                 }
                 return Optional.empty();
             });
@@ -97,18 +121,22 @@ public final class Run {
         }
     }
 
-    private void requireKnown(String resource, Snapshot snapshot) {
-        if (!snapshot.resourceNames().contains(resource)) {
+    private void requireAmong(Set<String> known, String resource, String lack) {
+        if (!known.contains(resource)) {
             throw new DltException(
                     DltException.Kind.INVALID_CONFIGURATION,
-                    "The pipeline " + settings.pipeline() + " has stored nothing for a resource \"" + resource + "\".",
-                    Spelling.suggest(resource, snapshot.resourceNames()));
+                    "The pipeline " + settings.pipeline() + " " + lack + " a resource \"" + resource + "\".",
+                    Spelling.suggest(resource, known));
         }
     }
 
-    private Manifest reopen(LoadPackage loadPackage) {
-        try (BufferAllocator allocator = ArrowMemory.open();
-                SpoolReader spool = loadPackage.reader()) {
+    private void announce(String resource, Checkpoint from) {
+        totals.notice("Went on with the unfinished load of " + resource + " from " + from.position() + ".");
+        ifFailed = "The checkpoints of earlier runs stay committed, and the next run goes on from the last.";
+    }
+
+    private Parcel reopen(LoadPackage loadPackage) {
+        try {
             Manifest manifest = loadPackage.verified();
             if (manifest.naming() != settings.naming()) {
                 throw new DltException(
@@ -116,49 +144,100 @@ public final class Run {
                         "The load package was extracted with the naming " + manifest.naming() + ".",
                         "Resume it with that naming, or run the pipeline again.");
             }
-            for (Chunk chunk : manifest.chunks()) {
-                try (Arena arena = new Arena(allocator)) {
-                    profile.add(chunk.table(), chunk.order(), spool.batch(chunk, arena));
-                }
-            }
-            return manifest;
-        } catch (DltException e) {
+            return Parcel.reread(loadPackage, manifest, settings);
+        } catch (RuntimeException e) {
             loadPackage.keep();
             throw e;
         }
     }
 
-    private LoadInfo commit(LoadPackage loadPackage, Manifest manifest) throws InterruptedException {
-        long extracted = System.nanoTime();
-        Optional<List<LoadInfo.TableInfo>> tables;
+    private LoadInfo end(Parcel parcel) throws InterruptedException {
+        boolean leftovers;
         try {
-            tables = new Commit(
-                            settings,
-                            loadPackage,
-                            manifest,
-                            new Sealer(loadPackage, manifest, profile, names, settings),
-                            progress)
-                    .run();
+            leftovers = commit(parcel, false);
         } catch (DltException e) {
             // Where the data itself was refused, another try with the same package would be refused too.
-            if (e.outcome() == DltException.Outcome.UNKNOWN
-                    || (e.kind() == DltException.Kind.DESTINATION_FAILED
-                            && !Thread.currentThread().isInterrupted())) {
-                loadPackage.keep();
+            if (parcel.loadPackage().isFinished()
+                    && (e.outcome() == DltException.Outcome.UNKNOWN
+                            || (e.kind() == DltException.Kind.DESTINATION_FAILED
+                                    && !Thread.currentThread().isInterrupted()))) {
+                parcel.loadPackage().keep();
             }
             throw e;
         }
-        if (tables.isEmpty()) {
-            notices.add("The load had already been committed.");
+        if (totals.checkpoints() > 0) {
+            totals.notice("Committed " + counted(totals.checkpoints()) + " on the way.");
         }
-        return new LoadInfo(
-                settings.pipeline(),
-                manifest.dataset(),
-                loadPackage.loadId(),
-                tables.orElse(List.of()),
-                manifest.skipped(),
-                notices,
-                Duration.ofNanos(extracted - started),
-                Duration.ofNanos(System.nanoTime() - extracted));
+        if (leftovers) {
+            sweep();
+        }
+        return totals.info(settings.pipeline(), parcel);
+    }
+
+    /** Whether it leaves staged tables that nothing needs. */
+    private boolean commit(Parcel parcel, boolean checkpoint) throws InterruptedException {
+        long started = System.nanoTime();
+        Commit commit = new Commit(settings, parcel, progress);
+        Optional<List<LoadInfo.TableInfo>> tables = commit.run();
+        if (tables.isEmpty()) {
+            totals.notice("The load had already been committed.");
+        }
+        totals.add(tables.orElse(List.of()), System.nanoTime() - started, checkpoint);
+        return commit.hasLeftovers();
+    }
+
+    /** Drops staged tables by commits that do nothing else. The load is committed, so nothing here can fail the run. */
+    private void sweep() {
+        try {
+            for (boolean more = true; more; ) {
+                try (LoadPackage empty = newPackage()) {
+                    Commit commit = new Commit(settings, withoutRows(empty, List.of()), new Progress(Optional.empty()));
+                    commit.run();
+                    more = commit.hasLeftovers();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(Run.class).warn("Could not drop the staged tables; the next run will try again", e);
+        }
+    }
+
+    private Parcel withoutRows(LoadPackage empty, List<StateChange> changes) {
+        return Parcel.reread(empty, Manifest.ofStates(settings.dataset(), settings.naming(), changes), settings);
+    }
+
+    private LoadPackage newPackage() {
+        return workFolder.create(LoadIds.next());
+    }
+
+    private static String counted(int checkpoints) {
+        return String.format(Locale.ROOT, "%,d checkpoint%s", checkpoints, checkpoints == 1 ? "" : "s");
+    }
+
+    private final class Reading implements Extraction.Audience {
+        @Override
+        public Optional<LongConsumer> reading(String resource) {
+            return progress.reading(resource);
+        }
+
+        @Override
+        public void notice(String notice) {
+            totals.notice(notice);
+        }
+
+        /** Its package is never finished, since resuming it would pass for the end of the load. */
+        @Override
+        public void checkpoint(Parcel parcel) throws InterruptedException {
+            String atTheEnd = ifInDoubt;
+            ifInDoubt =
+                    "It is not known whether the last checkpoint was committed; the next run finds out, and goes on from there.";
+            commit(parcel, true);
+            ifInDoubt = atTheEnd;
+            ifFailed = "The run had committed " + counted(totals.checkpoints())
+                    + ", and the next run goes on from the last.";
+            progress.checkpoint(totals.info(settings.pipeline(), parcel));
+            progress.phase(LoadListener.Phase.EXTRACT);
+        }
     }
 }

@@ -14,6 +14,10 @@ import java.util.List;
  */
 public record Chunk(String table, Order order, Origin origin, String file, Segment records) {
 
+    public Chunk movedTo(Order otherOrder, String otherFile) {
+        return new Chunk(table, otherOrder, origin, otherFile, records);
+    }
+
     /** A batch's place in source order. */
     public record Order(int resource, int partition, int batch) implements Comparable<Order> {
         private static final Comparator<Order> ORDER = Comparator.comparingInt(Order::resource)

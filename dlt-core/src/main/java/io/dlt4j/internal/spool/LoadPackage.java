@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
@@ -44,6 +45,7 @@ public final class LoadPackage implements AutoCloseable {
     private final AtomicInteger files = new AtomicInteger();
     private final Queue<Path> temporary = new ConcurrentLinkedQueue<>();
     private boolean kept;
+    private volatile Optional<Supplier<Elsewhere>> elsewhere = Optional.empty();
 
     private LoadPackage(Path folder, FileChannel lock) {
         this.folder = folder;
@@ -102,7 +104,12 @@ public final class LoadPackage implements AutoCloseable {
 
     /** The caller closes it. */
     public SpoolReader reader() {
-        return new SpoolReader(this);
+        return new SpoolReader(this, elsewhere.map(Supplier::get));
+    }
+
+    /** Gives each later reader a way to segments that are not in the folder. */
+    public void readAlsoFrom(Supplier<Elsewhere> others) {
+        elsewhere = Optional.of(others);
     }
 
     /** Marks the package as whole, once its writers are closed. */
@@ -163,7 +170,7 @@ public final class LoadPackage implements AutoCloseable {
         checksums.put(file, checksum);
     }
 
-    DltException failure(String action, IOException cause) {
+    public DltException failure(String action, IOException cause) {
         return WorkFolder.failure(action, folder, cause);
     }
 

@@ -24,7 +24,56 @@ public record Manifest(String dataset, Naming naming, Drop drop, List<Extracted>
      * @param skipped the records that its cursor left out, if it has one
      */
     public record Extracted(
-            String name, Optional<String> table, Hints hints, StateChange state, Optional<Long> skipped) {}
+            String name,
+            Optional<String> table,
+            Hints hints,
+            StateChange state,
+            Optional<Long> skipped,
+            Optional<Staged> staged) {}
+
+    /**
+     * Where a resource's rows wait until its load ends.
+     *
+     * @param tables in source order
+     * @param withheld whether the package's rows wait too, in the last of them. Otherwise this commit publishes them all
+     */
+    public record Staged(List<String> tables, boolean withheld) {}
+
+    /** That of a commit which writes no rows. */
+    public static Manifest ofStates(String dataset, Naming naming, List<StateChange> changes) {
+        Optional<Staged> nothing = Optional.of(new Staged(List.of(), true));
+        return new Manifest(
+                dataset,
+                naming,
+                Drop.NOTHING,
+                changes.stream()
+                        .map(change -> new Extracted(
+                                change.key(), Optional.empty(), Hints.NONE, change, Optional.empty(), nothing))
+                        .toList(),
+                List.of());
+    }
+
+    /** Whether the commit leaves alone the tables of the resource with this number. */
+    public boolean withholds(int resource) {
+        return resources.get(resource).staged().filter(Staged::withheld).isPresent();
+    }
+
+    /** Whether the commit needs rows that checkpoints have staged. */
+    public boolean publishes() {
+        return resources.stream()
+                .flatMap(resource -> resource.staged().stream())
+                .anyMatch(staged -> !staged.withheld() && !staged.tables().isEmpty());
+    }
+
+    public List<Chunk> chunksOf(int resource) {
+        return chunks.stream()
+                .filter(chunk -> chunk.order().resource() == resource)
+                .toList();
+    }
+
+    public Manifest withChunks(List<Chunk> others) {
+        return new Manifest(dataset, naming, drop, resources, others);
+    }
 
     /** For each resource with a cursor, the records that it left out. */
     public Map<String, Long> skipped() {

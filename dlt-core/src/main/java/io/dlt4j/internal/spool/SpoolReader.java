@@ -11,6 +11,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.arrow.vector.BaseIntVector;
@@ -24,6 +25,7 @@ import org.apache.arrow.vector.ipc.message.MessageSerializer;
 /** Reads a load package's segments back. For one thread at a time. */
 public final class SpoolReader implements AutoCloseable {
     private final LoadPackage owner;
+    private final Optional<Elsewhere> elsewhere;
     private final Map<String, FileChannel> files = new HashMap<>();
 
     /** A segment's columns. */
@@ -39,7 +41,8 @@ public final class SpoolReader implements AutoCloseable {
         }
     }
 
-    SpoolReader(LoadPackage owner) {
+    SpoolReader(LoadPackage owner, Optional<Elsewhere> elsewhere) {
+        this.elsewhere = elsewhere;
         this.owner = owner;
     }
 
@@ -54,7 +57,7 @@ public final class SpoolReader implements AutoCloseable {
 
     public Contents read(Chunk chunk, Chunk.Segment segment, Arena arena) {
         try {
-            ReadChannel in = new ReadChannel(file(chunk.file()).position(segment.offset()));
+            ReadChannel in = new ReadChannel(file(chunk, segment).position(segment.offset()));
             List<FieldVector> vectors = MessageSerializer.deserializeSchema(in).getFields().stream()
                     .map(arena::vector)
                     .toList();
@@ -78,7 +81,7 @@ public final class SpoolReader implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
+        try (Elsewhere unused = elsewhere.orElse(null)) {
             for (FileChannel file : files.values()) {
                 file.close();
             }
@@ -99,6 +102,12 @@ public final class SpoolReader implements AutoCloseable {
                     arena));
         }
         return new Rows(segment.path(), segment.declared(), segment.rows(), parents, contents.columns(), lists);
+    }
+
+    private FileChannel file(Chunk chunk, Chunk.Segment segment) throws IOException {
+        Optional<FileChannel> fetched =
+                elsewhere.isPresent() ? elsewhere.get().fileWith(chunk, segment) : Optional.empty();
+        return fetched.isPresent() ? fetched.get() : file(chunk.file());
     }
 
     private FileChannel file(String name) throws IOException {

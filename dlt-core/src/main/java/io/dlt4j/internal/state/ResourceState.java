@@ -18,6 +18,7 @@ public record ResourceState(JsonNode json) {
 
     private static final String CURSORS = "incremental";
     private static final String OWN = "state";
+    private static final String CHECKPOINT = "checkpoint";
     private static final String UPSTREAM = "upstream";
 
     public boolean holdsAnything() {
@@ -56,6 +57,19 @@ public record ResourceState(JsonNode json) {
 
     public ResourceState withUpstream(ResourceState upstream) {
         return with(UPSTREAM, upstream.json);
+    }
+
+    /** How far an unfinished load has come. */
+    public Optional<JsonNode> checkpoint() {
+        return Optional.ofNullable(json.get(CHECKPOINT));
+    }
+
+    public ResourceState withCheckpoint(JsonNode checkpoint) {
+        return with(CHECKPOINT, checkpoint);
+    }
+
+    public ResourceState withoutCheckpoint() {
+        return json.has(CHECKPOINT) ? with(CHECKPOINT, EMPTY.json) : this;
     }
 
     /** Written and read again, so that it equals what a later run will read. */

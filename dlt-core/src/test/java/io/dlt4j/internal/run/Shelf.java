@@ -73,6 +73,11 @@ class Shelf implements Destination, Transaction {
     }
 
     @Override
+    public List<byte[]> readStaged(String table, long part) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public Map<String, Set<String>> tables() {
         return schema.stream()
                 .flatMap(row -> DatasetSchema.parse(row.schema()).tables().stream())

@@ -111,6 +111,15 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
     }
 
     @Override
+    public final List<byte[]> readStaged(String table, long part) {
+        String sql = "SELECT " + dialect.quote(Layout.STAGED_BYTES.name()) + " FROM " + dialect.table(table) + " WHERE "
+                + dialect.quote(Layout.STAGED_PART.name()) + " = " + part;
+        List<byte[]> rows = new ArrayList<>();
+        attempt("read the table " + table, () -> rows.addAll(engine.session().query(sql, row -> row.getBytes(1))));
+        return rows;
+    }
+
+    @Override
     public final Map<String, Set<String>> tables() {
         Map<String, Set<String>> tables = new LinkedHashMap<>();
         types().forEach((table, columns) -> tables.put(table, Collections.unmodifiableSet(columns.keySet())));

@@ -1,0 +1,49 @@
+package io.dlt4j.internal.checkpoint;
+
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.Packed;
+import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.state.ResourceState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a resource's state holds while its load is unfinished, as JSON under the names of these components. The rest of
+ * that state stays as it was before the load, so that every run of the load asks the source for the same records.
+ *
+ * @param recipe see {@link Recipe#digest}
+ * @param since when the load began
+ * @param records those that checkpoints have committed
+ * @param staged the tables in which they wait, in source order; empty if they went to their own tables
+ * @param stages what has become of each resource from the source down to this one
+ */
+public record Checkpoint(
+        int format,
+        String recipe,
+        Instant since,
+        long records,
+        Optional<List<String>> staged,
+        Position position,
+        List<Carried> stages) {
+    public static final int FORMAT = 1;
+
+    /**
+     * What reading has done so far to one resource's cursor and own state.
+     *
+     * @param changed the entries of its own state that were added or altered
+     */
+    public record Carried(Optional<Cursor.Progress> cursor, Map<String, Object> changed, List<String> removed) {}
+
+    public static Optional<Checkpoint> of(ResourceState state) {
+        return state.checkpoint().map(json -> {
+            Packed.requireKnownFormat("checkpoint", json.path("format").asInt(), FORMAT);
+            return Json.MAPPER.convertValue(json, Checkpoint.class);
+        });
+    }
+
+    public ResourceState addTo(ResourceState state) {
+        return state.withCheckpoint(Json.MAPPER.valueToTree(this));
+    }
+}

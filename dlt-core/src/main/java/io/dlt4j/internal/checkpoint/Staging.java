@@ -1,0 +1,132 @@
+package io.dlt4j.internal.checkpoint;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.destination.TableFamily;
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.destination.Write;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.RowsReader;
+import io.dlt4j.internal.batch.TableReader;
+import io.dlt4j.internal.spool.Chunk;
+import io.dlt4j.internal.spool.LoadPackage;
+import io.dlt4j.internal.spool.Manifest;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.schema.TableSchema;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.commons.io.IOUtils;
+
+/** Turns what a checkpoint withholds from the dataset's tables into staged ones. */
+public final class Staging {
+    private static final int BLOCKS_IN_A_BATCH = 128;
+
+    private final LoadPackage loadPackage;
+    private final Manifest manifest;
+
+    /** Where each file's segments start. One ends where the next starts. */
+    private final Map<String, NavigableSet<Long>> starts = new HashMap<>();
+
+    public Staging(LoadPackage loadPackage, Manifest manifest) {
+        this.loadPackage = loadPackage;
+        this.manifest = manifest;
+    }
+
+    /** A new table for each resource that is withheld and has rows in the package. */
+    public List<TableFamily> families(StagedTables names) {
+        Map<Integer, List<Chunk>> withheld = manifest.chunks().stream()
+                .filter(chunk -> manifest.withholds(chunk.order().resource()))
+                .collect(Collectors.groupingBy(chunk -> chunk.order().resource(), TreeMap::new, Collectors.toList()));
+        if (!withheld.isEmpty()) {
+            manifest.chunks()
+                    .forEach(chunk -> segments(chunk.records())
+                            .forEach(segment -> startsIn(chunk.file()).add(segment.offset())));
+        }
+        return withheld.entrySet().stream()
+                .map(resource -> table(names.name(loadPackage.loadId(), resource.getKey()), resource.getValue()))
+                .map(table -> new TableFamily(new Write.Append(), table, List.of()))
+                .toList();
+    }
+
+    private TableLoad table(String name, List<Chunk> chunks) {
+        List<Block> blocks = new ArrayList<>(Block.inParts(chunks.stream()
+                .flatMap(chunk -> segments(chunk.records()).flatMap(segment -> blocks(chunk, segment).stream()))));
+        Map<Long, Long> bytes =
+                blocks.stream().collect(Collectors.groupingBy(Block::part, Collectors.summingLong(Block::length)));
+        byte[] index =
+                Json.ascii(new Block.Index(Block.Index.FORMAT, chunks, bytes)).getBytes(UTF_8);
+        blocks.addAll(Block.cut(Block.INDEX_PART, Block.INDEX_FILE, 0, index.length));
+        TableSchema schema = Layout.staged(name);
+        return new TableLoad(
+                schema, Optional.empty(), blocks.size(), allocator -> new Reader(allocator, schema, blocks, index));
+    }
+
+    private List<Block> blocks(Chunk chunk, Chunk.Segment segment) {
+        return Block.cut(
+                Block.streamOf(chunk, segment),
+                chunk.file(),
+                segment.offset(),
+                requireNonNull(startsIn(chunk.file()).higher(segment.offset())));
+    }
+
+    private NavigableSet<Long> startsIn(String file) {
+        return starts.computeIfAbsent(
+                file,
+                unused -> new TreeSet<>(
+                        Set.of(loadPackage.folder().resolve(file).toFile().length())));
+    }
+
+    private static Stream<Chunk.Segment> segments(Chunk.Segment top) {
+        return Stream.concat(Stream.of(top), top.lists().stream().flatMap(Staging::segments));
+    }
+
+    private final class Reader extends TableReader {
+        private final TableSchema schema;
+        private final Iterator<Block> unread;
+        private final byte[] index;
+
+        Reader(BufferAllocator allocator, TableSchema schema, List<Block> blocks, byte[] index) {
+            super(allocator, schema.columns());
+            this.schema = schema;
+            this.unread = blocks.iterator();
+            this.index = index;
+        }
+
+        @Override
+        protected List<FieldVector> next(Arena arena) throws IOException {
+            List<List<Object>> rows = new ArrayList<>();
+            while (unread.hasNext() && rows.size() < BLOCKS_IN_A_BATCH) {
+                Block block = unread.next();
+                rows.add(List.of(block.part(), block.value(value -> fill(value, block))));
+            }
+            return rows.isEmpty() ? List.of() : RowsReader.vectors(schema.columns(), rows, arena);
+        }
+
+        private void fill(ByteBuffer value, Block block) throws IOException {
+            if (block.part() == Block.INDEX_PART) {
+                value.put(index, (int) block.offset(), block.length());
+            } else {
+                try (FileChannel file = FileChannel.open(loadPackage.folder().resolve(block.file()))) {
+                    IOUtils.readFully(file.position(block.offset()), value);
+                }
+            }
+        }
+    }
+}

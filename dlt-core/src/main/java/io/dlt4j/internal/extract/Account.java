@@ -1,0 +1,190 @@
+package io.dlt4j.internal.extract;
+
+import io.dlt4j.DltException;
+import io.dlt4j.destination.FunctionDestination;
+import io.dlt4j.internal.checkpoint.Checkpoint;
+import io.dlt4j.internal.checkpoint.Position;
+import io.dlt4j.internal.checkpoint.Recipe;
+import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.resource.Flow;
+import io.dlt4j.internal.resource.Job;
+import io.dlt4j.internal.resource.Settings;
+import io.dlt4j.internal.spool.Chunk;
+import io.dlt4j.internal.spool.Manifest;
+import io.dlt4j.internal.state.Drop;
+import io.dlt4j.internal.state.PipelineState;
+import io.dlt4j.internal.state.ResourceState;
+import io.dlt4j.internal.state.Snapshot;
+import io.dlt4j.internal.state.StateChange;
+import io.dlt4j.schema.WriteDisposition;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** One loaded resource's stored state during a run: where it starts, and what each commit makes of it. */
+final class Account {
+    final Job job;
+    final Optional<String> table;
+
+    /** What its cursor and own state start from. */
+    final ResourceState start;
+
+    private final String key;
+    private final boolean afresh;
+    private final Recipe recipe;
+    private final Consumer<String> notices;
+    private ResourceState stored;
+
+    /** The unfinished load that this run is a part of. */
+    private Optional<Checkpoint> reached;
+
+    Account(
+            Job job,
+            Optional<String> table,
+            Drop drop,
+            Snapshot snapshot,
+            Settings settings,
+            Consumer<String> notices) {
+        Set<String> existing = snapshot.names(Set.of());
+        this.job = job;
+        this.table = table;
+        this.notices = notices;
+        this.key = PipelineState.key(
+                job.name(), table.filter(name -> !name.equals(settings.names().of(job.name()))));
+        this.afresh = drop.covers(job.name()) || job.hints().disposition() == WriteDisposition.REPLACE;
+        this.recipe = Recipe.of(
+                job,
+                settings.naming(),
+                drop.covers(job.name()),
+                table.filter(existing::contains).isPresent());
+        this.stored = snapshot.state().get(key);
+        this.start = afresh ? ResourceState.EMPTY : stored.withoutCheckpoint();
+        this.reached = Checkpoint.of(stored);
+        if (reached.isPresent() || settings.checkpoints().isPresent()) {
+            requireNoLimit();
+        }
+        reached.flatMap(checkpoint -> mismatch(checkpoint, existing)).ifPresent(this::startOver);
+        if (start.holdsAnything() || (reached.isPresent() && !recipe.staged())) {
+            snapshot.missingTable(job.name(), table).ifPresent(this::refuseMissing);
+        }
+        if (settings.checkpoints().isPresent()
+                && recipe.staged()
+                && settings.destination() instanceof FunctionDestination) {
+            throw refusal(
+                    "its rows must be published together, and a function has nowhere to keep them until then.",
+                    "Append, merge by a primary key alone, or leave out the checkpoints.");
+        }
+    }
+
+    Optional<Checkpoint> reached() {
+        return reached;
+    }
+
+    boolean appends() {
+        return job.hints().disposition() == WriteDisposition.APPEND;
+    }
+
+    /** Gives the unfinished load up, which is safe unless it has appended rows that this run would append again. */
+    void startOver(String reason) {
+        if (reached.orElseThrow().staged().isEmpty() && appends() && !afresh) {
+            throw new DltException(
+                    DltException.Kind.CONFLICT,
+                    "Cannot go on with the unfinished load of " + job.name() + ": " + reason
+                            + ". Starting over could append its rows twice.",
+                    "Finish it with the source and hints that it began with, refresh the resource, or abandon the load,"
+                            + " which keeps its rows and forgets its position.");
+        }
+        reached = Optional.empty();
+        notices.accept("Started the unfinished load of " + job.name() + " over: " + reason + ".");
+    }
+
+    /**
+     * Moves on to a checkpoint. If that is not committed, the run ends.
+     *
+     * @param chunks the resource's, since the last checkpoint
+     * @param stagedTable where they will wait, if they must
+     */
+    Manifest.Extracted checkpoint(Course course, Stage stage, List<Chunk> chunks, String stagedTable) {
+        Optional<List<String>> tables = Optional.of(Stream.concat(
+                                stagedSoFar().stream(), Stream.of(stagedTable).filter(unused -> !chunks.isEmpty()))
+                        .toList())
+                .filter(unused -> recipe.staged());
+        Optional<Manifest.Staged> staged = tables.map(all -> new Manifest.Staged(all, true));
+        Position position = course.position();
+        if (position.equals(Position.START)) {
+            return extracted(stage, new StateChange(key, Optional.empty(), Optional.empty()), staged);
+        }
+        Checkpoint next = new Checkpoint(
+                Checkpoint.FORMAT,
+                recipe.digest(),
+                course.since(),
+                reached.map(Checkpoint::records).orElse(0L)
+                        + chunks.stream()
+                                .mapToLong(chunk -> chunk.records().rows())
+                                .sum(),
+                tables,
+                position,
+                course.carriedTo(stage));
+        ResourceState before = stored;
+        reached = Optional.of(next);
+        stored = next.addTo(before);
+        return extracted(stage, new StateChange(key, Optional.of(before), Optional.of(stored)), staged);
+    }
+
+    /** What the load's last commit does. */
+    Manifest.Extracted end(Stage stage) {
+        ResourceState after = stage.after();
+        boolean unfinished = stored.checkpoint().isPresent();
+        boolean changed = !after.equals(start);
+        StateChange change = new StateChange(
+                key,
+                Optional.of(stored).filter(unused -> unfinished || (!afresh && (changed || stage.restsOnState()))),
+                Optional.of(after).filter(unused -> unfinished || afresh || changed));
+        return extracted(
+                stage, change, reached.flatMap(Checkpoint::staged).map(tables -> new Manifest.Staged(tables, false)));
+    }
+
+    DltException refusal(String problem, String remedy) {
+        return new DltException(
+                DltException.Kind.INVALID_HINTS, "Cannot load " + job.name() + " with checkpoints: " + problem, remedy);
+    }
+
+    private Manifest.Extracted extracted(Stage stage, StateChange change, Optional<Manifest.Staged> staged) {
+        return new Manifest.Extracted(
+                job.name(), table, job.hints(), change, stage.cursor.map(Cursor::skipped), staged);
+    }
+
+    private List<String> stagedSoFar() {
+        return reached.flatMap(Checkpoint::staged).orElse(List.of());
+    }
+
+    private Optional<String> mismatch(Checkpoint checkpoint, Set<String> existing) {
+        if (!checkpoint.recipe().equals(recipe.digest())) {
+            return Optional.of("it began with another way of writing, or with other keys, nesting or cursor settings");
+        }
+        return stagedSoFar().stream()
+                .filter(staged -> !existing.contains(staged))
+                .findFirst()
+                .map(staged -> "the table " + staged + ", in which it kept rows, is gone");
+    }
+
+    private void requireNoLimit() {
+        if (job.flow().chain().anyMatch(Flow::hasLimit)) {
+            throw reached.isPresent()
+                    ? refusal(
+                            "its load is unfinished, and a limit would end that early.",
+                            "Leave out the limit, or abandon the load.")
+                    : refusal("a limit would count anew in each run.", "Leave out the limit or the checkpoints.");
+        }
+    }
+
+    private void refuseMissing(String missing) {
+        throw new DltException(
+                DltException.Kind.CURSOR_INVALID,
+                "The " + (start.holdsAnything() ? "cursor" : "checkpoint") + " of " + job.name()
+                        + " is ahead of the data: the table " + missing + " no longer exists.",
+                "Refresh the resource, which loads it again from the start.");
+    }
+}

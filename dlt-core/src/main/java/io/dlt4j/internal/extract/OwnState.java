@@ -1,0 +1,40 @@
+package io.dlt4j.internal.extract;
+
+import io.dlt4j.internal.checkpoint.Checkpoint;
+import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.state.ResourceState;
+import java.util.List;
+import java.util.Map;
+
+/** A resource's own state at one moment, against which a checkpoint tells what reading has done to it. */
+record OwnState(Stage stage, Map<String, Object> values) {
+    /** A copy, as a later run would read it. */
+    static OwnState of(Stage stage) {
+        try {
+            return new OwnState(
+                    stage, ResourceState.EMPTY.withOwn(stage.state()).own());
+        } catch (IllegalArgumentException e) {
+            throw Extraction.failure(stage, "when its state was written as JSON", e);
+        }
+    }
+
+    /** The cursor's progress, and what has become of the state since this moment. */
+    Checkpoint.Carried carried() {
+        Map<String, Object> now = of(stage).values;
+        List<String> removed =
+                values.keySet().stream().filter(key -> !now.containsKey(key)).toList();
+        now.entrySet().removeAll(values.entrySet());
+        return new Checkpoint.Carried(stage.cursor.map(Cursor::progress), now, removed);
+    }
+
+    /** Only the cursor's progress. */
+    static Checkpoint.Carried cursorAlone(Stage stage) {
+        return new Checkpoint.Carried(stage.cursor.map(Cursor::progress), Map.of(), List.of());
+    }
+
+    static void restore(Stage stage, Checkpoint.Carried carried) {
+        stage.state().putAll(carried.changed());
+        carried.removed().forEach(stage.state()::remove);
+        stage.cursor.ifPresent(cursor -> carried.cursor().ifPresent(cursor::restore));
+    }
+}
