@@ -25,10 +25,10 @@ record JsonDecoder(JsonParser parser, Guard guard) {
 
     private void members(Slot object, int depth) throws IOException {
         guard.checkDepth(depth);
-        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        for (KeyOrder key = object.keys().next(parser); key != null; key = key.next(parser)) {
             JsonToken token = parser.nextToken();
             if (token != JsonToken.VALUE_NULL) {
-                value(object.nextMember(key), token, depth);
+                value(key.slot(), token, depth);
             }
         }
     }

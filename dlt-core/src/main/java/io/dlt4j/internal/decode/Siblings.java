@@ -22,6 +22,7 @@ final class Siblings {
     private final KeyPath path;
     private final Consumer<Sibling> onNew;
     private final List<Sibling> siblings = new ArrayList<>(1);
+    private @Nullable Sibling latest;
 
     /** One column in the making. */
     static final class Sibling {
@@ -93,12 +94,17 @@ final class Siblings {
         return new ValueType(spelled ? ValueType.Form.SPELLED : ValueType.Form.NATIVE, Values.typeOf(value));
     }
 
-    @SuppressWarnings(
-            "ReferenceEquality") // JSON has a constant for each type, and equals is slow before it is compiled.
+    @SuppressWarnings("ReferenceEquality") // JSON has a constant for each type.
     private Sibling sibling(ValueType type) {
-        for (int index = 0; index < siblings.size(); index++) {
-            Sibling sibling = siblings.get(index);
-            if (sibling.type == type || (sibling.type.form() == type.form() && sibling.type.equals(type))) {
+        if (latest == null || latest.type != type) {
+            latest = find(type);
+        }
+        return latest;
+    }
+
+    private Sibling find(ValueType type) {
+        for (Sibling sibling : siblings) {
+            if (sibling.type.equals(type)) {
                 return sibling;
             }
         }

@@ -12,6 +12,7 @@ final class Slot {
     private final Level level;
     private final Siblings siblings;
     private final Map<String, Slot> members = new HashMap<>();
+    private @Nullable KeyOrder keys;
     private @Nullable RowsBuilder items;
     private @Nullable Boolean keepsWhole;
     private @Nullable Object declaredShape;
@@ -23,9 +24,22 @@ final class Slot {
         this.siblings = new Siblings(level.path(), rows::add);
     }
 
+    /** What comes before the first key of the object here. */
+    KeyOrder keys() {
+        if (keys == null) {
+            keys = new KeyOrder(this);
+        }
+        return keys;
+    }
+
     /** The slot for the next member of the object here. A key that the object repeats gets a slot of its own. */
     Slot nextMember(String key) {
-        Slot member = member(key);
+        return nextMember(key, member(key));
+    }
+
+    /** The same, given the key's {@link #member}. */
+    Slot nextMember(String key, Slot first) {
+        Slot member = first;
         for (String repeated = key; member.lastRow == row(); member = member(repeated)) {
             repeated = Level.repeated(repeated);
         }
