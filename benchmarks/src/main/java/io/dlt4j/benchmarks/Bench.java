@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -13,14 +14,20 @@ import org.apache.commons.io.FileUtils;
  * @param scripts the folder {@code benchmarks}
  * @param scratch where generated data and the runs' files go
  * @param orders the size of the input
+ * @param events JSON Lines for the sparse workload, in place of generated ones
  * @param launcher the command that starts dlt4j
+ * @param java the command that starts a JVM
  */
-record Bench(Path scripts, Path scratch, int orders, List<String> launcher) {
+record Bench(Path scripts, Path scratch, int orders, Optional<Path> events, List<String> launcher, List<String> java) {
     private static final String HEAP = "-Xmx256m";
 
     /** Writes a file. */
     interface Generator {
         void write(Path file) throws Exception;
+    }
+
+    Bench withOrders(int count) {
+        return new Bench(scripts, scratch, count, events, launcher, java);
     }
 
     /** An input, which is generated once and kept. Its name must say all that its content depends on. */
@@ -49,19 +56,27 @@ record Bench(Path scripts, Path scratch, int orders, List<String> launcher) {
 
     /** Times a class of this module, with the heap, the collector and the DuckDB library that the command line has. */
     Measurement java(Path folder, Class<?> main, Object... arguments) throws IOException, InterruptedException {
-        return Measurement.of(command(folder, javaCommand(main), arguments));
+        return java(folder, List.of(), main, arguments);
     }
 
-    static List<String> javaCommand(Class<?> main) {
-        return List.of(
+    Measurement java(Path folder, List<String> options, Class<?> main, Object... arguments)
+            throws IOException, InterruptedException {
+        List<String> start = Stream.of(java, options, List.of(main.getName()))
+                .flatMap(List::stream)
+                .toList();
+        return Measurement.of(command(folder, start, arguments));
+    }
+
+    static List<String> javaCommand(String... more) {
+        Stream<String> usual = Stream.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 HEAP,
                 "-XX:+UseSerialGC",
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "--enable-native-access=ALL-UNNAMED",
                 "-cp",
-                System.getProperty("java.class.path"),
-                main.getName());
+                System.getProperty("java.class.path"));
+        return Stream.concat(usual, Stream.of(more)).toList();
     }
 
     private static ProcessBuilder command(Path folder, List<String> start, Object... arguments) {

@@ -1,10 +1,13 @@
 package io.dlt4j.benchmarks;
 
 import io.dlt4j.internal.Spelling;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -13,11 +16,16 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** What {@code benchmarks/run} starts. Prints a Markdown table, and fails if a workload's two sides store other rows. */
+/** What {@code benchmarks/run} starts. Prints a Markdown table, writes a chart, and fails if a workload's two sides store other rows. */
 @Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
 public final class Benchmarks implements Callable<Integer> {
     static final SortedMap<String, Workload.Factory> WORKLOADS = new TreeMap<>(Map.ofEntries(
-            Map.entry("orders", OrdersWorkload::new),
+            Map.entry("orders", OrdersWorkload::of),
+            Map.entry("orders-10x", OrdersWorkload::tenfold),
+            Map.entry("orders-array", OrdersFormWorkload::array),
+            Map.entry("orders-records", OrdersFormWorkload::records),
+            Map.entry("sparse", SparseWorkload::new),
+            Map.entry("start", StartWorkload::new),
             Map.entry("csv", FlatFileWorkload::csv),
             Map.entry("parquet", FlatFileWorkload::parquet),
             Map.entry("filesystem", FilesystemWorkload::new),
@@ -41,6 +49,12 @@ public final class Benchmarks implements Callable<Integer> {
     @Option(names = "--orders", description = "The size of the input. By default ${DEFAULT-VALUE}.")
     private int orders = 500_000;
 
+    @Option(
+            names = "--events",
+            paramLabel = "FILE",
+            description = "GitHub events as JSON Lines for the sparse workload, in place of generated ones.")
+    private Optional<Path> events = Optional.empty();
+
     private Benchmarks() {}
 
     public static void main(String[] arguments) {
@@ -60,16 +74,21 @@ public final class Benchmarks implements Callable<Integer> {
                 folder,
                 folder.resolve("target/bench"),
                 orders,
-                List.of(folder.resolveSibling("dlt4j").toString()));
+                events,
+                List.of(folder.resolveSibling("dlt4j").toString()),
+                Bench.javaCommand());
+        Map<String, Comparison> results = new LinkedHashMap<>();
         System.out.println(Comparison.HEADER);
         for (Map.Entry<String, Workload.Factory> each : WORKLOADS.entrySet()) {
             if (names.isEmpty() || names.contains(each.getKey())) {
                 try (Workload workload = each.getValue().prepare(bench)) {
-                    System.out.println(
-                            Comparison.of(workload, bench, Math.max(1, rounds)).row(each.getKey()));
+                    Comparison result = Comparison.of(workload, bench, Math.max(1, rounds));
+                    results.put(each.getKey(), result);
+                    System.out.println(result.row(each.getKey()));
                 }
             }
         }
+        Files.writeString(folder.resolve("target/performance.svg"), Chart.of(results));
         return CommandLine.ExitCode.OK;
     }
 }

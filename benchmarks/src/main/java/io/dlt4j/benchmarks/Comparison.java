@@ -26,17 +26,24 @@ record Comparison(List<Measurement> ours, List<Measurement> baseline, double tar
         return new Comparison(ours, baseline, workload.target());
     }
 
+    double ratio() {
+        return median(ours) / median(baseline);
+    }
+
+    boolean isMet() {
+        return ratio() <= target;
+    }
+
     String row(String name) {
-        double ratio = median(ours) / median(baseline);
         return String.format(
                 Locale.ROOT,
                 "| %s | %.2f s | %.2f s | %.2f | %.2f, %s | %s | %s |",
                 name,
                 median(ours),
                 median(baseline),
-                ratio,
+                ratio(),
                 target,
-                ratio <= target ? "met" : "missed",
+                isMet() ? "met" : "missed",
                 peak(ours),
                 peak(baseline));
     }

@@ -1,5 +1,6 @@
 package io.dlt4j.benchmarks;
 
+import io.dlt4j.internal.run.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -7,10 +8,20 @@ import java.nio.file.Path;
 final class OrdersWorkload implements Workload {
     private final Bench bench;
     private final Path orders;
+    private final double target;
 
-    OrdersWorkload(Bench bench) throws Exception {
+    private OrdersWorkload(Bench bench, double target) throws Exception {
         this.bench = bench;
         this.orders = Orders.file(bench);
+        this.target = target;
+    }
+
+    static OrdersWorkload of(Bench bench) throws Exception {
+        return new OrdersWorkload(bench, 1.25);
+    }
+
+    static OrdersWorkload tenfold(Bench bench) throws Exception {
+        return new OrdersWorkload(bench.withOrders(10 * bench.orders()), 1.0);
     }
 
     @Override
@@ -29,6 +40,6 @@ final class OrdersWorkload implements Workload {
 
     @Override
     public double target() {
-        return 2.0;
+        return target;
     }
 }

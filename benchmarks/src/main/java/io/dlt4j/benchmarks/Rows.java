@@ -1,7 +1,6 @@
 package io.dlt4j.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -9,40 +8,26 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.codec.digest.MurmurHash3;
 
 /** A query's result, summed up so that the order of its rows makes no difference. */
 record Rows(long count, long checksum) {
-    private static final int FETCH_SIZE = 10_000;
-
+    /** The engine, DuckDB or PostgreSQL, sums up the text of each row's values. */
     static List<Rows> of(String jdbcUrl, List<String> queries) throws SQLException {
+        String hash = jdbcUrl.startsWith("jdbc:duckdb:")
+                ? "hash(list_value(UNPACK(COLUMNS(*)::VARCHAR)))"
+                : "hashtextextended(result::text, 0)";
         List<Rows> results = new ArrayList<>();
         try (Connection connection = DriverManager.getConnection(jdbcUrl);
                 Statement statement = connection.createStatement()) {
-            // Without both, PostgreSQL's driver holds a whole result in memory.
-            connection.setAutoCommit(false);
-            statement.setFetchSize(FETCH_SIZE);
             for (String query : queries) {
-                try (ResultSet result = statement.executeQuery(query)) {
-                    results.add(of(result));
+                try (ResultSet sum =
+                        statement.executeQuery("SELECT count(*), coalesce(sum(hashed), 0)::VARCHAR FROM (SELECT " + hash
+                                + " AS hashed FROM (" + query + ") AS result) AS hashes")) {
+                    sum.next();
+                    results.add(new Rows(sum.getLong(1), new BigInteger(sum.getString(2)).longValue()));
                 }
             }
         }
         return results;
-    }
-
-    private static Rows of(ResultSet result) throws SQLException {
-        int columns = result.getMetaData().getColumnCount();
-        long count = 0;
-        long checksum = 0;
-        while (result.next()) {
-            StringBuilder row = new StringBuilder();
-            for (int column = 1; column <= columns; column++) {
-                row.append(result.getObject(column)).append('\0');
-            }
-            count++;
-            checksum += MurmurHash3.hash128x64(row.toString().getBytes(UTF_8))[0];
-        }
-        return new Rows(count, checksum);
     }
 }

@@ -2,6 +2,7 @@ package io.dlt4j.benchmarks;
 
 import io.dlt4j.internal.Json;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,10 +23,18 @@ final class TimedPart {
         Json.MAPPER.writeValue(new File(REPORT), new Report(System.nanoTime() - start, rows));
     }
 
+    /** How long the part took in the process that has run in this folder. */
+    static Duration time(Path folder) throws IOException {
+        return Duration.ofNanos(report(folder).nanos());
+    }
+
     /** Starts the process. Its peak memory is that of all of it. */
     static Workload.Run run(Bench bench, Path folder, Class<?> main, Object... arguments) throws Exception {
         long peak = bench.java(folder, main, arguments).peakBytes();
-        Report report = Json.MAPPER.readValue(folder.resolve(REPORT).toFile(), Report.class);
-        return new Workload.Run(new Measurement(Duration.ofNanos(report.nanos()), peak), report::rows);
+        return new Workload.Run(new Measurement(time(folder), peak), report(folder)::rows);
+    }
+
+    private static Report report(Path folder) throws IOException {
+        return Json.MAPPER.readValue(folder.resolve(REPORT).toFile(), Report.class);
     }
 }

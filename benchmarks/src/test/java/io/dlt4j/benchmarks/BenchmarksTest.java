@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dlt4j.cli.Main;
+import io.dlt4j.internal.run.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -21,9 +24,18 @@ class BenchmarksTest {
 
     @BeforeEach
     void startWithFewOrders(@TempDir Path scratch) throws Exception {
-        bench = new Bench(Path.of("").toAbsolutePath(), scratch, 30, Bench.javaCommand(Main.class));
+        String quickStart = "-XX:TieredStopAtLevel=1";
+        bench = new Bench(
+                Path.of("").toAbsolutePath(),
+                scratch,
+                30,
+                Optional.empty(),
+                Bench.javaCommand(quickStart, Main.class.getName()),
+                Bench.javaCommand(quickStart));
         // What orders.py writes, so that the tests need no Python.
-        bench.input("orders-30.jsonl", file -> Files.copy(Path.of("src/test/resources/orders-30.jsonl"), file));
+        for (String name : List.of("orders-30.jsonl", "orders-300.jsonl")) {
+            bench.input(name, file -> Files.copy(Path.of("src/test/resources/orders-30.jsonl"), file));
+        }
     }
 
     static Set<String> workloads() {
@@ -72,6 +84,12 @@ class BenchmarksTest {
     void reportsMediansTheirRatioAndTheHighestPeak() {
         assertThat(new Comparison(runs(9, 3, 1), runs(1, 1, 3, 7), 1.25).row("orders"))
                 .isEqualTo("| orders | 3.00 s | 2.00 s | 1.50 | 1.25, missed | 9 MB | 7 MB |");
+    }
+
+    @Test
+    void theChartScalesBarsToTheLargestRatioOrTarget() {
+        assertThat(Chart.of(Map.of("orders", new Comparison(runs(4), runs(1), 2))))
+                .contains("<rect width=\"520.0\"", "M260.0 -2v21", "4.00, missed");
     }
 
     private static List<Measurement> runs(long... seconds) {
