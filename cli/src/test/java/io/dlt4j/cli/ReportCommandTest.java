@@ -102,6 +102,23 @@ class ReportCommandTest extends CommandTest {
     }
 
     @Test
+    void ofTheStateOnlyCursorsAreShownAndALaterFormatIsRefused() throws Exception {
+        builder("shop", DUCKDB)
+                .build()
+                .run(Resource.from("t", context -> {
+                            context.state().put("incremental", Map.of("token", Map.of("last_value", "CANARY")));
+                            return Stream.of(Map.of("n", 7));
+                        })
+                        .incremental("n"));
+        Document page = page();
+
+        assertThat(rows(page, "#cursors")).containsExactly("shop | t | n | 7");
+        assertThat(page.html()).doesNotContain("CANARY");
+        execute("update data._dlt_pipeline_state set state = '{\"x-dlt4j-format\":99}'");
+        assertThat(dlt4j("report").failed(2)).contains("format 99");
+    }
+
+    @Test
     void markupStaysTextAndThePageFetchesNothing() {
         String markup = "\"'></title></style><img src=x onerror=y>&lt;${1}";
         String name = Naming.DUCK_CASE.name(markup);

@@ -1,12 +1,15 @@
 package io.dlt4j.cli.report;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.StoredState;
 import io.dlt4j.internal.Packed;
+import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.state.PipelineState;
+import io.dlt4j.internal.state.ResourceState;
 import io.dlt4j.schema.Layout;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -37,25 +40,27 @@ record CursorPosition(String pipeline, String resource, boolean upstream, String
     }
 
     private static Stream<CursorPosition> in(StoredState state) {
+        // This refuses a later release's format, but would miss the cursors of Python dlt's further sources.
+        PipelineState unused = PipelineState.of(Optional.of(state));
         return Packed.unpack(state.state())
                 .path("sources")
                 .valueStream()
                 .flatMap(source -> source.path("resources").propertyStream())
-                .flatMap(resource -> in(state.pipelineName(), resource.getKey(), false, resource.getValue()));
+                .flatMap(resource ->
+                        in(state.pipelineName(), resource.getKey(), false, new ResourceState(resource.getValue())));
     }
 
-    private static Stream<CursorPosition> in(String pipeline, String resource, boolean upstream, JsonNode state) {
-        Stream<CursorPosition> own = state.path("incremental")
-                .propertyStream()
+    private static Stream<CursorPosition> in(String pipeline, String resource, boolean upstream, ResourceState state) {
+        Stream<CursorPosition> own = state.cursors()
                 .filter(cursor -> cursor.getValue().hasNonNull("last_value"))
                 .map(cursor -> new CursorPosition(
                         pipeline,
                         resource,
                         upstream,
                         cursor.getKey(),
-                        TYPE_MARK
-                                .matcher(cursor.getValue().path("last_value").asText())
-                                .replaceFirst("")));
-        return state.has("upstream") ? Stream.concat(own, in(pipeline, resource, true, state.path("upstream"))) : own;
+                        TYPE_MARK.matcher(Cursor.lastValue(cursor.getValue())).replaceFirst("")));
+        return state.upstream().holdsAnything()
+                ? Stream.concat(own, in(pipeline, resource, true, state.upstream()))
+                : own;
     }
 }
