@@ -10,9 +10,7 @@ import io.dlt4j.expression.Table;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.schema.DataType;
 import java.io.IOException;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -49,7 +47,9 @@ final class ResultReader {
         String query = SqlCompiler.compile(result, Workspace.DIALECT, ResultReader::unconverted)
                 .text();
         try (DuckDBConnection connection = workspace.connect()) {
-            List<Boolean> nested = nested(connection, query);
+            List<Boolean> nested = Workspace.types(connection, query).stream()
+                    .map(ResultReader::keepsTypes)
+                    .toList();
             String typed = IntStream.range(0, nested.size())
                     .mapToObj(index -> nested.get(index)
                             ? "#" + (index + 1)
@@ -58,8 +58,8 @@ final class ResultReader {
                                     result.columns().get(index).type()))
                     .collect(Collectors.joining(", ", "SELECT ", " FROM (\n" + query + "\n)"));
             // A table, unlike a result, may be larger than memory, and its query tells why it failed.
-            workspace.execute(connection, "CREATE TEMP TABLE " + TABLE + " AS " + typed);
-            workspace.execute(connection, "SET SESSION jdbc_stream_results = true");
+            Workspace.run(connection, "CREATE TEMP TABLE " + TABLE + " AS " + typed);
+            Workspace.run(connection, "SET SESSION jdbc_stream_results = true");
             try (ArrowReader reader =
                     ArrowResult.of(connection.createStatement(), "FROM " + TABLE, BATCH_ROWS, allocator)) {
                 reader.loadNextBatch();
@@ -88,18 +88,10 @@ final class ResultReader {
                 : source;
     }
 
-    /** For each column, whether it is a list or a struct that can be read as one. */
-    private static List<Boolean> nested(DuckDBConnection connection, String query) throws SQLException {
-        List<Boolean> nested = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet columns = statement.executeQuery("DESCRIBE " + query)) {
-            while (columns.next()) {
-                String type = SqlText.code(columns.getString("column_type"));
-                nested.add(
-                        NESTED.matcher(type).find() && !NEEDS_JSON.matcher(type).find());
-            }
-        }
-        return nested;
+    /** Whether this is the type of a list or a struct that can be read as one. */
+    private static boolean keepsTypes(String type) {
+        String code = SqlText.code(type);
+        return NESTED.matcher(code).find() && !NEEDS_JSON.matcher(code).find();
     }
 
     /** A local timestamp may have nanoseconds, which a cast would take away. */

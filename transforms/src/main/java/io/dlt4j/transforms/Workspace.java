@@ -13,14 +13,18 @@ import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.Plan;
 import io.dlt4j.internal.ArrowMemory;
+import io.dlt4j.internal.run.QueryStart;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.Naming;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.arrow.memory.BufferAllocator;
@@ -74,6 +78,27 @@ final class Workspace implements AutoCloseable {
         return "CAST(" + value + " AS " + DIALECT.type(type) + ")";
     }
 
+    /** Runs a statement without parameters, which an interrupt cancels. */
+    static boolean run(DuckDBConnection connection, String sql) throws SQLException {
+        // The driver has one class for both kinds of statement.
+        try (PreparedStatement statement = (PreparedStatement) connection.createStatement()) {
+            return QueryStart.interruptibly(
+                    cancellable -> cancellable.apply(statement).execute(sql));
+        }
+    }
+
+    /** The engine's names for the types of a query's columns. */
+    static List<String> types(DuckDBConnection connection, String query) throws SQLException {
+        List<String> types = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet columns = statement.executeQuery("DESCRIBE " + query)) {
+            while (columns.next()) {
+                types.add(columns.getString("column_type"));
+            }
+        }
+        return types;
+    }
+
     /** The engine's own words, without the SQL that it quotes, which may hold a secret. */
     static DltException explain(Exception failure) {
         String reason = String.valueOf(failure.getMessage())
@@ -116,12 +141,8 @@ final class Workspace implements AutoCloseable {
     }
 
     void execute(String sql) {
-        execute(connection, sql);
-    }
-
-    void execute(DuckDBConnection on, String sql) {
-        try (Statement statement = on.createStatement()) {
-            statement.execute(sql);
+        try {
+            run(connection, sql);
         } catch (SQLException e) {
             throw explain(e);
         }
@@ -176,9 +197,8 @@ final class Workspace implements AutoCloseable {
     /** Makes a table of batches, which the engine can scan only once. */
     void copy(String table, ArrowReader reader, BufferAllocator memory) {
         try (DuckDBConnection copying = connect();
-                ArrowView view = ArrowView.of(copying, reader, memory);
-                Statement statement = copying.createStatement()) {
-            view.scan(() -> statement.execute("CREATE TABLE " + qualified(table) + " AS FROM " + view.name()));
+                ArrowView view = ArrowView.of(copying, reader, memory)) {
+            view.scan(() -> run(copying, "CREATE TABLE " + qualified(table) + " AS FROM " + view.name()));
         } catch (SQLException | IOException e) {
             throw unreadable(table, e);
         }

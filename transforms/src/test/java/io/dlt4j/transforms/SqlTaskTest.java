@@ -19,6 +19,8 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.dflib.DataFrame;
 import org.junit.jupiter.api.Test;
@@ -53,6 +55,23 @@ class SqlTaskTest {
                             .containsExactly("36"));
             assertThat(arrow.getVector("a").getObject(2)).isEqualTo(3L);
         }
+    }
+
+    @Test
+    void anInterruptEndsAStatementThatIsRunning() throws InterruptedException {
+        SqlTask endless = SqlTask.of("endless", "SELECT sum(hash(range)) FROM range(1000000000000000)");
+        FutureTask<SqlTask.Result> run = new FutureTask<>(endless::run);
+        Thread thread = new Thread(run);
+        thread.start();
+        while (thread.isAlive()
+                && Stream.of(thread.getStackTrace())
+                        .noneMatch(frame -> frame.getClassName().endsWith("ResultTable"))) {
+            Thread.sleep(10);
+        }
+
+        thread.interrupt();
+
+        assertThatThrownBy(run::get).cause().hasMessage("Task endless, line 1: The query was cancelled.");
     }
 
     @Test

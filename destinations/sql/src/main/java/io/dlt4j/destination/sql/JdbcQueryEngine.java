@@ -9,6 +9,7 @@ import io.dlt4j.expression.SourceColumn;
 import io.dlt4j.expression.Sql;
 import io.dlt4j.internal.Spelling;
 import io.dlt4j.internal.batch.ForwardingReader;
+import io.dlt4j.internal.run.QueryStart;
 import io.dlt4j.query.QueryEngine;
 import java.io.IOException;
 import java.sql.Connection;

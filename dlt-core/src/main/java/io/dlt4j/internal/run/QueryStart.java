@@ -1,7 +1,6 @@
-package io.dlt4j.destination.sql;
+package io.dlt4j.internal.run;
 
 import io.dlt4j.DltException;
-import io.dlt4j.internal.run.Watch;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.function.UnaryOperator;
@@ -10,18 +9,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The wait for a statement's end or a query's first rows, which an interrupt ends by cancelling the statement. */
-final class QueryStart {
+public final class QueryStart {
     private static final Logger LOG = LoggerFactory.getLogger(QueryStart.class);
 
     private volatile @Nullable PreparedStatement running;
 
-    interface Reading<T> {
+    /** Work that shows each of its statements to {@code cancellable} before it runs it. */
+    public interface Reading<T> {
         T start(UnaryOperator<PreparedStatement> cancellable) throws SQLException;
     }
 
     private QueryStart() {}
 
-    static <T> T interruptibly(Reading<T> reading) throws SQLException {
+    public static <T> T interruptibly(Reading<T> reading) throws SQLException {
         QueryStart start = new QueryStart();
         try (Watch unused = new Watch(start::cancel)) {
             return reading.start(statement -> {

@@ -1,0 +1,76 @@
+package io.dlt4j.transforms;
+
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.internal.run.QueryStart;
+import io.dlt4j.jdbc.JdbcParameters;
+import java.io.IOException;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBResultSet;
+import org.jspecify.annotations.Nullable;
+
+/** The table that keeps what the last statement of a script gives, over all its executions. */
+final class ResultTable {
+    private static final String NAME = "_dlt_result";
+    private static final String RESULT = Workspace.qualified(NAME);
+    private static final String NEXT = "temp.main._dlt_next";
+    private static final String RETURNED = "_dlt_returned";
+    private static final int BATCH_ROWS = 8_192;
+
+    private final Workspace workspace;
+    private final DuckDBConnection connection;
+    private boolean exists;
+
+    ResultTable(Workspace workspace, DuckDBConnection connection) {
+        this.workspace = workspace;
+        this.connection = connection;
+    }
+
+    boolean exists() {
+        return exists;
+    }
+
+    /** Adds a query's rows. Other parameters can give it other types, and an insert would round to the earlier ones. */
+    void add(String query, List<@Nullable Object> values) throws SQLException {
+        create(exists ? "TEMP TABLE " + NEXT : "TABLE " + RESULT, "FROM (\n" + query + "\n)", values);
+        if (exists
+                && Workspace.types(connection, "FROM " + NEXT).equals(Workspace.types(connection, "FROM " + RESULT))) {
+            Workspace.run(connection, "INSERT INTO " + RESULT + " FROM " + NEXT);
+        } else if (exists) {
+            create("TABLE " + RESULT, "FROM " + RESULT + " UNION ALL FROM " + NEXT, List.of());
+        }
+        exists = true;
+    }
+
+    /** For rows that no query can wrap, such as those of {@code RETURNING}, {@code PRAGMA} and {@code EXPLAIN}. */
+    void add(ResultSet returned) throws SQLException {
+        try (ArrowReader reader = (ArrowReader)
+                returned.unwrap(DuckDBResultSet.class).arrowExportStream(workspace.allocator(), BATCH_ROWS)) {
+            workspace.copy(RETURNED, reader, workspace.allocator());
+        } catch (IOException e) {
+            throw Workspace.explain(e);
+        }
+        add("FROM " + Workspace.qualified(RETURNED), List.of());
+        workspace.execute("DROP TABLE " + Workspace.qualified(RETURNED));
+    }
+
+    /** It lasts as long as the workspace. */
+    Relation relation() {
+        return workspace.dataset().table(NAME);
+    }
+
+    private void create(String table, String query, List<@Nullable Object> values) throws SQLException {
+        String sql = "CREATE OR REPLACE " + table + " AS " + query;
+        if (values.isEmpty()) {
+            Workspace.run(connection, sql);
+            return;
+        }
+        try (PreparedStatement statement = JdbcParameters.prepare(connection, sql, values)) {
+            QueryStart.interruptibly(cancellable -> cancellable.apply(statement).execute());
+        }
+    }
+}
