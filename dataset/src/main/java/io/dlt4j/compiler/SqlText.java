@@ -37,6 +37,11 @@ public final class SqlText {
             int end = at + 1;
             if (sql.startsWith("--", at) || sql.startsWith("/*", at)) {
                 end = next == '-' ? endOfLine(sql, at) : endOfComment(sql, at);
+                if (end < 0) {
+                    // One that never ends is left for the engine to refuse, or it would hide all that follows.
+                    Arrays.fill(code, at + 2, code.length, '_');
+                    break;
+                }
                 Arrays.fill(code, at, end, ' ');
             } else if (next == '\'' || next == '"') {
                 boolean escapes = next == '\'' && at > 0 && (code[at - 1] | 0x20) == 'e' && !followsWord(sql, at - 1);
@@ -187,7 +192,7 @@ public final class SqlText {
             depth += change;
             at += change == 0 ? 1 : 2;
         } while (depth > 0 && at < sql.length());
-        return at;
+        return depth == 0 ? at : -1;
     }
 
     private static int closingQuote(String sql, int start, boolean escapes) {

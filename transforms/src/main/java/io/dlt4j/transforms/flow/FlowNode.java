@@ -6,6 +6,7 @@ import io.dlt4j.transforms.Parameters;
 import io.dlt4j.transforms.SqlInput;
 import io.dlt4j.transforms.SqlTask;
 import io.dlt4j.transforms.stage.Stage;
+import io.dlt4j.transforms.stage.Stages;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,13 +83,29 @@ public final class FlowNode {
      * are the catalog's entries for its tables.
      */
     public static FlowNode of(Stage stage, String connection) {
-        return writing(stage.name(), inputs -> {
-            Stage filled = stage;
-            for (Map.Entry<String, Object> parameter : inputs.parameters().entrySet()) {
-                filled = filled.parameter(parameter.getKey(), parameter.getValue());
-            }
-            return filled.run(inputs.catalog().destination(connection));
-        });
+        return of(List.of(stage), connection);
+    }
+
+    /** The same for stages that run {@linkplain Stages together}, in a node that is named after the last. */
+    public static FlowNode of(List<Stage> stages, String connection) {
+        if (stages.isEmpty()) {
+            throw Flow.invalid("A node of stages has none.", "Give it at least one.");
+        }
+        List<Stage> given = List.copyOf(stages);
+        return writing(
+                given.get(given.size() - 1).name(),
+                inputs -> Stages.of(given.stream()
+                                .map(stage -> filled(stage, inputs.parameters()))
+                                .toList())
+                        .run(inputs.catalog().destination(connection)));
+    }
+
+    private static Stage filled(Stage stage, Map<String, Object> parameters) {
+        Stage filled = stage;
+        for (Map.Entry<String, Object> parameter : parameters.entrySet()) {
+            filled = filled.parameter(parameter.getKey(), parameter.getValue());
+        }
+        return filled;
     }
 
     private static FlowNode writing(String name, Body body) {

@@ -97,6 +97,13 @@ final class DuckDbSchemas extends Schemas {
         enter(schema);
     }
 
+    @Override
+    void dropTemporary() {
+        rows("SELECT 'VIEW', view_name FROM duckdb_views WHERE temporary"
+                        + " UNION ALL SELECT 'TABLE', table_name FROM duckdb_tables() WHERE temporary")
+                .forEach(row -> execute("DROP " + row.get(0) + " temp.main." + quote(row.get(1))));
+    }
+
     /** A table cannot be altered while it has an index. */
     @Override
     void addPrimaryKey(String schema, String table, String sql) {

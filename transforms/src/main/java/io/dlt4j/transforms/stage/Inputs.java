@@ -26,10 +26,10 @@ final class Inputs {
     /** The clock, files, SQL that is put together at run time, and the engine's own tables. */
     private static final Pattern UNSEEN =
             Pattern.compile("\\b(?:current_(?:date|time|timestamp|user)|local(?:time|timestamp)"
-                    + "|execute|search_path|information_schema|pg_catalog\\.pg_\\w+)\\b"
+                    + "|execute|tablesample|using sample|search_path|information_schema|pg_catalog\\.pg_\\w+)\\b"
                     + "|(?<=^|; )(?:attach|import|copy|use|set schema|create foreign)\\b"
                     + "|\\b(?:now|ago|\\w+_timestamp(?<!to_timestamp|make_timestamp)|current_\\w+|read_\\w+|\\w+_scan|st_read|getenv)\\("
-                    + "|\\bage\\([^,()]*\\)|'(?:now|today|yesterday|tomorrow)'"
+                    + "|\\bage\\((?![^,()]*,)|'(?:now|today|yesterday|tomorrow)'"
                     + "|(?<=from |join )(?<!distinct from )(?:'|(?:pg|duckdb)_\\w+)|\\w+://"
                     + "|[\\w*]+\\.(?:csv|tsv|parquet|json|jsonl|ndjson|xlsx|avro|duckdb|sqlite)\\b");
 

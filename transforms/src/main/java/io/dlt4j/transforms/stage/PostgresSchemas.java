@@ -139,6 +139,11 @@ final class PostgresSchemas extends Schemas {
     }
 
     @Override
+    void dropTemporary() {
+        execute("DISCARD TEMP");
+    }
+
+    @Override
     void addPrimaryKey(String schema, String table, String sql) {
         execute(sql);
     }

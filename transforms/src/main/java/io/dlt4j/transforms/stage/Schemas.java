@@ -54,6 +54,9 @@ abstract sealed class Schemas implements AutoCloseable permits DuckDbSchemas, Po
     /** Readies the tables that a task has made for those that follow. */
     abstract void settle(String schema);
 
+    /** Drops the temporary tables and views, which would otherwise hide the next stage's own. */
+    abstract void dropTemporary();
+
     abstract void addPrimaryKey(String schema, String table, String sql);
 
     /** The other schemas that have something, such as a view, that stands on those replaced. */

@@ -102,6 +102,7 @@ final class StageBuild {
             schemas.settle(schema);
         }
         keys().forEach((key, sql) -> statements.add(at("In " + key.name(), () -> add(key, sql))));
+        schemas.dropTemporary();
         List<Item> made = schemas.items(schema);
         new Build(
                         UUID.randomUUID().toString(),

@@ -187,6 +187,22 @@ class FlowTest {
     }
 
     @Test
+    void theStagesOfOneNodeCanRenameAColumnTogether() {
+        Stage base = Stage.named("base").script("t", "CREATE TABLE t AS SELECT 1 AS \"{{name}}\"");
+        Stage prep = Stage.named("prep").reads("base").script("v", "CREATE VIEW t AS SELECT \"{{name}}\" FROM base.t");
+        Flow flow = Flow.of(
+                FlowNode.of(List.of(base, prep), "main").parameters("name").outputs("staged"));
+
+        flow.run(catalog, Map.of("name", "a"));
+
+        assertThat(flow.run(catalog, Map.of("name", "b"))
+                        .relation("staged")
+                        .expr()
+                        .columnNames())
+                .containsExactly("b");
+    }
+
+    @Test
     void printsAsMermaid() {
         assertThat(Flow.of(FILTER.named("say \"end\"")).toMermaid()).isEqualTo("""
                 flowchart LR

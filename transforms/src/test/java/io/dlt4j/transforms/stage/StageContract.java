@@ -242,6 +242,24 @@ abstract class StageContract {
     }
 
     @Test
+    void aTemporaryTableEndsWithItsStage() {
+        Stage first = raw(1).script("s", "CREATE TEMP TABLE u AS SELECT 1 AS a");
+        Stage second =
+                Stage.named("prep").script("s", "CREATE TABLE u AS SELECT 2 AS a; CREATE TABLE t AS SELECT a FROM u");
+
+        Stages.of(first, second).run(destination);
+
+        assertThat(sql("SELECT a FROM prep.t")).containsExactly("2");
+    }
+
+    @Test
+    void aCommentThatNeverEndsFailsRatherThanHideTheRest() {
+        Stage stage = raw(1).script("s.sql", "SELECT 1;\n/* from exports/*.csv */\nDELETE FROM t;");
+
+        assertThatThrownBy(() -> stage.run(destination)).hasMessageContaining("s.sql, line 2");
+    }
+
+    @Test
     void aParameterStaysAValue() {
         String odd = "it's \"ä\"; -- \\";
 
