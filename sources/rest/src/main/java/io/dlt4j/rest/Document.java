@@ -36,7 +36,7 @@ final class Document {
     private final Reply reply;
     private final Limits limits;
     private final Outline outline;
-    private final List<Outline> pair;
+    private final List<Outline> fewItems;
     private long kept;
     private boolean array;
 
@@ -45,7 +45,7 @@ final class Document {
         this.limits = limits;
         try (JsonParser parser = JsonStream.FACTORY.createParser(reply.body().open())) {
             this.outline = outline(parser);
-            this.pair = outline instanceof Outline.Items list && list.count() == 2 && !list.ofObjects()
+            this.fewItems = outline instanceof Outline.Items list && array && list.count() == (list.ofObjects() ? 1 : 2)
                     ? outlineItems()
                     : List.of();
         } catch (IOException e) {
@@ -68,7 +68,12 @@ final class Document {
 
     /** The items of a body that is a list of two, unless both are objects. */
     List<Outline> twoUnlikeItems() {
-        return pair;
+        return fewItems.size() == 2 ? fewItems : List.of();
+    }
+
+    /** The object in a body that is a list of one. */
+    Optional<Outline> onlyItem() {
+        return fewItems.stream().findFirst().filter(unused -> fewItems.size() == 1);
     }
 
     /** Where a path's leading keys lead. A null on the way stands for what would be in it. */
@@ -119,7 +124,7 @@ final class Document {
     private Optional<Outline.Items> list(JsonPath path) {
         Optional<Outline> found = path.isAllKeys() ? locate(path) : Optional.empty();
         if (path.steps().size() == 1 && path.steps().get(0) instanceof JsonPath.Index index && index.in(2) >= 0) {
-            found = pair.stream().skip(index.in(2)).findFirst();
+            found = twoUnlikeItems().stream().skip(index.in(2)).findFirst();
         }
         return found.filter(Outline.Items.class::isInstance).map(Outline.Items.class::cast);
     }

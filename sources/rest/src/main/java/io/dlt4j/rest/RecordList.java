@@ -1,26 +1,23 @@
 package io.dlt4j.rest;
 
-import io.dlt4j.DltException;
 import io.dlt4j.internal.Spelling;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the records in a body that nobody has described. Where it cannot tell, the whole body is one record. */
 final class RecordList {
-    private static final Pattern USUAL =
-            Pattern.compile("data|results?|records|value|hits|edges|features|docs|payload");
-    private static final Pattern ALSO_IN_RECORDS = Pattern.compile(
+    static final Pattern USUAL = Pattern.compile("data|results?|records|value|hits|edges|features|docs|payload");
+    static final Pattern ALSO_IN_RECORDS = Pattern.compile(
             "items|values|entries|rows|content|elements|nodes|objects|documents|list|resources|collection");
-    private static final Pattern BESIDE_THE_RECORDS = Pattern.compile(
+    static final Pattern BESIDE_THE_RECORDS = Pattern.compile(
             "links?|errors?|warnings?|included|includes|meta|metadata|facets|aggregations|pagination|paging|sort");
     private static final Pattern OF_A_WRAPPER = Pattern.compile(
             "(total|next|prev|has|num|page|per|max|odata|request|api).*|.*(count|cursor|token|page|total|estimate)"
@@ -29,15 +26,13 @@ final class RecordList {
 
     private static final Pattern EXCUSE = Pattern.compile("message|code|status");
 
-    /** Each check reads the whole outline, which may have a list under each of very many keys. */
-    private static final int MOST_LISTS_CHECKED = 16;
-
     private RecordList() {}
 
     /** Empty for a wrapper that holds no list, which is how many APIs say that there are no records. */
     static Optional<JsonPath> find(Document document, Set<String> endpointWords) {
         Outline body = document.outline();
         if (!(body instanceof Outline.Members)) {
+            document.onlyItem().ifPresent(item -> HiddenPages.refuseInOnlyItem(document, item));
             return Optional.of(
                     Wrapper.Pair.of(document).map(Wrapper.Pair::records).orElse(JsonPath.ROOT));
         }
@@ -47,54 +42,26 @@ final class RecordList {
                 .filter(entry -> endpointWords.contains(entry.word())
                         || entry.words().stream().noneMatch(BESIDE_THE_RECORDS.asMatchPredicate()))
                 .toList();
+        ToLongFunction<Entry> valuesBeside = valuesBeside(entries);
         boolean thing = Entry.isThing(body);
         boolean paged = Links.find(document.reply(), "next").isPresent()
                 || entries.stream().anyMatch(thing ? Entry::speaksOfPages : Entry::maySpeakOfPages);
-        List<Entry> candidates = thing && !paged ? List.of() : likeliest(lists, entries, endpointWords, paged);
-        if (candidates.size() == 1 && (!thing || isWrappedBy(candidates.get(0), entries, endpointWords))) {
+        List<Entry> candidates = thing && !paged ? List.of() : likeliest(lists, valuesBeside, endpointWords, paged);
+        if (candidates.size() == 1 && (!thing || isWrappedBy(candidates.get(0), valuesBeside, endpointWords))) {
             return Optional.of(JsonPath.of(candidates.get(0).keys()));
         } else if (!candidates.isEmpty()
                 && paged
                 && (!thing || Links.find(document.reply(), "next").isPresent())) {
-            throw inDoubt(document, candidates.stream().map(Entry::toString).collect(Collectors.joining(" or ")));
+            throw HiddenPages.inDoubt(
+                    document, candidates.stream().map(Entry::toString).collect(Collectors.joining(" or ")));
         }
-        requireWhole(document);
+        HiddenPages.refuseInRecord(document);
         return lists.isEmpty() && saysNone(entries, endpointWords) ? Optional.empty() : Optional.of(JsonPath.ROOT);
     }
 
     /** Whether an object that has an id is only there for a list all the same. */
-    private static boolean isWrappedBy(Entry list, List<Entry> entries, Set<String> endpointWords) {
-        return valuesBeside(list, entries) <= 1 || (list.isAtTop() && endpointWords.contains(list.word()));
-    }
-
-    /** Fails if a body that would be one record has, however deep, a list that is a part of a longer one. */
-    private static void requireWhole(Document document) {
-        Map<List<String>, Entry> longest = new LinkedHashMap<>();
-        Entry.everywhere(document.outline()).stream()
-                .filter(entry -> entry.value() instanceof Outline.Items && !entry.is(BESIDE_THE_RECORDS))
-                .sorted(Comparator.comparingLong(RecordList::length).reversed())
-                .forEach(list -> longest.putIfAbsent(list.outerKeys(), list));
-        for (Entry list : longest.values().stream().limit(MOST_LISTS_CHECKED).toList()) {
-            Envelope envelope = new Envelope(document, Optional.of(JsonPath.of(list.keys())));
-            Optional<String> sign = envelope.signOfMore(1, length(list))
-                    .or(() ->
-                            envelope.doubt(length(list)).filter(unused -> list.is(USUAL) || list.is(ALSO_IN_RECORDS)));
-            if (sign.isPresent()) {
-                throw inDoubt(document, list + ", of which there seems to be more (" + sign.get() + ")");
-            }
-        }
-    }
-
-    private static long length(Entry list) {
-        return ((Outline.Items) list.value()).count();
-    }
-
-    private static DltException inDoubt(Document document, String places) {
-        return document.reply()
-                .place()
-                .failure(
-                        "the records may be at " + places + ", or the whole answer may be one.",
-                        "Say which with data_selector, which is $ for the whole.");
+    private static boolean isWrappedBy(Entry list, ToLongFunction<Entry> valuesBeside, Set<String> endpointWords) {
+        return valuesBeside.applyAsLong(list) <= 1 || (list.isAtTop() && endpointWords.contains(list.word()));
     }
 
     /** Fails unless the records that a path selects are all that the body has: a list, null, or a bare wrapper. */
@@ -140,11 +107,11 @@ final class RecordList {
 
     /** The less a list's name says, the fewer values may be dropped around it, unless the answer is a page. */
     private static List<Entry> likeliest(
-            List<Entry> lists, List<Entry> entries, Set<String> endpointWords, boolean paged) {
+            List<Entry> lists, ToLongFunction<Entry> valuesBeside, Set<String> endpointWords, boolean paged) {
         Stream<Predicate<Entry>> tests = Stream.of(
                 list -> endpointWords.contains(list.word()),
-                list -> list.is(USUAL) || (list.is(ALSO_IN_RECORDS) && (paged || valuesBeside(list, entries) <= 1)),
-                list -> ((Outline.Items) list.value()).ofObjects() && (paged || valuesBeside(list, entries) == 0),
+                list -> list.is(USUAL) || (list.is(ALSO_IN_RECORDS) && (paged || valuesBeside.applyAsLong(list) <= 1)),
+                list -> ((Outline.Items) list.value()).ofObjects() && (paged || valuesBeside.applyAsLong(list) == 0),
                 list -> paged);
         return tests.map(test -> lists.stream().filter(test).toList())
                 .filter(found -> !found.isEmpty())
@@ -152,16 +119,20 @@ final class RecordList {
                 .orElse(List.of());
     }
 
-    private static long valuesBeside(Entry list, List<Entry> entries) {
-        return entries.stream().filter(other -> isValueBeside(other, list)).count();
-    }
-
-    private static boolean isValueBeside(Entry other, Entry list) {
-        List<String> outer = other.outerKeys();
-        return Collections.indexOfSubList(list.keys(), outer) == 0
-                && Collections.indexOfSubList(list.keys(), other.keys()) != 0
-                && !other.is(BESIDE_THE_RECORDS)
-                && !wraps(other);
+    /** Counts the values that would be dropped from the objects around a list, if it were the records. */
+    private static ToLongFunction<Entry> valuesBeside(List<Entry> entries) {
+        Map<List<String>, Set<String>> values = entries.stream()
+                .filter(entry -> !entry.is(BESIDE_THE_RECORDS) && !wraps(entry))
+                .collect(Collectors.groupingBy(
+                        Entry::outerKeys,
+                        Collectors.mapping(
+                                entry -> entry.keys().get(entry.keys().size() - 1), Collectors.toSet())));
+        return list -> IntStream.range(0, list.keys().size())
+                .mapToLong(level -> {
+                    Set<String> keys = values.getOrDefault(list.keys().subList(0, level), Set.of());
+                    return keys.size() - (keys.contains(list.keys().get(level)) ? 1L : 0L);
+                })
+                .sum();
     }
 
     private static boolean saysNone(List<Entry> entries, Set<String> endpointWords) {

@@ -17,7 +17,18 @@ record Wrapper(Outline root, List<String> recordKeys, boolean isRecord) {
     /** The lists that an object with an id holds only if it is a wrapper. */
     private static final Pattern RESULTS = Pattern.compile("data|results?|records|hits");
 
+    /** Keeps the time linear where an object has a figure under each of very many keys. */
+    private static final int MOST_KEYS_ABOUT_PAGING = 64;
+
     static Wrapper of(Document document, Optional<JsonPath> records) {
+        Optional<JsonPath> inOnlyItem = records.filter(path -> path.steps().indexOf(new JsonPath.Index(0)) == 0
+                        && document.onlyItem().isPresent())
+                .map(path -> path.after(1))
+                .filter(path -> !path.leadingKeys().isEmpty());
+        if (inOnlyItem.isPresent()) {
+            return new Wrapper(
+                    document.onlyItem().orElseThrow(), inOnlyItem.get().leadingKeys(), false);
+        }
         List<String> keys = records.map(JsonPath::leadingKeys).orElse(List.of());
         return Pair.of(document)
                 .filter(pair -> records.filter(path -> !path.isAllKeys()).isPresent())
@@ -67,6 +78,7 @@ record Wrapper(Outline root, List<String> recordKeys, boolean isRecord) {
         return entry.words().subList(shared, outer.size()).stream().allMatch(Sign.PAGING::isCalled)
                 || (Entry.statesPosition(root.at(outer))
                         && root.at(outer.subList(0, shared + 1)).members().values().stream()
+                                .limit(MOST_KEYS_ABOUT_PAGING)
                                 .noneMatch(Outline.Items.class::isInstance));
     }
 

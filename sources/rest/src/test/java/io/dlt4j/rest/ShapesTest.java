@@ -9,6 +9,7 @@ import io.dlt4j.DltException;
 import io.dlt4j.Limits;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.aggregator.ArgumentsAccessor;
@@ -49,6 +50,15 @@ class ShapesTest extends ApiTest {
         server.on("/thing", status(200, record));
 
         assertThat(pageSizes("thing")).containsExactly(1L);
+    }
+
+    @Test
+    void aListUnderEachOfManyKeysIsOneRecord() {
+        String members =
+                range(0, 10_000).stream().map(key -> "`k" + key + "`:[{}]").collect(Collectors.joining(","));
+        server.on("/wide", status(200, "{" + members + "}"));
+
+        assertThat(pageSizes("wide")).containsExactly(1L);
     }
 
     @Test
