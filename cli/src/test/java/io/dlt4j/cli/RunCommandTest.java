@@ -46,6 +46,22 @@ class RunCommandTest extends CommandTest {
     }
 
     @Test
+    void checkpointsCommitOnTheWay() throws Exception {
+        records("a.jsonl", "{'id':1}");
+        records("b.jsonl", "{'id':");
+        String file = "pipeline: p\nresources: [{table: t, files: '*.jsonl'}]\ncheckpoints: ";
+
+        write("p.yaml", file + "1000");
+        assertThat(dlt4j("run", "p.yaml").failed(2)).contains("line 3", "1000000 rows or 10 minutes");
+        write("p.yaml", file + "1 file, or 1,000 Rows");
+        assertThat(dlt4j("run", "p.yaml").failed(1)).contains("had committed 1 checkpoint");
+        records("b.jsonl", "{'id':2}");
+        dlt4j("run", "p.yaml").succeeded();
+
+        assertThat(stored("select id from p_dataset.t")).containsExactly("1", "2");
+    }
+
+    @Test
     void columnHintsShapeTheTables() throws Exception {
         run("""
                 max_table_nesting: 0

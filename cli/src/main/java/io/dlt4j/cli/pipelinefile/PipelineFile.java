@@ -1,5 +1,6 @@
 package io.dlt4j.cli.pipelinefile;
 
+import io.dlt4j.Checkpoints;
 import io.dlt4j.Limits;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
@@ -40,7 +41,16 @@ public final class PipelineFile {
 
     private static Section root(Value document) {
         return document.section(
-                "pipeline", "destination", "dataset", "resources", "stages", "rest", "naming", "dev_mode", "limits");
+                "pipeline",
+                "destination",
+                "dataset",
+                "resources",
+                "stages",
+                "rest",
+                "naming",
+                "dev_mode",
+                "limits",
+                "checkpoints");
     }
 
     /** The settings of this pipeline. */
@@ -59,6 +69,7 @@ public final class PipelineFile {
                 .on("dataset", (pipeline, value) -> pipeline.dataset(value.text()))
                 .on("naming", (pipeline, value) -> pipeline.naming(value.word(Naming.class)))
                 .on("dev_mode", (pipeline, value) -> pipeline.devMode(value.bool()))
+                .on("checkpoints", (pipeline, value) -> pipeline.checkpoints(Checkpoints.parse(value.text())))
                 .result();
     }
 

@@ -15,8 +15,11 @@ import io.dlt4j.Resource;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.FunctionDestination;
 import io.dlt4j.duckdb.DuckDb;
+import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.schema.Contract;
 import io.dlt4j.testkit.Faults;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,11 +32,26 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CheckpointsTest extends Workbench {
     private final List<String> read = new CopyOnWriteArrayList<>();
     private final Set<String> broken = ConcurrentHashMap.newKeySet();
+
+    /** Spares each of the many commits the opening and closing of the file. */
+    private Connection held;
+
+    @BeforeEach
+    void holdTheFileOpen() {
+        held = EmbeddedDuckDb.open(database());
+    }
+
+    @AfterEach
+    void letTheFileGo() throws SQLException {
+        held.close();
+    }
 
     @Test
     void anAppendShowsEachCheckpointAndGoesOnFromTheLast() {

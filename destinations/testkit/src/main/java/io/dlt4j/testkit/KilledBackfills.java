@@ -5,16 +5,19 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dlt4j.PipelineStatus;
+import io.dlt4j.destination.Bookkeeping;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.apache.commons.io.FileUtils;
 
 /** Kills a process that runs loads with checkpoints, again and again, and compares each with the load in one commit. */
@@ -25,6 +28,7 @@ public final class KilledBackfills {
     private final Engine engine;
     private final Path folder;
     private final Map<Backfill, TestDataset> datasets = new LinkedHashMap<>();
+    private final Map<List<Object>, List<Object>> wholes = new HashMap<>();
     private final Map<String, Integer> reads = new ConcurrentHashMap<>();
 
     public KilledBackfills(Engine engine, Path folder, List<Backfill> backfills) {
@@ -35,27 +39,33 @@ public final class KilledBackfills {
 
     /** Each kill hits every load that has not ended, wherever that is, and each run has a work folder of its own. */
     public void assertEqualAfter(int kills) throws IOException, InterruptedException {
-        datasets.forEach((backfill, dataset) -> backfill.prepare(dataset.pipeline()));
+        forEach((backfill, dataset) -> backfill.prepare(dataset.pipeline()));
         Random random = new Random(Topic.SEED);
         int share = Math.max(2, (COMMITS - 1) * datasets.size() / kills);
         for (int kill = 0; kill < kills; kill++) {
             runAndKill(share / 2 + random.nextInt(share), random.nextInt(40));
         }
-        datasets.forEach((backfill, dataset) -> {
+        forEach((backfill, dataset) -> {
             // The server may still be finishing a commit that it had received.
             engine.destination().begin(dataset.name()).close();
             backfill.finish(dataset.builder(), () -> reads.merge(dataset.name(), 1, Integer::sum));
 
-            TestDataset whole = new TestDataset(engine, folder);
-            backfill.prepare(whole.pipeline());
-            whole.run(backfill.resource(() -> {}));
             assertThat(contents(backfill, dataset))
                     .as("%s, seed %d", backfill, Topic.SEED)
-                    .isEqualTo(contents(backfill, whole));
+                    .isEqualTo(inOneCommit(backfill));
             assertThat(reads.get(dataset.name()))
                     .as("records read by %s, seed %d", backfill, Topic.SEED)
                     .isBetween(Backfill.RECORDS, Backfill.RECORDS + kills * Backfill.CHECKPOINTS_WORTH);
         });
+    }
+
+    /** An embedded engine would spend most of the time in opening and closing its file, so that is held open. */
+    private void forEach(BiConsumer<Backfill, TestDataset> action) {
+        TestDataset held = new TestDataset(engine, folder);
+        held.run(TestDataset.json("items"));
+        try (Bookkeeping unused = engine.destination().read(held.name())) {
+            datasets.forEach(action);
+        }
     }
 
     private void runAndKill(int commits, int thenMillis) throws IOException, InterruptedException {
@@ -85,6 +95,17 @@ public final class KilledBackfills {
             FileUtils.deleteDirectory(own.toFile());
         }
         assertThat(other.toString()).doesNotContain("Exception");
+    }
+
+    /** Of the positions, only a cursor makes a difference there. */
+    private List<Object> inOneCommit(Backfill backfill) {
+        return wholes.computeIfAbsent(
+                List.of(backfill.write(), backfill.position() == Backfill.Position.CURSOR), unused -> {
+                    TestDataset whole = new TestDataset(engine, folder);
+                    backfill.prepare(whole.pipeline());
+                    whole.run(backfill.resource(() -> {}));
+                    return contents(backfill, whole);
+                });
     }
 
     private static List<Object> contents(Backfill backfill, TestDataset dataset) {

@@ -12,16 +12,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Turns one run's files into partitions, in their order, each file by its format. */
 record Partitioning(FileOptions options, Scratch scratch, ResourceContext context) {
     private record Known(DataFile file, FileFormat format) {}
 
+    /** What a checkpoint knows a file by. */
+    private record Stamp(String identity, String version) {}
+
     List<Partition<?>> of(Collection<DataFile> files) throws IOException {
+        Iterator<Optional<Stamp>> stamps = stamps(files).iterator();
         List<Known> known = files.stream().map(this::identify).toList();
         Map<Known, Tables.Input> tabular = new LinkedHashMap<>();
         known.stream()
@@ -37,7 +43,7 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
                 case PARQUET -> parquet(file);
                 case ARROW -> List.of(ArrowFiles.partition(file, scratch));
             };
-            for (Partition<?> part : parts) {
+            for (Partition<?> part : keyed(parts, stamps.next())) {
                 partitions.add(
                         options.nameColumn().isPresent()
                                 ? part.with(options.nameColumn().get(), file.name())
@@ -45,6 +51,29 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
             }
         }
         return partitions;
+    }
+
+    /** Taken before any file is read, so that a change meanwhile shows. */
+    private List<Optional<Stamp>> stamps(Collection<DataFile> files) throws IOException {
+        List<Optional<Stamp>> stamps = new ArrayList<>();
+        for (DataFile file : files) {
+            Optional<String> version = context.finishedPartitions().isPresent() ? file.version() : Optional.empty();
+            stamps.add(version.map(known -> new Stamp(file.identity(), known)));
+        }
+        return stamps;
+    }
+
+    /** The number of parts is in the version, since other options may cut the same file otherwise. */
+    private static List<? extends Partition<?>> keyed(List<? extends Partition<?>> parts, Optional<Stamp> stamp) {
+        return stamp.isEmpty()
+                ? parts
+                : IntStream.range(0, parts.size())
+                        .mapToObj(index -> parts.get(index)
+                                .withKey(
+                                        (index == 0 ? "" : "part " + (index + 1) + " of ")
+                                                + stamp.get().identity(),
+                                        stamp.get().version() + " in " + parts.size()))
+                        .toList();
     }
 
     private Known identify(DataFile file) {
@@ -90,12 +119,10 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
     }
 
     private Tables.Input input(Known table) {
-        String label = table.file().label();
-        return new Tables.Input(label, table.format() == FileFormat.EXCEL, () -> {
-            Path local = scratch.local(table.file());
-            Signature.of(label, local).require(table.format());
-            return local;
-        });
+        return new Tables.Input(
+                table.file().label(),
+                table.format() == FileFormat.EXCEL,
+                new LocalCopy(table.file(), table.format(), scratch));
     }
 
     /** Only a file that is where its label says can be split, since a message counts the lines before a part there. */

@@ -4,6 +4,7 @@ import io.dlt4j.DltException;
 import io.dlt4j.Partition;
 import io.dlt4j.ResourceContext;
 import io.dlt4j.internal.Spelling;
+import io.dlt4j.internal.batch.Arena;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,8 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import org.apache.commons.io.function.IOSupplier;
 
 /**
  * The CSV and Excel files of one resource, typed together so that none damages another's values. {@code FileSet} is the
@@ -28,7 +29,15 @@ public final class Tables {
     private static final int FILES_AT_ONCE = 256;
 
     /** A file, which {@code local} brings to this machine and unpacks. */
-    public record Input(String label, boolean workbook, IOSupplier<Path> local) {}
+    public record Input(String label, boolean workbook, Local local) {}
+
+    /** A file on this machine. */
+    public interface Local {
+        Path get() throws IOException;
+
+        /** Frees the room of a copy, until it is asked for again. */
+        void release() throws IOException;
+    }
 
     /** What the same column has in common in all files: its letters, and how often its header had them before. */
     private record Identity(String letters, int repeat) {}
@@ -42,7 +51,11 @@ public final class Tables {
     private final Map<Identity, ColumnSurvey> columns = new HashMap<>();
     private final Map<Input, List<Placed>> parts = new LinkedHashMap<>();
 
-    private Tables(TableOptions options, ResourceContext context) {
+    /** Whether copies are kept only while they are read, and so are fetched twice: checkpoints promise a bounded disk. */
+    private final boolean sparing;
+
+    private Tables(TableOptions options, ResourceContext context, boolean sparing) {
+        this.sparing = sparing;
         this.options = options;
         this.context = context;
     }
@@ -50,9 +63,11 @@ public final class Tables {
     /** Reads the files once, and gives the partitions of each that is not empty. */
     public static Map<Input, List<Partition<Map<String, Object>>>> partitions(
             List<Input> files, TableOptions options, ResourceContext context) throws IOException {
-        Tables tables = new Tables(options, context);
-        for (int start = 0; start < files.size(); start += FILES_AT_ONCE) {
-            List<Input> some = files.subList(start, Math.min(files.size(), start + FILES_AT_ONCE));
+        boolean sparing = context.finishedPartitions().isPresent() && files.size() > context.threads();
+        int atOnce = sparing ? context.threads() : FILES_AT_ONCE;
+        Tables tables = new Tables(options, context, sparing);
+        for (int start = 0; start < files.size(); start += atOnce) {
+            List<Input> some = files.subList(start, Math.min(files.size(), start + atOnce));
             for (FirstReading.Surveyed file : new FirstReading(options, context).of(some)) {
                 tables.add(file);
             }
@@ -74,6 +89,9 @@ public final class Tables {
         }
         new OddRows(file.whole(), whole, options).refuse();
         parts.put(file.input(), placed);
+        if (sparing) {
+            file.input().local().release();
+        }
         Iterator<ColumnSurvey> ofColumns = whole.columns().iterator();
         for (Identity identity : identities(header)) {
             columns.computeIfAbsent(identity, unused -> new ColumnSurvey(Reading.allowedBy(options)))
@@ -92,15 +110,41 @@ public final class Tables {
                     header -> typing.outputs(
                             header,
                             identities(header).stream().map(columns::get).toList()));
+            AtomicInteger unread = new AtomicInteger(placed.size());
             partitions.put(
                     input,
                     placed.stream()
                             .map(part -> Partition.arrow(
                                     input.label(),
-                                    allocator -> new TableReader(part.table(), typed, batches(part, typed), allocator)))
+                                    allocator -> new TableReader(
+                                            part.table(),
+                                            typed,
+                                            sparing ? fetched(input, part, typed, unread) : batches(part, typed),
+                                            allocator)))
                             .toList());
         });
         return partitions;
+    }
+
+    /** The last of a file's parts to be read releases it. */
+    private TableBatch.Source fetched(Input input, Placed part, List<Output> outputs, AtomicInteger unread)
+            throws IOException {
+        input.local().get();
+        TableBatch.Source batches = batches(part, outputs);
+        return new TableBatch.Source() {
+            @Override
+            public TableBatch next(Arena arena) throws IOException {
+                return batches.next(arena);
+            }
+
+            @Override
+            public void close() throws IOException {
+                batches.close();
+                if (unread.decrementAndGet() == 0) {
+                    input.local().release();
+                }
+            }
+        };
     }
 
     private TableBatch.Source batches(Placed part, List<Output> outputs) throws IOException {
