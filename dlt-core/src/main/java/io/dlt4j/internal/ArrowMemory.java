@@ -7,7 +7,9 @@ import org.apache.arrow.memory.RootAllocator;
 
 /** The one way in which dlt4j gets Arrow memory, so that a JVM without the flag that Arrow needs is told of it. */
 public final class ArrowMemory {
-    private static final String FLAG = "--add-opens=java.base/java.nio=ALL-UNNAMED";
+    private static final Module ARROW = RootAllocator.class.getModule();
+    private static final String FLAG =
+            "--add-opens=java.base/java.nio=" + (ARROW.isNamed() ? ARROW.getName() : "ALL-UNNAMED");
 
     private ArrowMemory() {}
 
@@ -19,7 +21,7 @@ public final class ArrowMemory {
 
     /** Refuses a JVM in which Arrow cannot work. */
     public static void requireAccess() {
-        if (!ByteBuffer.class.getModule().isOpen("java.nio", RootAllocator.class.getModule())) {
+        if (!ByteBuffer.class.getModule().isOpen("java.nio", ARROW)) {
             throw new DltException(
                     DltException.Kind.INVALID_CONFIGURATION,
                     "Apache Arrow needs the JVM flag " + FLAG + ", and this JVM was started without it.",
