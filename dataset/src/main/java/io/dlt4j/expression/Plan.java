@@ -49,13 +49,16 @@ public sealed interface Plan {
         }
     }
 
+    /** Keeps the rows for which the condition is true. */
     record Filter(Plan input, Node condition) implements OnRows {}
 
+    /** Sorts the rows, by the first key foremost. */
     record Order(Plan input, List<Node.Sort> keys) implements OnRows {}
 
     /** Skips {@code offset} rows and keeps {@code rows}, which is {@code Long.MAX_VALUE} for all. */
     record Slice(Plan input, long offset, long rows) implements OnRows {}
 
+    /** Keeps one of each set of equal rows. */
     record Distinct(Plan input) implements OnRows {}
 
     /** The columns of both sides. Only a cross join has no condition. */
