@@ -35,6 +35,23 @@ final class SourceTree {
                         source -> source.group(2).replace('/', '.'), mapping(source -> source.group(1), toSet())));
     }
 
+    /** The folders of the modules that are made for applications to depend on. */
+    static List<String> libraries() {
+        return packages().values().stream()
+                .flatMap(Set::stream)
+                .distinct()
+                .filter(module -> !module.matches("cli|samples|benchmarks|destinations/testkit-s3"))
+                .toList();
+    }
+
+    static String read(String file) {
+        try {
+            return Files.readString(ROOT.resolve(file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** The paths from the root, without what is hidden or built. */
     static List<String> files() {
         List<String> files = new ArrayList<>();
