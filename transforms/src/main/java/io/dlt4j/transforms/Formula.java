@@ -48,6 +48,14 @@ record Formula(UnaryOperator<Table> function, List<Wish> wishes) {
         return FunctionPass.call(function, Table.unbound(InFlight.RECORDS, columns));
     }
 
+    /** The columns of the result that the records do not have. */
+    List<String> newNames() {
+        return build(nullTypes()).columnNames().stream()
+                .filter(name -> !name.equals(OTHERS.name())
+                        && wishes.stream().noneMatch(wish -> wish.name().equals(name)))
+                .toList();
+    }
+
     List<DataType> nullTypes() {
         return wishes.stream().map(Wish::nullType).toList();
     }

@@ -85,7 +85,7 @@ public final class InFlight implements Transform {
                     context,
                     workspace,
                     Wish.anyOf(optional),
-                    optional,
+                    new Sightings(context, Wish.anyOf(optional), List.of(), optional),
                     () -> ScriptRun.result(script, parameters, workspace).expr());
         });
     }
@@ -130,14 +130,15 @@ public final class InFlight implements Transform {
         return inWorkspace((context, optional, workspace) -> {
             UnaryOperator<Table> function = prepare.apply(workspace);
             Formula formula = Formula.of(function);
+            Sightings sightings = new Sightings(context, formula.wishes(), formula.newNames(), optional);
             if (formula.isRowWise(workspace::isAt)) {
-                return new RowWise(context, workspace, formula, optional);
+                return new RowWise(context, workspace, formula, sightings);
             }
             return new WholeStream(
                     context,
                     workspace,
                     formula.wishes(),
-                    optional,
+                    sightings,
                     () -> FunctionPass.call(
                             function, workspace.dataset().table(RECORDS).expr()));
         });

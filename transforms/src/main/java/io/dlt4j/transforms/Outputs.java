@@ -103,6 +103,19 @@ final class Outputs {
         return result;
     }
 
+    /** The records as a named column is read from them: a key that has left an object is not in that either. */
+    Rows readBy(int source, Rows rows) {
+        return new Rows(
+                rows.path(),
+                rows.declared(),
+                rows.count(),
+                rows.parents(),
+                rows.columns().stream()
+                        .filter(column -> isIn(source, column.path()))
+                        .toList(),
+                rows.lists().stream().filter(list -> isIn(source, list.path())).toList());
+    }
+
     /** The parts of the records that pass through, under their new names. */
     Rows passing(Rows rows) {
         Map<KeyPath, KeyPath> origins = new HashMap<>();
@@ -164,27 +177,31 @@ final class Outputs {
 
     /** Several names may mean one path: an object and its member, or two spellings of a key. */
     private List<Route> findRoutes(KeyPath path) {
-        int[] depths =
-                wishes.stream().mapToInt(wish -> wish.depthIn(path, names)).toArray();
-        int[] leaving = IntStream.range(0, depths.length)
-                .filter(source -> depths[source] > 0 && leaves(source))
-                .toArray();
+        boolean stays =
+                IntStream.range(0, wishes.size()).noneMatch(source -> depth(source, path) > 0 && leaves(source));
         Map<KeyPath, Route> found = new LinkedHashMap<>();
-        if (leaving.length == 0 && trace.sources().contains(Trace.OTHERS) && !isReplaced(path)) {
+        if (stays && trace.sources().contains(Trace.OTHERS) && !isReplaced(path)) {
             found.put(path, new Route(path, UNNAMED));
         }
         for (Output output : outputs) {
             int source = output.source();
-            if (output.passes()
-                    && source >= 0
-                    && depths[source] > 0
-                    && (output.chosen() || isRenamed(output))
-                    && IntStream.of(leaving).noneMatch(other -> other != source && depths[other] > depths[source])) {
-                KeyPath target = isRenamed(output) ? Part.moved(path, depths[source], output.newPath()) : path;
+            if (output.passes() && source >= 0 && (output.chosen() || isRenamed(output)) && isIn(source, path)) {
+                KeyPath target = isRenamed(output) ? Part.moved(path, depth(source, path), output.newPath()) : path;
                 found.putIfAbsent(target, new Route(target, output.position()));
             }
         }
         return List.copyOf(found.values());
+    }
+
+    /** Whether a named column has the values at a path, which it has not if they leave under a longer name. */
+    private boolean isIn(int source, KeyPath path) {
+        int depth = depth(source, path);
+        return depth > 0
+                && IntStream.range(0, wishes.size()).noneMatch(other -> depth(other, path) > depth && leaves(other));
+    }
+
+    private int depth(int source, KeyPath path) {
+        return wishes.get(source).depthIn(path, names);
     }
 
     private boolean leaves(int source) {

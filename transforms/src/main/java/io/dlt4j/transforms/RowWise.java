@@ -42,12 +42,12 @@ final class RowWise implements Transform.Pass {
     private final Map<List<DataType>, RowQuery> queries = new ConcurrentHashMap<>();
     private final Queue<DuckDBConnection> idle = new ConcurrentLinkedQueue<>();
 
-    RowWise(Transform.Context context, Workspace workspace, Formula formula, List<String> optional) {
+    RowWise(Transform.Context context, Workspace workspace, Formula formula, Sightings sightings) {
         this.names = context.names();
         this.workspace = workspace;
         this.formula = formula;
         this.outputs = new Outputs(formula, names);
-        this.sightings = new Sightings(context, formula.wishes(), optional);
+        this.sightings = sightings;
         this.innerKeys = new InnerKeys(formula.wishes(), outputs::onlyDrops, names);
         workspace.useOneThread();
     }
@@ -100,7 +100,10 @@ final class RowWise implements Transform.Pass {
     private List<RowQuery.Answer> evaluate(Batch batch, Arena arena) {
         List<Integer> named = outputs.arguments();
         List<Argument> arguments = named.stream()
-                .map(column -> new Argument(formula.wishes().get(column), batch, names))
+                .map(column -> new Argument(
+                        formula.wishes().get(column),
+                        new Batch(outputs.readBy(column, batch.rows()), batch.origin(), batch.places()),
+                        names))
                 .toList();
         List<RowQuery.Answer> answers = new ArrayList<>();
         byTypes(arguments, batch).forEach((types, rows) -> {

@@ -25,13 +25,16 @@ final class Sightings {
 
     private final Transform.Context context;
     private final List<Wish> wishes;
+    private final List<String> newNames;
     private final List<String> optional;
     private final Set<KeyPath> paths = ConcurrentHashMap.newKeySet();
     private final Set<KeyPath> documents = ConcurrentHashMap.newKeySet();
 
-    Sightings(Transform.Context context, List<Wish> wishes, List<String> optional) {
+    /** @param newNames the columns that the transform makes */
+    Sightings(Transform.Context context, List<Wish> wishes, List<String> newNames, List<String> optional) {
         this.context = context;
         this.wishes = wishes;
+        this.newNames = newNames;
         this.optional = optional;
     }
 
@@ -48,19 +51,8 @@ final class Sightings {
         for (Wish wish : wishes) {
             if (paths.stream().anyMatch(path -> wish.depthIn(path, context.names()) > 0)) {
                 seen.add(wish.name());
-                continue;
-            }
-            refuseInsideDocument(wish);
-            if (!paths.isEmpty() && !seen.contains(wish.name()) && !optional.contains(wish.name())) {
-                List<String> present = paths.stream()
-                        .map(context.names()::full)
-                        .sorted()
-                        .distinct()
-                        .toList();
-                throw new DltException(
-                        DltException.Kind.INVALID_QUERY,
-                        "No record has a value for \"" + wish.name() + "\".",
-                        Spelling.suggest(wish.name(), present) + " If it may be absent, name it as optional.");
+            } else if (!paths.isEmpty()) {
+                checkAbsent(wish.name(), seen.contains(wish.name()));
             }
         }
         if (context.resource().incremental().isPresent() && !seen.isEmpty()) {
@@ -82,16 +74,44 @@ final class Sightings {
         }
     }
 
-    /** Such a key is not absent, and dropping it would do nothing. */
-    private void refuseInsideDocument(Wish wish) {
-        String name = context.names().group(Names.keys(wish.name()));
+    /** A key that is there but out of reach is not absent, and dropping it would do nothing. */
+    private void checkAbsent(String name, boolean seenBefore) {
         for (KeyPath document : documents) {
-            if (name.startsWith(context.names().group(document) + "__")) {
-                throw new DltException(
-                        DltException.Kind.INVALID_QUERY,
-                        "\"" + wish.name() + "\" is inside " + document + ", which is kept whole as JSON.",
+            if (isInside(name, document)) {
+                throw invalid(
+                        "\"" + name + "\" is inside " + document + ", which is kept whole as JSON.",
                         "Read it with json(\"" + document + "\").get(...), or drop all of " + document + ".");
             }
         }
+        if (seenBefore) {
+            return;
+        }
+        for (String made : newNames) {
+            if (isInside(name, Names.keys(made))) {
+                throw invalid(
+                        "\"" + name + "\" is inside " + made + ", a name that the transform gives.",
+                        "Name the key as the records do, before its object is renamed.");
+            }
+        }
+        if (!optional.contains(name)) {
+            List<String> present = paths.stream()
+                    .map(context.names()::full)
+                    .sorted()
+                    .distinct()
+                    .toList();
+            throw invalid(
+                    "No record has a value for \"" + name + "\".",
+                    Spelling.suggest(name, present) + " If it may be absent, name it as optional.");
+        }
+    }
+
+    private boolean isInside(String name, KeyPath object) {
+        return context.names()
+                .group(Names.keys(name))
+                .startsWith(context.names().group(object) + "__");
+    }
+
+    private static DltException invalid(String problem, String remedy) {
+        return new DltException(DltException.Kind.INVALID_QUERY, problem, remedy);
     }
 }

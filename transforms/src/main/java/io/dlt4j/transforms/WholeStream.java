@@ -32,7 +32,7 @@ final class WholeStream implements Transform.Pass {
             Transform.Context context,
             Workspace workspace,
             List<Wish> wishes,
-            List<String> optional,
+            Sightings sightings,
             Supplier<Table> query) {
         if (context.routed()) {
             throw new DltException(
@@ -43,7 +43,7 @@ final class WholeStream implements Transform.Pass {
         this.context = context;
         this.workspace = workspace;
         this.wishes = wishes;
-        this.sightings = new Sightings(context, wishes, optional);
+        this.sightings = sightings;
         this.innerKeys = new InnerKeys(wishes, wish -> false, context.names());
         this.query = query;
         // Ties, the order of groups and the last digits of a sum of doubles would otherwise differ from run to run.

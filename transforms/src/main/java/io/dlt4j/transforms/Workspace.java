@@ -51,6 +51,7 @@ final class Workspace implements AutoCloseable {
     private Workspace(Path folder) {
         this.folder = folder;
         this.database = DuckDb.file(folder.resolve(CATALOG + ".duckdb"));
+        create(database.path());
         this.allocator = ArrowMemory.open();
         this.connection = EmbeddedDuckDb.open(database.path());
         this.dataset = Dataset.of(database, SCHEMA);
@@ -215,6 +216,15 @@ final class Workspace implements AutoCloseable {
             if (!FileUtils.deleteQuietly(folder.toFile())) {
                 LoggerFactory.getLogger(Workspace.class).warn("Could not delete the private database in {}", folder);
             }
+        }
+    }
+
+    /** In the engine's newest format, since the older one that users' files get cannot hold all its types. */
+    private static void create(Path file) {
+        try (DuckDBConnection creating = EmbeddedDuckDb.inMemory()) {
+            run(creating, "ATTACH " + EmbeddedDuckDb.literal(file.toString()) + " (STORAGE_VERSION 'latest')");
+        } catch (SQLException e) {
+            throw explain(e);
         }
     }
 

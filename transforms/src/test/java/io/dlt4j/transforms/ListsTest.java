@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.Resource;
+import io.dlt4j.schema.DataType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -95,6 +96,14 @@ class ListsTest extends Flight {
     }
 
     @Test
+    void aDroppedKeyIsNotInWhatIsMadeOfItsObject() {
+        run(CARDS.transform(InFlight.of(t -> t.drop("cards.cardNumber", "cards.uses")
+                .select(t.json("cards").cast(DataType.TEXT).as("whole")))));
+
+        assertThat(rows("SELECT whole FROM users")).hasSize(3).noneMatch(json -> json.contains("CANARY"));
+    }
+
+    @Test
     void aKeyThatCannotBeReachedIsRefusedEvenIfOptional() {
         String key = "cards.cardNumber";
         InFlight hashed = InFlight.of(t -> t.mutate(t.text(key).sha256().as(key)));
@@ -105,6 +114,10 @@ class ListsTest extends Flight {
                 .hasMessageContaining("inside the list cards");
         assertThatThrownBy(() -> run(CARDS.transform(sorted.optional(key))))
                 .hasMessageContaining("inside the list cards");
+        assertThatThrownBy(() -> run(CARDS.transform(
+                        InFlight.of(t -> t.rename("cards", "old").drop("old.kind"))
+                                .optional("old.kind"))))
+                .hasMessageContaining("a name that the transform gives");
         assertThatThrownBy(() -> run(CARDS.maxTableNesting(0).transform(dropped.optional(key))))
                 .hasMessageContaining("inside cards, which is kept whole as JSON");
     }

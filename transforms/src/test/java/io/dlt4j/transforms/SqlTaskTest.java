@@ -75,6 +75,11 @@ class SqlTaskTest {
     }
 
     @Test
+    void aResultMayHaveAnyOfTheEnginesTypes() {
+        assertThat(rows(SqlTask.of("pair", "SELECT (1, 'a') AS pair").run())).containsExactly("[1,\"a\"]");
+    }
+
+    @Test
     void readsAUrlWithoutAnExtensionAndKeepsKeysAndText() throws IOException {
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
