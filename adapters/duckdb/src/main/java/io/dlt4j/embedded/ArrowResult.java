@@ -12,15 +12,15 @@ import org.duckdb.DuckDBResultSet;
 
 /** A query's result as Arrow batches, which the engine makes as they are asked for, and which are not copied. */
 public final class ArrowResult extends ForwardingReader {
-    private final AutoCloseable owned;
+    private final Statement statement;
 
     private interface Execution {
         ResultSet start() throws SQLException;
     }
 
-    private ArrowResult(AutoCloseable owned, ArrowReader export, BufferAllocator allocator) {
+    private ArrowResult(Statement statement, ArrowReader export, BufferAllocator allocator) {
         super(export, allocator);
-        this.owned = owned;
+        this.statement = statement;
     }
 
     /**
@@ -31,27 +31,20 @@ public final class ArrowResult extends ForwardingReader {
      */
     public static ArrowReader of(PreparedStatement query, int batchRows, BufferAllocator allocator)
             throws SQLException {
-        return run(query, query::executeQuery, query, batchRows, allocator);
+        return run(query, query::executeQuery, batchRows, allocator);
     }
 
     /** The same for SQL without parameters, whose rows the driver streams a third faster than a prepared query's. */
     public static ArrowReader of(Statement statement, String sql, int batchRows, BufferAllocator allocator)
             throws SQLException {
-        return run(statement, () -> statement.executeQuery(sql), statement, batchRows, allocator);
+        return run(statement, () -> statement.executeQuery(sql), batchRows, allocator);
     }
 
-    /** The same for the last query of a connection, which the reader then closes too. */
-    public static ArrowReader ofLast(PreparedStatement query, int batchRows, BufferAllocator allocator)
-            throws SQLException {
-        return run(query, query::executeQuery, query.getConnection(), batchRows, allocator);
-    }
-
-    private static ArrowReader run(
-            Statement query, Execution execution, AutoCloseable owned, int batchRows, BufferAllocator allocator)
+    private static ArrowReader run(Statement query, Execution execution, int batchRows, BufferAllocator allocator)
             throws SQLException {
         try {
             DuckDBResultSet result = execution.start().unwrap(DuckDBResultSet.class);
-            return new ArrowResult(owned, (ArrowReader) result.arrowExportStream(allocator, batchRows), allocator);
+            return new ArrowResult(query, (ArrowReader) result.arrowExportStream(allocator, batchRows), allocator);
         } catch (SQLException | RuntimeException e) {
             query.close();
             throw e;
@@ -68,9 +61,9 @@ public final class ArrowResult extends ForwardingReader {
 
     @Override
     protected void closeReadSource() throws IOException {
-        try (owned) {
+        try (statement) {
             reader.close();
-        } catch (Exception e) {
+        } catch (SQLException e) {
             throw new IOException(e.getMessage(), e);
         }
     }

@@ -3,6 +3,8 @@ package io.dlt4j.duckdb;
 import io.dlt4j.DltException;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.Capabilities;
+import io.dlt4j.destination.ParquetDestination;
+import io.dlt4j.destination.ParquetRows;
 import io.dlt4j.destination.Transaction;
 import io.dlt4j.destination.sql.JdbcQueryEngine;
 import io.dlt4j.destination.sql.SqlBookkeeping;
@@ -15,6 +17,8 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Optional;
 import javax.sql.DataSource;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * load is one transaction. Loads in one JVM take turns, and readers in that JVM work alongside them; DuckDB locks other
  * processes out while the file is open.
  */
-public final class DuckDb implements Queryable {
+public final class DuckDb implements Queryable, ParquetDestination {
     /** What the engine holds, wherever its rows are kept. */
     public static final Capabilities CAPABILITIES =
             Capabilities.UNLIMITED.withDays(LocalDate.of(-290_000, 1, 1), LocalDate.of(290_000, 12, 31));
@@ -77,6 +81,11 @@ public final class DuckDb implements Queryable {
     @Override
     public Transaction begin(String dataset) {
         return SqlTransaction.begin(engine(dataset));
+    }
+
+    @Override
+    public ArrowReader decode(ParquetRows.File parquet, BufferAllocator allocator) {
+        return ParquetInsert.decode(parquet, allocator);
     }
 
     @Override

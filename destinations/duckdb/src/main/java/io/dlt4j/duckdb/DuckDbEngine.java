@@ -4,6 +4,7 @@ import io.dlt4j.DltException;
 import io.dlt4j.DltException.Kind;
 import io.dlt4j.DltException.Outcome;
 import io.dlt4j.destination.Load;
+import io.dlt4j.destination.ParquetRows;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.destination.Write;
 import io.dlt4j.destination.sql.LoadDialect;
@@ -21,6 +22,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -113,10 +115,24 @@ final class DuckDbEngine implements SqlEngine {
 
     @Override
     public long insert(LoadStep.Insert insert) throws SQLException, IOException {
+        Optional<ParquetRows> files = insert.batches().parquet();
+        if (files.isPresent()) {
+            return insert(new ParquetInsert(insert.target(), files.get(), dialect));
+        }
         try (ArrowReader rows = insert.batches().open(allocator);
                 ArrowView view = ArrowView.of(connection, rows, allocator)) {
             return view.scan(() -> session.execute("INSERT INTO " + insert.target() + " ("
                     + dialect.quoteAll(insert.columnNames()) + ") SELECT * FROM " + view.name()));
+        }
+    }
+
+    private long insert(ParquetInsert files) throws SQLException, IOException {
+        try {
+            return session.execute(files.sql());
+        } catch (SQLException e) {
+            session.checkCancelled();
+            files.blameFile(allocator);
+            throw e;
         }
     }
 

@@ -83,6 +83,11 @@ public final class VectorBuilder {
         return texts.buildFull(rows, arena);
     }
 
+    /** A text vector that has the same ASCII in each row. */
+    public static FieldVector repeated(String ascii, int rows, Arena arena) {
+        return texts(ascii.repeat(rows).getBytes(UTF_8), ascii.length(), arena);
+    }
+
     /** Sets an integer, or the days or microseconds of a date, time or timestamp. */
     public void setLong(int row, long value) {
         claim(row);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.Incremental;
 import io.dlt4j.ResourceContext;
+import io.dlt4j.destination.Destination;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.checkpoint.Checkpoint;
 import io.dlt4j.internal.checkpoint.Pace;
@@ -53,9 +54,9 @@ final class Course {
     }
 
     /** Asks the source for its partitions, and finds those that are left to read. */
-    void list() {
+    void list(Destination destination) {
         if (pace.isEmpty() && tree.reached().isEmpty()) {
-            parts = open(root);
+            parts = Attachments.instead(open(root), root, destination);
             IntStream.range(0, parts.size()).forEach(unread::add);
             return;
         }

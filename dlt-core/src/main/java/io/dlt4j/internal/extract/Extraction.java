@@ -117,7 +117,7 @@ public final class Extraction implements AutoCloseable {
     public Map<String, Checkpoint> begin() throws InterruptedException {
         alone(worker -> {
             startTransforms();
-            courses.forEach(Course::list);
+            courses.forEach(course -> course.list(settings.destination()));
         });
         Map<String, Checkpoint> unfinished = new LinkedHashMap<>();
         accounts.values()

@@ -8,8 +8,10 @@ import io.dlt4j.internal.cursor.Sequence;
 import io.dlt4j.internal.decode.ArrowDecoder;
 import io.dlt4j.internal.decode.BatchBuilder;
 import io.dlt4j.internal.decode.Guard;
+import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.resource.Origin;
 import io.dlt4j.internal.spool.Chunk;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -107,6 +109,11 @@ final class Outlet {
             }
             start = end;
         } while (start < foreign.getRowCount());
+    }
+
+    void attach(Input.Parquet file) throws IOException {
+        worker.attach(sink, partition, file);
+        tally.add(file.rows());
     }
 
     /** Notes a record that a cursor has kept from coming here. */

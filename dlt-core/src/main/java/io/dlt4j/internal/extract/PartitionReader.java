@@ -78,6 +78,8 @@ final class PartitionReader {
             try (ArrowReader reader = arrow.source().open(worker.allocator())) {
                 readArrow(reader, arrow.recordsBefore());
             }
+        } else if (input instanceof Input.Parquet parquet) {
+            intake.direct().orElseThrow().attach(parquet);
         } else if (input instanceof Input.ArrowInMemory memory) {
             memory.batches().forEach(batch -> accept(batch, memory.dictionaries(), ordinals(records)));
         }

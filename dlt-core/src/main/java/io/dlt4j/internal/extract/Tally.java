@@ -18,7 +18,7 @@ final class Tally {
         this.listener = listener;
     }
 
-    void add(int records) {
+    void add(long records) {
         if (pace.isPresent()) {
             pace.get().countRecords(records);
         }

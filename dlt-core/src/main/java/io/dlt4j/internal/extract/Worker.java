@@ -4,9 +4,13 @@ import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.resource.Input;
+import io.dlt4j.internal.spool.Attachment;
 import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.internal.spool.Identity;
 import io.dlt4j.internal.spool.SpoolWriter;
+import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +43,17 @@ final class Worker implements AutoCloseable {
     }
 
     void spool(String table, Chunk.Order order, Batch batch, Hints hints, Arena arena) {
-        Packing packing = extraction.packing();
-        packing.profile().add(table, order, batch);
-        if (spool == null) {
-            spool = packing.loadPackage().writer();
+        extraction.packing().chunks().add(write(table, order, batch, hints, arena));
+    }
+
+    void attach(Stage.Sink sink, int partition, Input.Parquet file) throws IOException {
+        try (Arena arena = new Arena(allocator)) {
+            Chunk.Order order = new Chunk.Order(sink.resource(), partition, 0);
+            Chunk chunk =
+                    write(sink.table().orElseThrow(), order, Attachments.declaration(file, arena), sink.hints(), arena);
+            Packing packing = extraction.packing();
+            packing.chunks().add(chunk.with(Optional.of(Attachment.of(file, packing.loadPackage()))));
         }
-        packing.chunks().add(spool.write(table, order, batch, new Identity(hints, extraction.names()), arena));
     }
 
     /** Waits while the run's own thread commits the package. For a crew's only worker. */
@@ -61,6 +70,15 @@ final class Worker implements AutoCloseable {
         try (allocator) {
             endFile();
         }
+    }
+
+    private Chunk write(String table, Chunk.Order order, Batch batch, Hints hints, Arena arena) {
+        Packing packing = extraction.packing();
+        packing.profile().add(table, order, batch);
+        if (spool == null) {
+            spool = packing.loadPackage().writer();
+        }
+        return spool.write(table, order, batch, new Identity(hints, extraction.names()), arena);
     }
 
     private void endFile() {

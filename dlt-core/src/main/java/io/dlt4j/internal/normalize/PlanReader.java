@@ -1,6 +1,5 @@
 package io.dlt4j.internal.normalize;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
@@ -132,11 +131,7 @@ final class PlanReader extends TableReader {
             case Layout.PARENT_ID -> contents.get(Lineage.PARENT_ID);
             case Layout.ROOT_ID -> contents.get(Lineage.ROOT_ID);
             case Layout.LIST_INDEX -> contents.get(Lineage.LIST_INDEX);
-            case Layout.LOAD_ID ->
-                VectorBuilder.texts(
-                        load.loadId().repeat(rows).getBytes(UTF_8),
-                        load.loadId().length(),
-                        arena);
+            case Layout.LOAD_ID -> VectorBuilder.repeated(load.loadId(), rows, arena);
             case Layout.VALID_FROM ->
                 VectorBuilder.longs(column.type(), rows, row -> Times.micros(load.insertedAt()), arena);
             default -> new VectorBuilder(column.type()).build(rows, arena);

@@ -3,7 +3,6 @@ package io.dlt4j.internal.normalize;
 import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.DltException;
-import io.dlt4j.Limits;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.destination.Capabilities;
 import io.dlt4j.destination.StoredLoad;
@@ -46,13 +45,14 @@ import org.apache.arrow.memory.BufferAllocator;
 /** Turns a load package into the tables of a commit, given the tables that are stored at that moment. */
 public final class Sealer {
     private final LoadPackage loadPackage;
-    private final Manifest manifest;
+
     private final Profile profile;
     private final Names names;
     private final Capabilities capabilities;
-    private final Limits limits;
-    private final int batchSize;
+
     private final Conversion conversion;
+    private final Settings settings;
+    private Manifest manifest;
 
     /** A sealed load. Its families can be read once the receipt, which holds the schema's hash, is known. */
     public record Sealed(
@@ -92,9 +92,9 @@ public final class Sealer {
         this.profile = profile;
         this.names = names;
         this.capabilities = settings.destination().capabilities();
-        this.limits = settings.limits();
-        this.batchSize = settings.batchSize();
+
         this.conversion = new Conversion(capabilities);
+        this.settings = settings;
     }
 
     /**
@@ -121,7 +121,12 @@ public final class Sealer {
             TableSchema.Root origin = target.origin(Optional.ofNullable(stored.get(target.table())));
             TablePlan root = new Planner(stored, tableNames, names, target.hints(), new Typing(destination))
                     .plan(target.table(), origin, profile.of(target.table()));
-            fill(root, target, quarantine);
+            IdentityHashMap<Chunk.Segment, BitSet> dropped = distribute(root, target);
+            if (!AttachedRows.canPass(root)) {
+                manifest = new Unpacker(loadPackage, profile, settings).unpack(manifest);
+                return seal(stored, taken, destination);
+            }
+            sift(root, target, dropped, quarantine);
             planned.add(new Family(root, write(root, target.hints())));
         }
         List<Family> changed = planned.stream().filter(Family::changesAnything).toList();
@@ -138,14 +143,32 @@ public final class Sealer {
                         .toList());
     }
 
-    /** Gives each table its pieces, and finds which new tables and columns end up being used. */
-    private void fill(TablePlan root, Target target, Quarantine quarantine) {
+    /** Gives each table its pieces. Returns where to mark the rows that each leaves out. */
+    private static IdentityHashMap<Chunk.Segment, BitSet> distribute(TablePlan root, Target target) {
         IdentityHashMap<Chunk.Segment, BitSet> dropped = new IdentityHashMap<>();
         long records = 0;
         for (Chunk chunk : target.chunks()) {
             distribute(root, chunk, chunk.records(), records, dropped);
             records += chunk.records().rows();
         }
+        return dropped;
+    }
+
+    private static void distribute(
+            TablePlan table,
+            Chunk chunk,
+            Chunk.Segment segment,
+            long firstRecord,
+            IdentityHashMap<Chunk.Segment, BitSet> dropped) {
+        TablePlan.Piece piece = new TablePlan.Piece(chunk, segment, firstRecord, new BitSet(0));
+        table.pieces.add(piece);
+        dropped.put(segment, piece.dropped());
+        segment.lists().forEach(list -> distribute(table.nestedAt(list.path()), chunk, list, firstRecord, dropped));
+    }
+
+    /** Finds which new tables and columns end up being used. */
+    private void sift(
+            TablePlan root, Target target, IdentityHashMap<Chunk.Segment, BitSet> dropped, Quarantine quarantine) {
         boolean sifted = root.family().anyMatch(Sieve::isNeeded);
         if (sifted) {
             try (BufferAllocator allocator = ArrowMemory.open();
@@ -170,18 +193,6 @@ public final class Sealer {
             }
         }
         keepUsed(root, sifted);
-    }
-
-    private static void distribute(
-            TablePlan table,
-            Chunk chunk,
-            Chunk.Segment segment,
-            long firstRecord,
-            IdentityHashMap<Chunk.Segment, BitSet> dropped) {
-        TablePlan.Piece piece = new TablePlan.Piece(chunk, segment, firstRecord, new BitSet(0));
-        table.pieces.add(piece);
-        dropped.put(segment, piece.dropped());
-        segment.lists().forEach(list -> distribute(table.nestedAt(list.path()), chunk, list, firstRecord, dropped));
     }
 
     /** What a typed source declares is made even without a value, unless a contract is against it. */
@@ -238,7 +249,7 @@ public final class Sealer {
         List<ColumnSchema> columns = table.schema().columns();
         int data = columns.size() - table.layout.size();
         int most = capabilities.maxColumns() - (write instanceof Write.Merge ? 1 : 0);
-        if (columns.size() > most || data > limits.maxColumns()) {
+        if (columns.size() > most || data > settings.limits().maxColumns()) {
             String remedy = Guard.jsonRemedy(columns.stream()
                     .flatMap(column -> column.sources().stream())
                     .toList());
@@ -255,7 +266,7 @@ public final class Sealer {
                                     Locale.ROOT,
                                     "Cannot load into %s: it would have more than %,d columns.",
                                     table.name,
-                                    limits.maxColumns()),
+                                    settings.limits().maxColumns()),
                     remedy
                             + (columns.size() > most
                                     ? ", or lower the maximum table nesting."
@@ -266,7 +277,9 @@ public final class Sealer {
     private static Stream<LoadInfo.TableInfo> report(Family family) {
         return family.root()
                 .family()
-                .filter(table -> table.profile.rows > 0 || (table.kept && family.write() instanceof Write.Replace))
+                .filter(table -> table.profile.rows > 0
+                        || table.rows() > 0
+                        || (table.kept && family.write() instanceof Write.Replace))
                 .map(TablePlan::info);
     }
 
@@ -282,8 +295,15 @@ public final class Sealer {
                     schema,
                     table.stored,
                     table.rows(),
-                    allocator -> new PlanReader(
-                            allocator, table, columns, loadPackage.reader(), load, conversion, batchSize)));
+                    AttachedRows.of(table, loadPackage, settings.destination())
+                            .orElse(allocator -> new PlanReader(
+                                    allocator,
+                                    table,
+                                    columns,
+                                    loadPackage.reader(),
+                                    load,
+                                    conversion,
+                                    settings.batchSize()))));
         }
         return new TableFamily(family.write(), tables.get(0), tables.subList(1, tables.size()));
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.naming.Namespace;
+import io.dlt4j.internal.spool.Attachment;
 import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.Contract;
@@ -104,7 +105,10 @@ final class TablePlan {
     }
 
     long rows() {
-        return pieces.stream().mapToLong(Piece::rows).sum();
+        return pieces.stream()
+                .mapToLong(piece -> piece.rows()
+                        + piece.chunk().attachment().map(Attachment::rows).orElse(0L))
+                .sum();
     }
 
     /** What the contract says of making this table. */

@@ -1,9 +1,14 @@
 package io.dlt4j.internal.resource;
 
 import io.dlt4j.Partition;
+import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.KeyPath;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -45,6 +50,23 @@ public sealed interface Input {
         @Override
         public Origin origin() {
             return Origin.named(name);
+        }
+    }
+
+    /** A Parquet file that goes into the load package as it is, and its columns in order. */
+    record Parquet(String name, Path file, String version, long rows, Map<String, DataType> columns) implements Input {
+        /** What changes when a file is written to. */
+        public static String version(Path file) throws IOException {
+            return Files.size(file) + " bytes at " + Files.getLastModifiedTime(file);
+        }
+
+        @Override
+        public Origin origin() {
+            return Origin.named(name);
+        }
+
+        public boolean hasColumnsOf(Parquet other) {
+            return List.copyOf(columns.entrySet()).equals(List.copyOf(other.columns.entrySet()));
         }
     }
 

@@ -92,6 +92,7 @@ final class Commit {
                 }
                 transaction.commit(load);
                 committed = true;
+                progress.committed();
             }
         } catch (RuntimeException e) {
             if (committed) {

@@ -6,6 +6,7 @@ import io.dlt4j.destination.TableFamily;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.internal.batch.ForwardingReader;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,9 @@ import org.slf4j.LoggerFactory;
 final class Progress {
     private final Optional<LoadListener> listener;
     private final Map<String, Long> records = new HashMap<>();
+    /** The tables whose files the destination reads by itself. */
+    private final List<TableLoad> uncounted = new ArrayList<>();
+
     private boolean warned;
     private boolean ended;
 
@@ -48,12 +52,17 @@ final class Progress {
             return families;
         }
         phase(LoadListener.Phase.LOAD);
+        uncounted.clear();
         return families.stream()
                 .map(family -> new TableFamily(
                         family.write(),
                         counted(family.root()),
                         family.nested().stream().map(this::counted).toList()))
                 .toList();
+    }
+
+    void committed() {
+        uncounted.forEach(table -> tell(told -> told.rowsLoaded(table.name(), table.rows(), table.rows())));
     }
 
     /** Runs the whole of a run, and tells how it ends. */
@@ -70,6 +79,10 @@ final class Progress {
 
     private TableLoad counted(TableLoad table) {
         tell(told -> told.rowsLoaded(table.name(), 0, table.rows()));
+        if (table.batches().parquet().isPresent()) {
+            uncounted.add(table);
+            return table;
+        }
         AtomicLong furthest = new AtomicLong();
         return new TableLoad(
                 table.table(), table.stored(), table.rows(), allocator -> new Counter(table, furthest, allocator));

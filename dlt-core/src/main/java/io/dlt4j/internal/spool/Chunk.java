@@ -1,21 +1,33 @@
 package io.dlt4j.internal.spool;
 
+import io.dlt4j.destination.ParquetRows;
 import io.dlt4j.internal.batch.Rows;
 import io.dlt4j.internal.resource.Origin;
 import io.dlt4j.schema.KeyPath;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A spooled batch.
  *
  * @param table the root table's name
  * @param file within the package
+ * @param attachment the rows of a batch that only declares their columns
  */
-public record Chunk(String table, Order order, Origin origin, String file, Segment records) {
+public record Chunk(
+        String table, Order order, Origin origin, String file, Segment records, Optional<Attachment> attachment) {
+    /** The attached file, if there is one. */
+    public Optional<ParquetRows.File> attachedIn(LoadPackage loadPackage) {
+        return attachment.map(attached -> attached.in(loadPackage, origin.name()));
+    }
+
+    public Chunk with(Optional<Attachment> other) {
+        return new Chunk(table, order, origin, file, records, other);
+    }
 
     public Chunk movedTo(Order otherOrder, String otherFile) {
-        return new Chunk(table, otherOrder, origin, otherFile, records);
+        return new Chunk(table, otherOrder, origin, otherFile, records, attachment);
     }
 
     /** A batch's place in source order. */

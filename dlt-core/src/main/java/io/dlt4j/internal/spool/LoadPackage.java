@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
@@ -81,18 +82,13 @@ public final class LoadPackage implements AutoCloseable {
 
     /** A new file to write to. The caller closes it. */
     public SpoolWriter writer() {
-        String name = files.getAndIncrement() + ".arrows";
-        try {
-            return new SpoolWriter(
-                    this, name, FileChannel.open(file(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE));
-        } catch (IOException e) {
-            throw failure("write", e);
-        }
+        String name = newName(".arrows");
+        return new SpoolWriter(this, name, create(name));
     }
 
     /** A new path for a source's own use. Being in the package, it does not outlast a killed run either. */
     public Path temporaryFile() {
-        Path file = file(files.getAndIncrement() + ".source");
+        Path file = file(newName(".source"));
         temporary.add(file);
         return file;
     }
@@ -164,6 +160,22 @@ public final class LoadPackage implements AutoCloseable {
 
     Path file(String name) {
         return folder.resolve(name);
+    }
+
+    /** A resumed package has files already. */
+    String newName(String extension) {
+        return Stream.generate(() -> files.getAndIncrement() + extension)
+                .filter(name -> !Files.exists(file(name)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    FileChannel create(String name) {
+        try {
+            return FileChannel.open(file(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            throw failure("write", e);
+        }
     }
 
     void finished(String file, long checksum) {

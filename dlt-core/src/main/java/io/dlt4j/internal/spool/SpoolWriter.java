@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.WriteChannel;
@@ -49,14 +51,22 @@ public final class SpoolWriter implements AutoCloseable {
                 ids,
                 Lineage.PLACE,
                 numbers(Lineage.PLACE, rows.count(), row -> batch.places()[row], arena)));
-        Texts texts = new Texts(ids);
         try {
             return new Chunk(
                     table,
                     order,
                     batch.origin(),
                     name,
-                    write(rows, lineage, new Parent(texts, texts, batch.records(), true), identity, arena));
+                    write(
+                            rows,
+                            lineage,
+                            () -> {
+                                Texts texts = new Texts(ids);
+                                return new Parent(texts, texts, batch.records(), true);
+                            },
+                            identity,
+                            arena),
+                    Optional.empty());
         } catch (IOException e) {
             throw owner.failure("write", e);
         }
@@ -73,7 +83,7 @@ public final class SpoolWriter implements AutoCloseable {
     }
 
     private Chunk.Segment write(
-            Rows rows, Map<Lineage, FieldVector> lineage, Parent asParent, Identity identity, Arena arena)
+            Rows rows, Map<Lineage, FieldVector> lineage, Supplier<Parent> asParent, Identity identity, Arena arena)
             throws IOException {
         long offset = out.getCurrentPosition();
         List<Field> fields = Stream.concat(
@@ -87,13 +97,25 @@ public final class SpoolWriter implements AutoCloseable {
         try (ArrowRecordBatch body = Vectors.batch(rows.count(), vectors)) {
             MessageSerializer.serialize(out, body);
         }
-        List<Chunk.Segment> lists = new ArrayList<>();
-        for (Rows list : rows.lists()) {
-            FieldVector ids = identity.ids(list, false, arena);
-            Parent items = new Parent(new Texts(ids), asParent.recordIds(), list.records(asParent.records()), false);
-            lists.add(write(list, lineage(list, ids, asParent, items.records(), arena), items, identity, arena));
-        }
+        List<Chunk.Segment> lists =
+                rows.lists().isEmpty() ? List.of() : write(rows.lists(), asParent.get(), identity, arena);
         return new Chunk.Segment(rows.path(), rows.declared(), rows.count(), offset, lists);
+    }
+
+    private List<Chunk.Segment> write(List<Rows> lists, Parent parent, Identity identity, Arena arena)
+            throws IOException {
+        List<Chunk.Segment> segments = new ArrayList<>();
+        for (Rows list : lists) {
+            FieldVector ids = identity.ids(list, false, arena);
+            int[] records = list.records(parent.records());
+            segments.add(write(
+                    list,
+                    lineage(list, ids, parent, records, arena),
+                    () -> new Parent(new Texts(ids), parent.recordIds(), records, false),
+                    identity,
+                    arena));
+        }
+        return segments;
     }
 
     private static Map<Lineage, FieldVector> lineage(

@@ -3,8 +3,10 @@ package io.dlt4j.files;
 import io.dlt4j.DltException;
 import io.dlt4j.Partition;
 import io.dlt4j.ResourceContext;
-import io.dlt4j.embedded.ArrowResult;
 import io.dlt4j.embedded.EmbeddedDuckDb;
+import io.dlt4j.embedded.ParquetScan;
+import io.dlt4j.internal.resource.Input;
+import io.dlt4j.internal.resource.ParquetPart;
 import io.dlt4j.schema.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,13 +26,16 @@ import org.duckdb.DuckDBConnection;
 /** Reads Parquet with embedded DuckDB: one engine for a run, and a connection for each partition. */
 final class ParquetFiles implements AutoCloseable {
     private static final long PART_BYTES = 32L << 20;
-    private static final int BATCH_ROWS = 1 << 14;
 
     private final DuckDBConnection engine = EmbeddedDuckDb.inMemory();
 
     /** Some of a file's rows, by their numbers from 0. */
     private record Range(long start, long end) {
         static final Range ALL = new Range(0, Long.MAX_VALUE);
+
+        String condition() {
+            return equals(ALL) ? "true" : "file_row_number >= " + start + " AND file_row_number < " + end;
+        }
     }
 
     /** The engine's threads would read ahead without bound, beside ours. */
@@ -50,10 +55,8 @@ final class ParquetFiles implements AutoCloseable {
         boolean large = seekable.isPresent() && Files.size(seekable.get()) > PART_BYTES;
         return (large ? parquet.ranges(file.label(), seekable.orElseThrow()) : List.of(Range.ALL))
                 .stream()
-                        .map(range -> Partition.arrow(
-                                file.label(),
-                                range.start(),
-                                allocator -> parquet.open(file.label(), scratch.local(file), range, allocator)))
+                        .map(range ->
+                                Partition.arrow(file.label(), range.start(), parquet.new Part(file, range, scratch)))
                         .toList();
     }
 
@@ -69,7 +72,7 @@ final class ParquetFiles implements AutoCloseable {
                 Statement statement = connection.createStatement();
                 ResultSet groups = statement.executeQuery(
                         "SELECT any_value(row_group_num_rows), sum(total_compressed_size) FROM parquet_metadata("
-                                + literal(file) + ") GROUP BY row_group_id ORDER BY row_group_id")) {
+                                + ParquetScan.literal(file) + ") GROUP BY row_group_id ORDER BY row_group_id")) {
             long start = 0;
             long end = 0;
             for (long bytes = 0; groups.next(); bytes += groups.getLong(2)) {
@@ -83,36 +86,13 @@ final class ParquetFiles implements AutoCloseable {
             ranges.add(new Range(start, Long.MAX_VALUE));
             return hasRowNumberColumn(connection, file) ? List.of(Range.ALL) : ranges;
         } catch (SQLException e) {
-            throw damaged(label, e);
+            throw ParquetScan.damaged(label, e);
         }
     }
 
     /** Such a column hides the engine's own. */
     private static boolean hasRowNumberColumn(Connection connection, Path file) throws SQLException {
         return firstColumn(connection, file, "lower(name) = 'file_row_number'").isPresent();
-    }
-
-    private ArrowReader open(String label, Path file, Range range, BufferAllocator allocator) throws IOException {
-        Signature.of(label, file).require(FileFormat.PARQUET);
-        try {
-            Connection connection = EmbeddedDuckDb.another(engine);
-            try {
-                refuseWideDecimals(label, connection, file);
-                String rows = range.equals(Range.ALL)
-                        ? ""
-                        : " WHERE file_row_number >= " + range.start() + " AND file_row_number < " + range.end();
-                return ArrowResult.ofLast(
-                        connection.prepareStatement(
-                                "SELECT * FROM read_parquet(" + literal(file) + ", hive_partitioning = false)" + rows),
-                        BATCH_ROWS,
-                        allocator);
-            } catch (SQLException | RuntimeException e) {
-                connection.close();
-                throw e;
-            }
-        } catch (SQLException e) {
-            throw damaged(label, e);
-        }
     }
 
     /** The engine would round them to doubles. */
@@ -130,22 +110,51 @@ final class ParquetFiles implements AutoCloseable {
             throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet columns = statement.executeQuery(
-                        "SELECT name FROM parquet_schema(" + literal(file) + ") WHERE " + condition)) {
+                        "SELECT name FROM parquet_schema(" + ParquetScan.literal(file) + ") WHERE " + condition)) {
             return columns.next() ? Optional.of(columns.getString(1)) : Optional.empty();
         }
     }
 
-    /** The engine takes every path for a glob. */
-    private static String literal(Path file) {
-        return EmbeddedDuckDb.literal(file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
-    }
+    private final class Part implements ParquetPart {
+        private final DataFile file;
+        private final Range range;
+        private final Scratch scratch;
 
-    private static DltException damaged(String label, SQLException cause) {
-        return new DltException(
-                DltException.Kind.MALFORMED_INPUT,
-                "Cannot read " + label + " as Parquet: "
-                        + String.valueOf(cause.getMessage()).lines().findFirst().orElse("") + ".",
-                "If it is cut short or damaged, fetch or export it again.",
-                cause);
+        Part(DataFile file, Range range, Scratch scratch) {
+            this.file = file;
+            this.range = range;
+            this.scratch = scratch;
+        }
+
+        @Override
+        public ArrowReader open(BufferAllocator allocator) throws IOException, SQLException {
+            Path local = checked(scratch.local(file));
+            return ParquetScan.open(EmbeddedDuckDb.another(engine), file.label(), local, range.condition(), allocator);
+        }
+
+        @Override
+        public Optional<Input.Parquet> plainFile() {
+            try (Connection connection = EmbeddedDuckDb.another(engine);
+                    Statement statement = connection.createStatement()) {
+                Optional<Path> local = file.seekable();
+                return local.isEmpty()
+                        ? Optional.empty()
+                        : PlainParquet.of(file.label(), checked(local.get()), statement);
+            } catch (IOException e) {
+                throw DataFile.unreadable(file.label(), e);
+            } catch (SQLException e) {
+                throw ParquetScan.damaged(file.label(), e);
+            }
+        }
+
+        private Path checked(Path local) throws IOException {
+            Signature.of(file.label(), local).require(FileFormat.PARQUET);
+            try (Connection connection = engine.duplicate()) {
+                refuseWideDecimals(file.label(), connection, local);
+                return local;
+            } catch (SQLException e) {
+                throw ParquetScan.damaged(file.label(), e);
+            }
+        }
     }
 }

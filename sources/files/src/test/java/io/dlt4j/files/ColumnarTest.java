@@ -2,16 +2,11 @@ package io.dlt4j.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.internal.ArrowMemory;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -28,17 +23,6 @@ import org.junit.jupiter.api.Test;
 
 /** Parquet and Arrow, which bring their own types. */
 class ColumnarTest extends Loading {
-    private FileSet parquet(String name, String query) throws IOException, SQLException {
-        Path file = folder.resolve(name);
-        Files.createDirectories(file.getParent());
-        try (Connection connection = EmbeddedDuckDb.inMemory();
-                Statement statement = connection.createStatement()) {
-            statement.execute("COPY (" + query + ") TO " + EmbeddedDuckDb.literal(file.toString())
-                    + " (FORMAT parquet, COMPRESSION uncompressed, ROW_GROUP_SIZE 2048)");
-        }
-        return files(name);
-    }
-
     @Test
     void parquetKeepsItsTypesAndNests() throws Exception {
         load(parquet("a.parquet", """

@@ -52,6 +52,17 @@ abstract class Loading {
         }
     }
 
+    FileSet parquet(String name, String query) throws IOException, SQLException {
+        Path file = folder.resolve(name);
+        Files.createDirectories(file.getParent());
+        try (Connection connection = EmbeddedDuckDb.inMemory();
+                Statement statement = connection.createStatement()) {
+            statement.execute("COPY (" + query + ") TO " + EmbeddedDuckDb.literal(file.toString())
+                    + " (FORMAT parquet, COMPRESSION uncompressed, ROW_GROUP_SIZE 2048)");
+        }
+        return files(name);
+    }
+
     FileSet files(String glob) {
         return FileSet.at(glob, folder);
     }

@@ -1,0 +1,92 @@
+package io.dlt4j.embedded;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.batch.ForwardingReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.util.AutoCloseables;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/** How the engine reads Parquet files, for the source and the destination alike. */
+public final class ParquetScan {
+    private static final int BATCH_ROWS = 1 << 16;
+
+    private ParquetScan() {}
+
+    /** The files as a table in SQL, with no column that a folder's name suggests. */
+    public static String from(List<Path> files) {
+        return files.stream()
+                .map(ParquetScan::literal)
+                .collect(Collectors.joining(", ", "read_parquet([", "], hive_partitioning = false)"));
+    }
+
+    /** The engine takes every path for a glob. */
+    public static String literal(Path file) {
+        return EmbeddedDuckDb.literal(file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
+    }
+
+    /**
+     * The rows that meet a condition. The reader takes the connection over, and so does a failure.
+     *
+     * @param label what messages call the file
+     */
+    public static ArrowReader open(
+            Connection connection, String label, Path file, String condition, BufferAllocator allocator) {
+        try {
+            ArrowReader rows = ArrowResult.of(
+                    connection.createStatement(),
+                    "FROM " + from(List.of(file)) + " WHERE " + condition,
+                    BATCH_ROWS,
+                    allocator);
+            return new Rows(rows, connection, label, allocator);
+        } catch (SQLException e) {
+            DltException failure = damaged(label, e);
+            AutoCloseables.close(failure, connection);
+            throw failure;
+        }
+    }
+
+    /** The failure for a file that the engine could not read. */
+    public static DltException damaged(String label, Exception cause) {
+        return new DltException(
+                DltException.Kind.MALFORMED_INPUT,
+                "Cannot read " + label + " as Parquet: "
+                        + String.valueOf(cause.getMessage()).lines().findFirst().orElse("") + ".",
+                "If it is cut short or damaged, fetch or export it again.",
+                cause);
+    }
+
+    private static final class Rows extends ForwardingReader {
+        private final Connection connection;
+        private final String label;
+
+        Rows(ArrowReader reader, Connection connection, String label, BufferAllocator allocator) {
+            super(reader, allocator);
+            this.connection = connection;
+            this.label = label;
+        }
+
+        @Override
+        public boolean loadNextBatch() {
+            try {
+                return super.loadNextBatch();
+            } catch (IOException e) {
+                throw damaged(label, e);
+            }
+        }
+
+        @Override
+        protected void closeReadSource() throws IOException {
+            try (connection) {
+                reader.close();
+            } catch (SQLException e) {
+                throw new IOException(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package io.dlt4j.internal.normalize;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.ParquetDestination;
+import io.dlt4j.destination.ParquetRows;
+import io.dlt4j.destination.TableLoad;
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.RowIds;
+import io.dlt4j.internal.batch.TableReader;
+import io.dlt4j.internal.batch.VectorBuilder;
+import io.dlt4j.internal.spool.Attachment;
+import io.dlt4j.internal.spool.LoadPackage;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.Contract;
+import io.dlt4j.schema.KeyPath;
+import io.dlt4j.schema.Layout;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/** A table's rows that are all in attached Parquet files, and that the table takes as they are. */
+record AttachedRows(ParquetRows rows, List<ColumnSchema> columns, ParquetDestination destination)
+        implements TableLoad.Batches {
+
+    /** Whether the plan, which has not seen the attached values, is what it would be for any of them. */
+    static boolean canPass(TablePlan table) {
+        if (table.pieces.stream().allMatch(piece -> piece.chunk().attachment().isEmpty())) {
+            return true;
+        }
+        Set<List<String>> headers = table.pieces.stream()
+                .map(piece ->
+                        piece.chunk().attachment().map(Attachment::columns).orElse(List.of()))
+                .collect(Collectors.toSet());
+        return headers.size() == 1
+                && table.mode() == Contract.Mode.EVOLVE
+                && table.layout.stream().map(ColumnSchema::name).toList().equals(List.of(Layout.LOAD_ID, Layout.ID))
+                && table.columns.stream().noneMatch(column -> column.required)
+                && table.profile.columns.keySet().stream().allMatch(source -> takes(table, source))
+                && names(table).size() == table.profile.columns.size();
+    }
+
+    /** Empty unless the table's rows are attached. */
+    static Optional<TableLoad.Batches> of(TablePlan table, LoadPackage loadPackage, Destination destination) {
+        List<ParquetRows.File> files = table.pieces.stream()
+                .flatMap(piece -> piece.chunk().attachedIn(loadPackage).stream())
+                .toList();
+        return files.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new AttachedRows(
+                        new ParquetRows(files, names(table), loadPackage.loadId()),
+                        table.schema().columns(),
+                        (ParquetDestination) destination));
+    }
+
+    @Override
+    public Optional<ParquetRows> parquet() {
+        return Optional.of(rows);
+    }
+
+    @Override
+    public ArrowReader open(BufferAllocator allocator) {
+        return new Reader(allocator);
+    }
+
+    private static boolean takes(TablePlan table, TableProfile.Source source) {
+        ColumnPlan column = table.columnsByKey.get(source.path());
+        return column != null && column.type.equals(source.type().type()) && table.mode(column) == Contract.Mode.EVOLVE;
+    }
+
+    private static Map<String, String> names(TablePlan table) {
+        Map<String, String> names = new LinkedHashMap<>();
+        for (KeyPath key : table.profile.keys()) {
+            names.put(
+                    requireNonNull(table.columnsByKey.get(key)).name, key.keys().get(0));
+        }
+        return names;
+    }
+
+    private final class Reader extends TableReader {
+        private final Iterator<ParquetRows.File> unread = rows.files().iterator();
+        private @Nullable ArrowReader file;
+
+        Reader(BufferAllocator allocator) {
+            super(allocator, columns);
+        }
+
+        @Override
+        protected List<FieldVector> next(Arena arena) throws IOException {
+            while (file == null || !file.loadNextBatch()) {
+                closeReadSource();
+                if (!unread.hasNext()) {
+                    return List.of();
+                }
+                file = destination.decode(unread.next(), allocator);
+            }
+            VectorSchemaRoot batch = file.getVectorSchemaRoot();
+            return columns.stream().map(column -> vector(column, batch, arena)).toList();
+        }
+
+        @Override
+        protected void closeReadSource() throws IOException {
+            if (file != null) {
+                file.close();
+                file = null;
+            }
+        }
+
+        private FieldVector vector(ColumnSchema column, VectorSchemaRoot batch, Arena arena) {
+            int count = batch.getRowCount();
+            String source = rows.columns().get(column.name());
+            return switch (column.name()) {
+                case Layout.ID -> VectorBuilder.texts(RowIds.counted(count), RowIds.LENGTH, arena);
+                case Layout.LOAD_ID -> VectorBuilder.repeated(rows.loadId(), count, arena);
+                default ->
+                    source == null ? new VectorBuilder(column.type()).build(count, arena) : batch.getVector(source);
+            };
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.dlt4j.files;
+
+import io.dlt4j.embedded.ParquetScan;
+import io.dlt4j.internal.resource.Input;
+import io.dlt4j.schema.DataType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Tells a Parquet file whose every value a load would store as it is. */
+final class PlainParquet {
+    /** Below this, a look at the file costs as much as decoding it. */
+    private static final long LEAST_BYTES = 1 << 20;
+
+    private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
+    private static final Map<String, DataType> TYPES = Map.ofEntries(
+            Map.entry("BOOLEAN", DataType.BOOL),
+            Map.entry("TINYINT", DataType.integer(Byte.SIZE)),
+            Map.entry("SMALLINT", DataType.integer(Short.SIZE)),
+            Map.entry("INTEGER", DataType.integer(Integer.SIZE)),
+            Map.entry("BIGINT", DataType.BIGINT),
+            Map.entry("FLOAT", DataType.FLOAT),
+            Map.entry("DOUBLE", DataType.DOUBLE),
+            Map.entry("VARCHAR", DataType.TEXT),
+            Map.entry("BLOB", DataType.BINARY),
+            Map.entry("DATE", DataType.DATE),
+            Map.entry("TIMESTAMP", DataType.LOCAL_TIMESTAMP),
+            Map.entry("TIMESTAMP WITH TIME ZONE", DataType.TIMESTAMP));
+
+    /** A column so named hides the engine's own, from which row ids are made. */
+    private static final Set<String> ENGINE_COLUMNS = Set.of("file_row_number", "file_index");
+
+    private PlainParquet() {}
+
+    static Optional<Input.Parquet> of(String label, Path file, Statement engine) throws IOException, SQLException {
+        if (Files.size(file) < LEAST_BYTES) {
+            return Optional.empty();
+        }
+        String version = Input.Parquet.version(file);
+        String from = " FROM " + ParquetScan.from(List.of(file));
+        Map<String, DataType> columns = new LinkedHashMap<>();
+        try (ResultSet described = engine.executeQuery("DESCRIBE" + from)) {
+            while (described.next()) {
+                String name = described.getString("column_name");
+                Optional<DataType> type = type(described.getString("column_type"));
+                if (type.isEmpty() || ENGINE_COLUMNS.contains(name.toLowerCase(Locale.ROOT))) {
+                    return Optional.empty();
+                }
+                columns.put(name, type.get());
+            }
+        }
+        for (Map.Entry<String, DataType> column : columns.entrySet()) {
+            if (hasFarDays(column.getKey(), column.getValue(), from, engine)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(new Input.Parquet(label, file, version, count(from, engine), columns));
+    }
+
+    private static Optional<DataType> type(String name) {
+        Matcher decimal = DECIMAL.matcher(name);
+        return decimal.matches()
+                ? Optional.of(DataType.decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2))))
+                : Optional.ofNullable(TYPES.get(name));
+    }
+
+    /** Such as infinity, which goes to a variant. The file's statistics mostly answer this. */
+    private static boolean hasFarDays(String name, DataType type, String from, Statement engine) throws SQLException {
+        String column = '"' + name.replace("\"", "\"\"") + '"';
+        return (type.kind() == DataType.Kind.DATE || type.kind() == DataType.Kind.TIMESTAMP)
+                && count(from + " WHERE " + column + " < '0001-01-01' OR " + column + " >= '10000-01-01'", engine) > 0;
+    }
+
+    private static long count(String from, Statement engine) throws SQLException {
+        try (ResultSet count = engine.executeQuery("SELECT count(*)" + from)) {
+            count.next();
+            return count.getLong(1);
+        }
+    }
+}
