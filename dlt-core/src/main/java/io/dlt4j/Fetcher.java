@@ -1,5 +1,6 @@
 package io.dlt4j;
 
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -13,8 +14,17 @@ public interface Fetcher<T, R> extends AutoCloseable {
     /** How many fetches may be started before the first of them is read. */
     int ahead();
 
+    /** Where one fetch starts. */
+    interface Start {
+        /** As {@link ResourceContext#start}, for the cursor of the fetch's own {@link #key}. */
+        <V> Optional<V> as(Class<V> type);
+    }
+
+    /** What a fetch is for, such as the record's id, in the same words in every run. Each key has its own cursor. */
+    String key(T record);
+
     /** Starts a fetch without waiting for it. The pipeline reads the streams in this order, and closes them. */
-    Stream<? extends R> start(T record);
+    Stream<? extends R> start(T record, Start start);
 
     /** Gives up the fetches that were started and not read. */
     @Override

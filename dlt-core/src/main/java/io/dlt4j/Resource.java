@@ -196,7 +196,7 @@ public final class Resource<T> implements Loadable {
     /**
      * Like {@link #feed}, for records that are slow to come, such as those of a child endpoint: several of this one's
      * records are served at a time, and the result is in their order. If the new resource has a cursor, it is fed all of
-     * this one's records in every run, since its cursor would otherwise pass what belongs to those that were skipped.
+     * this one's records in every run, and has a position for each {@link Fetcher#key}.
      */
     @SuppressWarnings("unchecked") // The fetcher is given this resource's records.
     public <R> Resource<R> fetch(String name, Opener<? extends Fetcher<? super T, ? extends R>> fetcher) {

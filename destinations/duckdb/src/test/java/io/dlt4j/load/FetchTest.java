@@ -3,13 +3,16 @@ package io.dlt4j.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.Checkpoints;
 import io.dlt4j.DltException;
 import io.dlt4j.Fetcher;
 import io.dlt4j.Incremental;
+import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -62,6 +65,51 @@ class FetchTest extends Workbench {
     }
 
     @Test
+    void eachParentHasItsOwnCursorAndKeepsItWhileItIsAway() {
+        run(posts(items("{`id`:1}", "{`id`:3}")).incremental("stamp"));
+        posts.add(new Post(1, 11));
+        run(posts(items("{`id`:1}", "{`id`:2}")).incremental("stamp"));
+        posts.add(new Post(3, 29));
+        run(posts(users).incremental("stamp"));
+
+        assertThat(rows("SELECT stamp FROM posts")).containsExactly("10", "30", "11", "20");
+    }
+
+    @Test
+    void aRunThatIsCutShortMovesNoParentsCursor() {
+        posts.add(new Post(1, 5));
+
+        run(posts(users).merge("stamp").incremental("stamp").limit(1));
+        run(posts(users).merge("stamp").incremental("stamp"));
+
+        assertThat(rows("SELECT stamp FROM posts ORDER BY 1")).containsExactly("5", "10", "20", "30");
+    }
+
+    @Test
+    void aLoadThatGoesOnFromACheckpointPassesNothingOfTheParentsBeforeIt() {
+        Resource<JsonNode> stepwise = users.incremental(Incremental.on("id").withOrdered());
+        Pipeline pipeline = builder().checkpoints(Checkpoints.everyRows(1)).build();
+        AtomicBoolean down = new AtomicBoolean(true);
+        Resource<Post> child = posts(stepwise)
+                .map(post -> {
+                    if (post.owner() == 3 && down.getAndSet(false)) {
+                        throw new IllegalStateException("The source is down");
+                    }
+                    return post;
+                })
+                .merge("stamp")
+                .incremental("stamp");
+
+        refusal(DltException.Kind.SOURCE_FAILED, () -> pipeline.run(child));
+        assertThat(rows("SELECT stamp FROM posts")).contains("10");
+        posts.add(new Post(1, 11));
+        pipeline.run(child);
+        pipeline.run(child);
+
+        assertThat(rows("SELECT stamp FROM posts ORDER BY 1")).containsExactly("10", "11", "20", "30");
+    }
+
+    @Test
     void anOrderedCursorAcrossParentsCannotBeCutShort() {
         Resource<Post> ordered =
                 posts(users.limit(1)).incremental(Incremental.on("stamp").withOrdered());
@@ -87,7 +135,12 @@ class FetchTest extends Workbench {
             }
 
             @Override
-            public Stream<Post> start(JsonNode user) {
+            public String key(JsonNode user) {
+                return user.get("id").asText();
+            }
+
+            @Override
+            public Stream<Post> start(JsonNode user, Start start) {
                 events.add("start " + user.get("id"));
                 return posts.stream()
                         .filter(post -> post.owner() == user.get("id").intValue());

@@ -5,7 +5,6 @@ import io.dlt4j.destination.FunctionDestination;
 import io.dlt4j.internal.checkpoint.Checkpoint;
 import io.dlt4j.internal.checkpoint.Position;
 import io.dlt4j.internal.checkpoint.Recipe;
-import io.dlt4j.internal.cursor.Cursor;
 import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Job;
 import io.dlt4j.internal.resource.Settings;
@@ -152,8 +151,7 @@ final class Account {
     }
 
     private Manifest.Extracted extracted(Stage stage, StateChange change, Optional<Manifest.Staged> staged) {
-        return new Manifest.Extracted(
-                job.name(), table, job.hints(), change, stage.cursor.map(Cursor::skipped), staged);
+        return new Manifest.Extracted(job.name(), table, job.hints(), change, stage.skipped(), staged);
     }
 
     private List<String> stagedSoFar() {

@@ -1,11 +1,11 @@
 package io.dlt4j.internal.extract;
 
 import io.dlt4j.Fetcher;
-import io.dlt4j.ResourceContext;
+import io.dlt4j.internal.cursor.Cursor;
 import io.dlt4j.internal.resource.Step;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.Queue;
-import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
@@ -13,24 +13,37 @@ import org.jspecify.annotations.Nullable;
 /** The fetches that one partition's records have started. Their records go on in the order of those that started them. */
 final class Fetches implements AutoCloseable {
     private final Step.Fetch step;
-    private final ResourceContext context;
-    private final ObjLongConsumer<Object> next;
+    private final Stage stage;
+    private final Next next;
     private final Queue<Started> started = new ArrayDeque<>();
     private @Nullable Fetcher<Object, ?> fetcher;
 
-    private record Started(Stream<?> records, long place) {}
+    /** Takes a fetched record, with the cursor of its parent. */
+    interface Next {
+        void accept(Object record, long place, Optional<Cursor> cursor);
+    }
 
-    Fetches(Step.Fetch step, ResourceContext context, ObjLongConsumer<Object> next) {
+    private record Started(Stream<?> records, long place, Optional<Cursor> cursor) {}
+
+    private record CursorStart(Optional<Cursor> cursor) implements Fetcher.Start {
+        @Override
+        public <V> Optional<V> as(Class<V> type) {
+            return cursor.flatMap(moving -> moving.start(type));
+        }
+    }
+
+    Fetches(Step.Fetch step, Stage stage, Next next) {
         this.step = step;
-        this.context = context;
+        this.stage = stage;
         this.next = next;
     }
 
     void start(Object record, long place) {
         Fetcher<Object, ?> open =
-                fetcher == null ? Failable.call(() -> step.fetcher().open(context)) : fetcher;
+                fetcher == null ? Failable.call(() -> step.fetcher().open(stage)) : fetcher;
         fetcher = open;
-        started.add(new Started(open.start(record), place));
+        Optional<Cursor> cursor = stage.parentCursors.map(cursors -> cursors.of(open.key(record)));
+        started.add(new Started(open.start(record, new CursorStart(cursor)), place, cursor));
         readUntil(open.ahead() - 1);
     }
 
@@ -50,7 +63,7 @@ final class Fetches implements AutoCloseable {
         while (started.size() > left) {
             Started oldest = started.remove();
             try (Stream<?> records = oldest.records()) {
-                records.sequential().forEachOrdered(record -> next.accept(record, oldest.place()));
+                records.sequential().forEachOrdered(record -> next.accept(record, oldest.place(), oldest.cursor()));
             }
         }
     }

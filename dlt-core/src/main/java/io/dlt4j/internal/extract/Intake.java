@@ -25,8 +25,11 @@ final class Intake {
     private final List<Intake> fed;
     private final Optional<Fetches> fetches;
 
-    /** A cursor that must judge each record by itself, since a limit or another stage waits for the answer, or batches would not keep its order. */
-    private final Optional<Cursor> earlyCursor;
+    /**
+     * A cursor that must judge each record by itself, since a limit or another stage waits for the answer, batches would
+     * not keep its order, or it is one parent's.
+     */
+    private Optional<Cursor> earlyCursor;
 
     /** The course, if it goes by this stage's cursor. */
     private final Optional<Course> ordered;
@@ -51,8 +54,10 @@ final class Intake {
         this.steps = stage.flow.steps();
         this.limited = stage.isReadInOrder();
         this.ordered = Optional.of(course).filter(unused -> course.goesByCursorOf(stage));
-        this.earlyCursor = stage.cursor.filter(
-                unused -> limited || !stage.fed.isEmpty() || (ordered.isPresent() && stage.flow.isRouted()));
+        this.earlyCursor = stage.cursor.filter(unused -> limited
+                || !stage.fed.isEmpty()
+                || stage.parentCursors.isPresent()
+                || (ordered.isPresent() && stage.flow.isRouted()));
         this.outlet = stage.sink()
                 .map(sink -> new Outlet(
                         worker,
@@ -64,7 +69,7 @@ final class Intake {
         this.fed = stage.fed.stream()
                 .map(next -> new Intake(worker, course, next, origin, partition))
                 .toList();
-        this.fetches = stage.flow.fetch().map(fetch -> new Fetches(fetch, stage, (record, at) -> take(1, record, at)));
+        this.fetches = stage.flow.fetch().map(fetch -> new Fetches(fetch, stage, this::takeFetched));
         this.nesting = new Nesting(worker.extraction().names(), stage.hints);
     }
 
@@ -93,6 +98,11 @@ final class Intake {
         } else {
             take(0, record, at);
         }
+    }
+
+    private void takeFetched(Object record, long at, Optional<Cursor> ofParent) {
+        earlyCursor = ofParent;
+        take(1, record, at);
     }
 
     private void take(int firstStep, @Nullable Object record, long at) {

@@ -5,6 +5,7 @@ import io.dlt4j.Incremental;
 import io.dlt4j.Limits;
 import io.dlt4j.ResourceContext;
 import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.cursor.ParentCursors;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Hints;
@@ -31,6 +32,10 @@ final class Stage implements ResourceContext {
     final Flow flow;
     final Hints hints;
     final Optional<Cursor> cursor;
+
+    /** If it fetches, these move, and {@link #cursor} stays at the initial value. */
+    final Optional<ParentCursors> parentCursors;
+
     final List<Stage> fed = new ArrayList<>();
 
     private final Optional<Stage> feeder;
@@ -52,6 +57,10 @@ final class Stage implements ResourceContext {
         this.before = before;
         this.own = Collections.synchronizedMap(before.own());
         this.cursor = flow.cursor().map(spec -> new Cursor(flow.name(), spec, hints, extraction.names(), before));
+        this.parentCursors = flow.cursor()
+                .filter(unused -> flow.fetch().isPresent())
+                .map(spec -> new ParentCursors(
+                        before, state -> new Cursor(flow.name(), spec, hints, extraction.names(), state)));
         this.extraction = extraction;
         this.taken = new long[flow.steps().size()];
     }
@@ -121,13 +130,20 @@ final class Stage implements ResourceContext {
         return cutShort;
     }
 
+    /** How many records its cursor has left out, if it has one. */
+    Optional<Long> skipped() {
+        return parentCursors.map(ParentCursors::skipped).or(() -> cursor.map(Cursor::skipped));
+    }
+
     /** The state to store for this stage's resource. */
     ResourceState after() {
         if (after == null) {
             boolean incomplete = isIncomplete();
             ResourceState state = incomplete ? before : withOwnState();
-            ResourceState moved =
-                    cursor.map(moving -> moving.after(state, incomplete)).orElse(state);
+            ResourceState moved = parentCursors
+                    .map(cursors -> cursors.after(state, incomplete))
+                    .or(() -> cursor.map(moving -> moving.after(state, incomplete)))
+                    .orElse(state);
             after = feeder.filter(unused -> !cutShort && !flow.rereadsUpstream())
                     .map(parent -> moved.withUpstream(parent.after()))
                     .orElse(moved);

@@ -31,7 +31,7 @@ public final class HintRules {
                                 .chain()
                                 .flatMap(flow -> flow.cursor().stream())
                                 .anyMatch(Incremental::ordered),
-                "its cursor spans all of its parents, so a limit with an ordered cursor would leave records behind.",
+                "it is fed all of its parents in every run, so a limit with an ordered cursor would leave records behind.",
                 "Leave out the limit, the order, or its own cursor.");
         if (hints.merges()) {
             checkMerge(job, destination, rules);

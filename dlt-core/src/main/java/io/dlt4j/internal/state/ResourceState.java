@@ -17,6 +17,7 @@ public record ResourceState(JsonNode json) {
     public static final ResourceState EMPTY = new ResourceState(Json.MAPPER.createObjectNode());
 
     private static final String CURSORS = "incremental";
+    private static final String PARENTS = "incremental_by_parent";
     private static final String OWN = "state";
     private static final String CHECKPOINT = "checkpoint";
     private static final String UPSTREAM = "upstream";
@@ -37,6 +38,20 @@ public record ResourceState(JsonNode json) {
         ObjectNode cursors = Json.MAPPER.createObjectNode();
         json.path(CURSORS).forEachEntry(cursors::set);
         return with(CURSORS, cursors.set(name, cursor));
+    }
+
+    /** The cursor of what is fetched for one parent. */
+    public ResourceState ofParent(String name) {
+        return json.path(PARENTS).has(name)
+                ? new ResourceState(json.get(PARENTS).get(name))
+                : EMPTY;
+    }
+
+    /** With the states of these parents, and those of the others as they were. */
+    public ResourceState withParents(ObjectNode states) {
+        ObjectNode all = Json.MAPPER.createObjectNode();
+        json.path(PARENTS).forEachEntry(all::set);
+        return with(PARENTS, all.setAll(states));
     }
 
     /** A copy, as maps, lists and single values. */

@@ -1,10 +1,12 @@
 package io.dlt4j.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.dlt4j.Fetcher;
 import io.dlt4j.ResourceContext;
 import io.dlt4j.internal.Json;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -17,6 +19,7 @@ final class Children implements Fetcher<Object, JsonNode> {
     private final String resource;
     private final String parentName;
     private final ResourceContext context;
+    private final List<JsonPath> askedBy;
     private final Reading reading;
 
     Children(Endpoint endpoint, String resource, String parentName, ResourceContext context) {
@@ -24,6 +27,7 @@ final class Children implements Fetcher<Object, JsonNode> {
         this.resource = resource;
         this.parentName = parentName;
         this.context = context;
+        this.askedBy = endpoint.parentPaths(parentName);
         this.reading = new Reading(endpoint);
     }
 
@@ -33,9 +37,17 @@ final class Children implements Fetcher<Object, JsonNode> {
     }
 
     @Override
-    public Stream<JsonNode> start(Object record) {
-        Placeholders.Parent parent = new Placeholders.Parent(
-                parentName, record instanceof JsonNode node ? node : Json.MAPPER.valueToTree(record));
+    public String key(Object record) {
+        JsonNode json = json(record);
+        ArrayNode key = Json.MAPPER.createArrayNode();
+        askedBy.forEach(path ->
+                key.add(path.select(json).findFirst().map(PageRequest::text).orElse("")));
+        return key.toString();
+    }
+
+    @Override
+    public Stream<JsonNode> start(Object record, Start start) {
+        Placeholders.Parent parent = new Placeholders.Parent(parentName, json(record), start);
         ObjectNode carried = Json.MAPPER.createObjectNode();
         endpoint.parentFields.forEach(path -> carried.set("_" + parentName + "_" + path, parent.field(path, resource)));
         PageRequest first =
@@ -49,6 +61,10 @@ final class Children implements Fetcher<Object, JsonNode> {
     @Override
     public void close() {
         reading.close();
+    }
+
+    private static JsonNode json(Object record) {
+        return record instanceof JsonNode node ? node : Json.MAPPER.valueToTree(record);
     }
 
     private static JsonNode carrying(JsonNode child, ObjectNode carried, Page page) {

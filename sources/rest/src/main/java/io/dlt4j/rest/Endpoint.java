@@ -93,6 +93,14 @@ final class Endpoint {
                 .collect(Collectors.toSet());
     }
 
+    /** The fields of a parent that say what is asked for. */
+    List<JsonPath> parentPaths(String parent) {
+        Stream<String> values = Stream.of(
+                        path.stream(), headers.values().stream(), params.values().stream(), body.stream())
+                .flatMap(templates -> templates.map(Object::toString));
+        return Placeholders.parentPaths(parent, bare(path.orElse("")), values);
+    }
+
     /** The request for the first page. */
     PageRequest request(String resource, Placeholders placeholders) {
         HttpUrl.Builder url = url(path.orElse(Placeholders.encoded(resource)), placeholders);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.dlt4j.DltException;
+import io.dlt4j.Fetcher;
 import io.dlt4j.Incremental;
 import io.dlt4j.ResourceContext;
 import io.dlt4j.internal.Json;
@@ -14,12 +15,14 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Fills in the cursor's bounds and a parent record's fields where a request names them in braces. */
 record Placeholders(String resource, Optional<ResourceContext> context, Optional<Parent> parent) {
@@ -32,8 +35,8 @@ record Placeholders(String resource, Optional<ResourceContext> context, Optional
             "incremental\\.(start_value|last_value|end_value)(?::(text|date|epoch_seconds|epoch_millis))?");
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
 
-    /** A record of the resource {@code name}. */
-    record Parent(String name, JsonNode record) {
+    /** A record of the resource {@code name}, and where the cursor for its children starts. */
+    record Parent(String name, JsonNode record, Fetcher.Start start) {
         JsonNode field(String path, String child) {
             return JsonPath.parse(path)
                     .select(record)
@@ -52,6 +55,20 @@ record Placeholders(String resource, Optional<ResourceContext> context, Optional
 
     static String encoded(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+
+    /** The paths of the parent's fields that a request is filled from, each once and in one order. */
+    static List<JsonPath> parentPaths(String parent, String path, Stream<String> values) {
+        return Stream.concat(
+                        IN_PATH.matcher(path).results(),
+                        values.flatMap(value -> IN_VALUE.matcher(value).results()))
+                .map(found -> found.group(1))
+                .filter(name -> !name.startsWith("incremental."))
+                .map(name -> fieldPath(parent, name))
+                .distinct()
+                .sorted()
+                .map(JsonPath::parse)
+                .toList();
     }
 
     String fillPath(String path) {
@@ -109,13 +126,12 @@ record Placeholders(String resource, Optional<ResourceContext> context, Optional
         Parent from = parent.orElseThrow(() -> invalid(
                 "{" + name + "} is a field of a parent record, but it has no parent.",
                 "Give it one, or write the value itself."));
-        String prefix = "resources." + from.name() + ".";
-        if (name.startsWith("resources.") && !name.startsWith(prefix)) {
+        if (name.startsWith("resources.") && !name.startsWith("resources." + from.name() + ".")) {
             throw invalid(
                     "{" + name + "} is not a field of its parent, " + from.name() + ".",
                     "Carry the field along through the parent.");
         }
-        String path = name.startsWith(prefix) ? name.substring(prefix.length()) : name.replaceFirst("^parent\\.", "");
+        String path = fieldPath(from.name(), name);
         JsonNode value = from.field(path, resource);
         if (value.isNull()) {
             throw new DltException(
@@ -124,6 +140,14 @@ record Placeholders(String resource, Optional<ResourceContext> context, Optional
                     "Filter such records out.");
         }
         return Optional.of(value);
+    }
+
+    private static String fieldPath(String parent, String name) {
+        return name.replaceFirst("^(parent|resources\\." + Pattern.quote(parent) + ")\\.", "");
+    }
+
+    private <V> Optional<V> start(ResourceContext run, Class<V> type) {
+        return parent.isPresent() ? parent.get().start().as(type) : run.start(type);
     }
 
     private Optional<JsonNode> bound(String name) {
@@ -138,13 +162,13 @@ record Placeholders(String resource, Optional<ResourceContext> context, Optional
         boolean start = !bound.group(1).equals("end_value");
         String form = Objects.requireNonNullElse(bound.group(2), "");
         if (form.isEmpty() || form.equals("text")) {
-            return (start ? run.start(String.class) : run.end(String.class))
+            return (start ? start(run, String.class) : run.end(String.class))
                     .map(text -> form.isEmpty() && NUMBER.matcher(text).matches()
                             ? Json.parse(text)
                             : TextNode.valueOf(text));
         }
         boolean upper = start == (run.incremental().orElseThrow().lastValue() == Incremental.LastValue.MIN);
-        return (start ? run.start(Instant.class) : run.end(Instant.class))
+        return (start ? start(run, Instant.class) : run.end(Instant.class))
                 .map(instant -> Json.MAPPER.valueToTree(coarser(instant, form, upper)));
     }
 

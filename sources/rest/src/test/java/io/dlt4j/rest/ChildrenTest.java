@@ -5,6 +5,7 @@ import static io.dlt4j.rest.LoopbackApi.Answer.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.Incremental;
 import io.dlt4j.Resource;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +107,26 @@ class ChildrenTest extends ApiTest {
         run(fresh, child);
 
         assertThat(ids("posts")).containsExactly(10, 20, 30);
-        assertThat(server.targets()).contains("/posts/1", "/posts/1?since=20");
+        assertThat(server.targets()).contains("/posts/1", "/posts/1?since=10", "/posts/2?since=20");
+    }
+
+    @Test
+    void aNewParentsOlderRecordsAreLoadedFromTheInitialValue() {
+        server.on("/users", json("[{`id`:1,`name`:`a`}]"), json("[{`id`:1,`name`:`b`},{`id`:2,`name`:`c`}]"));
+        server.on("/posts", request -> json(request.param("of").equals("1") ? records(50, 51) : records(2, 5)));
+        Resource<JsonNode> child = api.param("of", "{parent.id}")
+                .param("since", "{incremental.start_value}")
+                .includeFromParent("name")
+                .resource("posts", users)
+                .primaryKey("id")
+                .incremental(Incremental.on("id").withInitialValue(3));
+
+        run(child);
+        run(child);
+
+        assertThat(pipeline().build().run(child).skippedByCursor()).containsEntry("posts", 4L);
+        assertThat(ids("posts")).containsExactly(50, 3, 4);
+        assertThat(server.targets()).contains("/posts?of=1&since=50", "/posts?of=2&since=3", "/posts?of=2&since=4");
     }
 
     @Test

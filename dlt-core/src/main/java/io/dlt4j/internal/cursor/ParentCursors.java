@@ -1,0 +1,47 @@
+package io.dlt4j.internal.cursor;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.dlt4j.internal.Digests;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.state.ResourceState;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
+
+/**
+ * The cursors of a resource that is fetched for each record of another: one for each parent, since how far one has come
+ * says nothing of the next. Safe to share between threads.
+ */
+public final class ParentCursors {
+    /** Of a digest, which keeps the state small however long a key is. */
+    private static final int NAME_BYTES = 12;
+
+    private final ResourceState before;
+    private final Function<ResourceState, Cursor> resume;
+    private final Map<String, Cursor> met = new ConcurrentSkipListMap<>();
+
+    public ParentCursors(ResourceState before, Function<ResourceState, Cursor> resume) {
+        this.before = before;
+        this.resume = resume;
+    }
+
+    public Cursor of(String key) {
+        return met.computeIfAbsent(Digests.shake128(key, NAME_BYTES), name -> resume.apply(before.ofParent(name)));
+    }
+
+    public long skipped() {
+        return met.values().stream().mapToLong(Cursor::skipped).sum();
+    }
+
+    /** The state once the loaded records are committed. A parent that this run did not meet keeps its place. */
+    public ResourceState after(ResourceState state, boolean cutShort) {
+        ObjectNode moved = Json.MAPPER.createObjectNode();
+        met.forEach((name, cursor) -> {
+            ResourceState own = cursor.after(before.ofParent(name), cutShort);
+            if (own.holdsAnything()) {
+                moved.set(name, own.json());
+            }
+        });
+        return state.withParents(moved);
+    }
+}
