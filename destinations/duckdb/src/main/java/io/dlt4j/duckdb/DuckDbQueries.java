@@ -183,6 +183,12 @@ public record DuckDbQueries(String place, String dataset, Connector connector) i
                 allocator);
     }
 
+    /** The driver has no {@code abort}, but interrupts the engine before it closes a connection. */
+    @Override
+    public void abort(Connection connection) throws SQLException {
+        connection.close();
+    }
+
     /** The driver would bind NULL to each parameter that was left out. */
     @Override
     public PreparedStatement prepare(Connection connection, Sql sql) throws SQLException {

@@ -117,6 +117,11 @@ final class FileQueries implements QueryDriver {
     }
 
     @Override
+    public void abort(Connection connection) throws SQLException {
+        duckDb.abort(connection);
+    }
+
+    @Override
     public DltException explain(Exception failure) {
         synchronized (views) {
             return views.values().stream()

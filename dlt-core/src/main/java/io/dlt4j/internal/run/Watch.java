@@ -1,5 +1,7 @@
 package io.dlt4j.internal.run;
 
+import java.util.function.BooleanSupplier;
+
 /** Cancels work when the thread that does it is interrupted, since calls into a driver ignore that. */
 public final class Watch implements AutoCloseable {
     private static final long PERIOD_MILLIS = 50;
@@ -7,13 +9,17 @@ public final class Watch implements AutoCloseable {
     private final Thread watcher;
 
     public Watch(Runnable cancel) {
-        Thread watched = Thread.currentThread();
+        this(Thread.currentThread()::isInterrupted, cancel);
+    }
+
+    /** For work that several threads may do in turn. */
+    public Watch(BooleanSupplier isInterrupted, Runnable cancel) {
         watcher = new Thread(
                 () -> {
                     try {
                         while (true) {
                             Thread.sleep(PERIOD_MILLIS);
-                            if (watched.isInterrupted()) {
+                            if (isInterrupted.getAsBoolean()) {
                                 cancel.run();
                             }
                         }

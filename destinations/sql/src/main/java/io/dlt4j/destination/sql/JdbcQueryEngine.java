@@ -10,6 +10,7 @@ import io.dlt4j.expression.Sql;
 import io.dlt4j.internal.Spelling;
 import io.dlt4j.internal.batch.ForwardingReader;
 import io.dlt4j.internal.run.QueryStart;
+import io.dlt4j.internal.run.Watch;
 import io.dlt4j.query.QueryEngine;
 import java.io.IOException;
 import java.sql.Connection;
@@ -285,25 +286,61 @@ public final class JdbcQueryEngine implements QueryEngine {
     private final class Result extends ForwardingReader {
 
         private final Lease lease;
+        private final Watch watch;
+        private volatile @Nullable Thread waiting;
+        private volatile boolean aborted;
 
         Result(ArrowReader reader, Lease lease, BufferAllocator allocator) {
             super(reader, allocator);
             this.lease = lease;
+            this.watch = new Watch(this::isInterrupted, this::abort);
         }
 
         @Override
         public boolean loadNextBatch() {
+            waiting = Thread.currentThread();
             try {
-                return reader.loadNextBatch();
+                boolean loaded = reader.loadNextBatch();
+                // A driver may take an aborted result for a complete one.
+                requireNotAborted();
+                return loaded;
             } catch (IOException e) {
+                requireNotAborted();
                 throw driver.explain(e);
+            } finally {
+                waiting = null;
             }
         }
 
         @Override
         protected void closeReadSource() throws IOException {
+            watch.close();
             try (lease) {
                 reader.close();
+            } catch (IOException e) {
+                if (!aborted) {
+                    throw e;
+                }
+            }
+        }
+
+        private boolean isInterrupted() {
+            Thread thread = waiting;
+            return thread != null && thread.isInterrupted();
+        }
+
+        private void abort() {
+            aborted = true;
+            try {
+                driver.abort(lease.connection);
+            } catch (SQLException e) {
+                LOG.debug("The query will end with its next batch.", e);
+            }
+        }
+
+        private void requireNotAborted() {
+            if (aborted) {
+                throw new DltException(DltException.Kind.CANCELLED, "The query was cancelled.", "");
             }
         }
     }

@@ -56,6 +56,11 @@ public interface QueryDriver {
             UnaryOperator<PreparedStatement> cancellable)
             throws SQLException;
 
+    /** Ends a wait for further rows from another thread, and the connection with it. Drivers cancel only a start. */
+    default void abort(Connection connection) throws SQLException {
+        connection.abort(Runnable::run);
+    }
+
     /** A statement with its parameters bound. The caller closes it. */
     default PreparedStatement prepare(Connection connection, Sql sql) throws SQLException {
         return JdbcParameters.prepare(connection, sql.text(), sql.parameters());
