@@ -1,14 +1,15 @@
 package io.dlt4j.cli;
 
 import io.dlt4j.cli.pipelinefile.Placeholders;
+import io.dlt4j.cli.terminal.Printable;
+import io.dlt4j.cli.terminal.Tty;
 import io.dlt4j.config.Configuration;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * What a command gets from its caller.
@@ -18,11 +19,16 @@ import java.util.regex.Pattern;
  * @param err takes errors and progress
  * @param placeholders those that the command has filled in, whose values no warning shows
  */
-record Caller(Path folder, Map<String, String> environment, Writer out, PrintWriter err, Placeholders placeholders) {
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
-
-    Caller(Path folder, Map<String, String> environment, Writer out, PrintWriter err) {
-        this(folder, environment, out, err, new Placeholders());
+record Caller(
+        Path folder,
+        Map<String, String> environment,
+        InputStream in,
+        Writer out,
+        PrintWriter err,
+        Tty tty,
+        Placeholders placeholders) {
+    Caller(Path folder, Map<String, String> environment, InputStream in, Writer out, PrintWriter err, Tty tty) {
+        this(folder, environment, in, out, err, tty, new Placeholders());
     }
 
     Configuration configuration() {
@@ -31,17 +37,10 @@ record Caller(Path folder, Map<String, String> environment, Writer out, PrintWri
 
     /** Writes a result that is for a person to read. */
     void show(String lines) throws IOException {
-        out.write(printable(lines) + "\n");
+        out.write(Printable.lines(lines) + "\n");
     }
 
     void warn(String lines) {
-        err.println(printable(placeholders.restore(lines)));
-    }
-
-    /** Reports and messages quote the data, which must not steer a terminal. */
-    private static String printable(String lines) {
-        return CONTROL.matcher(lines)
-                .replaceAll(control ->
-                        "\\\\u" + HexFormat.of().toHexDigits(control.group().charAt(0)));
+        err.println(Printable.lines(placeholders.restore(lines)));
     }
 }

@@ -1,5 +1,8 @@
 package io.dlt4j.cli;
 
+import io.dlt4j.cli.result.ResultFormat;
+import io.dlt4j.cli.result.SchemaFormat;
+import io.dlt4j.cli.shell.View;
 import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.Naming;
 import io.dlt4j.schema.WriteDisposition;
@@ -27,10 +30,16 @@ import picocli.CommandLine.TypeConversionException;
         abbreviateSynopsis = true,
         usageHelpWidth = 100)
 final class Dlt4j {
-    private static final List<String> COMMANDS = List.of("load", "run", "query", "schema", "report");
-    private static final List<String> ONLY_READING = List.of("query", "schema", "report");
-    private static final List<Class<?>> WORDS =
-            List.of(WriteDisposition.class, MergeStrategy.class, Naming.class, ResultFormat.class, SchemaFormat.class);
+    private static final List<String> COMMANDS =
+            List.of("init", "load", "run", "query", "schema", "report", "shell", "jshell");
+    private static final List<String> ONLY_READING = List.of("query", "schema", "report", "shell", "jshell");
+    private static final List<Class<?>> WORDS = List.of(
+            WriteDisposition.class,
+            MergeStrategy.class,
+            Naming.class,
+            ResultFormat.class,
+            SchemaFormat.class,
+            View.class);
 
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Print a failure's stack trace.")
     private boolean debug;
@@ -42,7 +51,7 @@ final class Dlt4j {
         Dlt4j root = new Dlt4j();
         Failures failures = new Failures(caller, () -> root.debug);
         CommandLine commandLine = new CommandLine(root);
-        commands(arguments).forEach(name -> commandLine.addSubcommand(command(name, caller)));
+        commands(arguments).forEach(name -> commandLine.addSubcommand(command(name, caller, failures)));
         commandLine
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(caller.out()))
@@ -71,13 +80,16 @@ final class Dlt4j {
         return arguments.length > 0 && COMMANDS.contains(arguments[0]) ? List.of(arguments[0]) : COMMANDS;
     }
 
-    private static Object command(String name, Caller caller) {
+    private static Object command(String name, Caller caller, Failures failures) {
         return switch (name) {
+            case "init" -> new InitCommand(caller);
             case "load" -> new LoadCommand(caller);
             case "run" -> new RunCommand(caller);
             case "query" -> new QueryCommand(caller);
             case "schema" -> new SchemaCommand(caller);
             case "report" -> new ReportCommand(caller);
+            case "shell" -> new ShellCommand(caller, failures);
+            case "jshell" -> new JShellCommand();
             default -> throw new AssertionError(name);
         };
     }

@@ -31,7 +31,12 @@ record Failures(Caller caller, BooleanSupplier debug) {
         return MISUSED;
     }
 
-    int failed(Throwable thrown) {
+    int failed(Throwable failure) {
+        explain(failure);
+        return isMisuse(failure) ? MISUSED : FAILED;
+    }
+
+    void explain(Throwable thrown) {
         Throwable failure =
                 thrown instanceof UncheckedIOException wrapped ? Objects.requireNonNull(wrapped.getCause()) : thrown;
         // A reader that has had enough, as head does, is nothing to complain of.
@@ -41,7 +46,6 @@ record Failures(Caller caller, BooleanSupplier debug) {
         if (debug.getAsBoolean()) {
             caller.warn(ExceptionUtils.getStackTrace(failure).stripTrailing());
         }
-        return isMisuse(failure) ? MISUSED : FAILED;
     }
 
     private static String unknown(String argument, CommandLine command) {

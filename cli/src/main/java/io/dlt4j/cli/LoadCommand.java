@@ -5,18 +5,14 @@ import io.dlt4j.LoadInfo;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
 import io.dlt4j.files.FileSet;
-import io.dlt4j.schema.MergeStrategy;
 import io.dlt4j.schema.Naming;
-import io.dlt4j.schema.WriteDisposition;
 import io.dlt4j.sql.SqlDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -34,26 +30,8 @@ final class LoadCommand implements Callable<Integer> {
             description = "A file, a glob, the URL of an API, a file or a database, or - for standard input.")
     private List<String> sources = new ArrayList<>();
 
-    @Option(names = "--table", paramLabel = "T", description = "By default named after the source.")
-    private Optional<String> table = Optional.empty();
-
-    @Option(
-            names = "--write-disposition",
-            paramLabel = "D",
-            description = "${COMPLETION-CANDIDATES}. By default append.")
-    private Optional<WriteDisposition> disposition = Optional.empty();
-
-    @Option(names = "--merge-strategy", paramLabel = "S", description = "${COMPLETION-CANDIDATES}. Implies merge.")
-    private Optional<MergeStrategy> strategy = Optional.empty();
-
-    @Option(names = "--primary-key", paramLabel = "COLUMN", split = ",", description = "What tells records apart.")
-    private List<String> primaryKey = new ArrayList<>();
-
-    @Option(
-            names = "--cursor",
-            paramLabel = "PATH",
-            description = "Skip records that are behind earlier loads in this value.")
-    private Optional<String> cursor = Optional.empty();
+    @Mixin
+    private HintOptions hints = new HintOptions();
 
     @Mixin
     private FileFlags fileFlags = new FileFlags();
@@ -86,7 +64,7 @@ final class LoadCommand implements Callable<Integer> {
         return Report.show(
                 caller,
                 info
-                        + NextQuery.after(info, target.url)
+                        + NextCommand.query(info, target.url)
                                 .map(query -> "\n\nTry:\n  " + query)
                                 .orElse(""));
     }
@@ -96,11 +74,12 @@ final class LoadCommand implements Callable<Integer> {
             fileFlags.refuseAny();
         }
         return sql
-                .resources(sources, table, options.naming(Naming.SNAKE_CASE), caller.folder())
-                .or(() -> web.resource(table, options.naming(Naming.SNAKE_CASE)).map(List::of))
+                .resources(sources, hints.table, options.naming(Naming.SNAKE_CASE), caller.folder())
+                .or(() -> web.resource(hints.table, options.naming(Naming.SNAKE_CASE))
+                        .map(List::of))
                 .orElseGet(() -> List.of(resource()))
                 .stream()
-                .<Resource<?>>map(this::hinted)
+                .<Resource<?>>map(hints::applyTo)
                 .toList();
     }
 
@@ -110,20 +89,11 @@ final class LoadCommand implements Callable<Integer> {
                 .reduce(FileSet::and)
                 .map(all -> fileFlags.applyTo(all, caller.configuration()))
                 .orElseThrow();
-        String name = table.or(files::name)
+        String name = hints.table
+                .or(files::name)
                 .filter(given -> !given.isBlank())
                 .orElseThrow(() -> new IllegalArgumentException(
                         "The files do not give the table one name. Name it with --table, or put the glob in quotes."));
         return files.resource(options.naming(Naming.SNAKE_CASE).name(name));
-    }
-
-    private Resource<?> hinted(Resource<?> resource) {
-        if (strategy.isPresent() && disposition.orElse(WriteDisposition.MERGE) != WriteDisposition.MERGE) {
-            throw new IllegalArgumentException("--merge-strategy needs --write-disposition merge.");
-        }
-        resource = resource.primaryKey(primaryKey.stream().map(String::strip).toArray(String[]::new));
-        resource = disposition.isPresent() ? resource.writeDisposition(disposition.get()) : resource;
-        resource = strategy.isPresent() ? resource.mergeStrategy(strategy.get()) : resource;
-        return cursor.isPresent() ? resource.incremental(cursor.get()) : resource;
     }
 }

@@ -2,6 +2,7 @@ package io.dlt4j.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.dlt4j.cli.terminal.Tty;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -20,7 +21,8 @@ public final class Main {
         // Unlike System.out, this stream tells of a full disk or a closed pipe.
         BufferedWriter out =
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
-        Caller caller = new Caller(Path.of(""), System.getenv(), out, new PrintWriter(System.err, true, UTF_8));
+        Caller caller = new Caller(
+                Path.of(""), System.getenv(), System.in, out, new PrintWriter(System.err, true, UTF_8), Tty.system());
         System.exit(Signals.interrupting(Dlt4j.onlyReads(arguments), () -> Dlt4j.execute(caller, arguments)));
     }
 }

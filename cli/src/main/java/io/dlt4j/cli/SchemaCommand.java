@@ -1,24 +1,30 @@
 package io.dlt4j.cli;
 
 import io.dlt4j.DltException;
+import io.dlt4j.cli.result.SchemaFormat;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.schema.TableSchema;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "schema", description = "Shows the dataset's tables and columns.")
 final class SchemaCommand implements Callable<Integer> {
     private final Caller caller;
 
+    @Parameters(arity = "0..1", paramLabel = Target.FILE_LABEL, description = Target.FILE_HELP)
+    private Optional<String> file = Optional.empty();
+
     @Option(names = "--format", paramLabel = "F", description = "${COMPLETION-CANDIDATES}. By default table.")
     private SchemaFormat format = SchemaFormat.TABLE;
 
     @Mixin
-    private DatasetOptions target = new DatasetOptions();
+    private DatasetOptions flags = new DatasetOptions();
 
     SchemaCommand(Caller caller) {
         this.caller = caller;
@@ -26,7 +32,7 @@ final class SchemaCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Dataset dataset = target.read(caller)) {
+        try (Dataset dataset = Target.of(caller, file, flags).read()) {
             List<TableSchema> tables = dataset.schema();
             if (tables.isEmpty()) {
                 throw new DltException(

@@ -8,7 +8,14 @@ import java.util.function.IntSupplier;
 final class Signals {
     private static final int READER_GRACE_SECONDS = 5;
 
+    private static volatile boolean received;
+
     private Signals() {}
+
+    /** Whether the process has been told to end. */
+    static boolean wasReceived() {
+        return received;
+    }
 
     /**
      * Runs a command on this thread and gives its exit status. After a signal the process ends with that status too, not
@@ -21,6 +28,7 @@ final class Signals {
         CompletableFuture<Integer> status = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!status.isDone()) {
+                received = true;
                 running.interrupt();
                 if (onlyReads) {
                     status.completeOnTimeout(Failures.FAILED, READER_GRACE_SECONDS, TimeUnit.SECONDS);

@@ -1,7 +1,10 @@
 package io.dlt4j.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.dlt4j.cli.terminal.Tty;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -25,6 +28,8 @@ abstract class CommandTest {
     Path folder;
 
     final Map<String, String> environment = new HashMap<>();
+    String input = "";
+    Tty tty = Tty.NONE;
 
     record Result(int status, String out, String err) {
         /** The output of a command that succeeded without a word on standard error. */
@@ -46,7 +51,15 @@ abstract class CommandTest {
     Result dlt4j(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = Dlt4j.execute(new Caller(folder, environment, out, new PrintWriter(err)), arguments);
+        int status = Dlt4j.execute(
+                new Caller(
+                        folder,
+                        environment,
+                        new ByteArrayInputStream(input.getBytes(UTF_8)),
+                        out,
+                        new PrintWriter(err),
+                        tty),
+                arguments);
         return new Result(status, out.toString(), err.toString());
     }
 

@@ -188,7 +188,7 @@ class LoadCommandTest extends CommandTest {
         LoadInfo.TableInfo table = new LoadInfo.TableInfo("t", 1, Map.of(), 0, 0, 0);
         LoadInfo info =
                 new LoadInfo("p", "data", "1", List.of(table), Map.of(), List.of(), Duration.ZERO, Duration.ZERO);
-        assertThat(NextQuery.after(info, Optional.of(url)))
+        assertThat(NextCommand.query(info, Optional.of(url)))
                 .contains("dlt4j query --destination " + shown + " 'select * from \"t\" limit 5'");
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -109,6 +110,37 @@ class ProcessTest extends CommandTest {
         query.toHandle().destroy();
 
         assertThat(query.waitFor()).isEqualTo(1);
+    }
+
+    @Test
+    void aShellThatWaitsForInputLetsALoadInAndThenSeesItsRows() throws Exception {
+        records("t.jsonl", "{'id':1}");
+        dlt4j("load", "t.jsonl").succeeded();
+        Process shell = start(OPENS, "shell", "--format", "csv");
+        try (Writer in = shell.outputWriter(UTF_8)) {
+            in.append("select count(*) as n from t;\n").flush();
+            assertThat(shell.getInputStream().readNBytes(4)).asString(UTF_8).isEqualTo("n\n1\n");
+            dlt4j("load", "t.jsonl").succeeded();
+            in.append("select count(*) as n from t;\n");
+        }
+        assertThat(finish(shell).succeeded()).isEqualTo("n\n2\n");
+    }
+
+    @Test
+    void jshellHasTheApiImportedAndTheFlagsThatItNeeds() throws Exception {
+        write("load.jsh", """
+                Pipeline shop = Pipeline.builder("shop").destination(DuckDb.file("dlt4j.duckdb")).build();
+                shop.run(Resource.of("users", List.of(Map.of("id", 7))));
+                /exit
+                """);
+        finish(start(OPENS, "jshell", "load.jsh")).succeeded();
+
+        assertThat(stored("select id from shop_dataset.users")).containsExactly("7");
+    }
+
+    @Test
+    void jshellOnARuntimeAsksForAJdk() throws Exception {
+        assertThat(finish(start("--limit-modules=java.se", "jshell")).failed(2)).contains("JAVA_HOME to a JDK");
     }
 
     private Process startEndlessQuery() throws IOException {

@@ -1,4 +1,4 @@
-package io.dlt4j.cli;
+package io.dlt4j.cli.result;
 
 import java.math.BigDecimal;
 import java.time.Instant;

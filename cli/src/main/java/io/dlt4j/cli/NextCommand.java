@@ -7,26 +7,34 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** A command that shows some of what a load stored, ready to be pasted into a shell. */
-final class NextQuery {
+/** A command that the user may want next, ready to be pasted into a shell. */
+final class NextCommand {
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./:@=+-]+");
     private static final Pattern SECRET_PARAMETER =
             Pattern.compile("(?i)([?&;][^=&]*(?:pass|pwd|secret|token|key)[^=&]*=)[^&]*");
     private static final Pattern USER_PASSWORD = Pattern.compile("(?s)(://[^:/]*:).*@");
 
-    private NextQuery() {}
+    private NextCommand() {}
 
-    static Optional<String> after(LoadInfo info, Optional<String> destination) {
+    static String of(String... arguments) {
+        return Stream.concat(Stream.of(System.getProperty("dlt4j.command", "dlt4j")), Stream.of(arguments))
+                .map(NextCommand::quoted)
+                .collect(joining(" "));
+    }
+
+    /** A query that shows some of what a load stored. */
+    static Optional<String> query(LoadInfo info, Optional<String> destination) {
         return info.tables().stream().findFirst().map(table -> {
-            List<String> words = new ArrayList<>(List.of(System.getProperty("dlt4j.command", "dlt4j"), "query"));
+            List<String> words = new ArrayList<>(List.of("query"));
             destination.ifPresent(url -> words.addAll(List.of("--destination", withoutPassword(url))));
             if (!info.dataset().equals(DatasetOptions.DEFAULT_DATASET)) {
                 words.addAll(List.of("--dataset", info.dataset()));
             }
             // Always quoted, as a table may be called "order" or "user".
             words.add("select * from \"" + table.name().replace("\"", "\"\"") + "\" limit 5");
-            return words.stream().map(NextQuery::quoted).collect(joining(" "));
+            return of(words.toArray(String[]::new));
         });
     }
 

@@ -1,4 +1,4 @@
-package io.dlt4j.cli;
+package io.dlt4j.cli.result;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -18,23 +18,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The forms in which a query's rows are written. None holds the result in memory. */
-enum ResultFormat {
+public enum ResultFormat {
     TABLE,
     CSV,
     JSONL;
 
-    void write(Relation result, Writer out) throws IOException {
+    public void write(Relation result, Writer out) throws IOException {
         if (this == TABLE) {
             result.print(out);
             return;
         }
         try (Stream<Row> rows = result.stream()) {
-            if (this == CSV) {
-                csv(result.columns(), rows.iterator(), out);
-            } else {
-                jsonLines(result.columns(), rows.iterator(), out);
-            }
+            write(result.columns(), rows.iterator(), out);
         }
+    }
+
+    /** Writes CSV or JSON Lines, and gives the count of rows. */
+    long write(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
+        return this == CSV ? csv(columns, rows, out) : jsonLines(columns, rows, out);
     }
 
     @Override
@@ -42,24 +43,27 @@ enum ResultFormat {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    private static void csv(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
+    private static long csv(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
         // Empty text is quoted, which tells it from NULL.
         CsvWriter csv = CsvWriter.builder()
                 .lineDelimiter(LineDelimiter.LF)
                 .quoteStrategy(QuoteStrategies.EMPTY)
                 .build(out);
         csv.writeRecord(columns.stream().map(Column::name).toList());
-        while (rows.hasNext()) {
+        long count = 0;
+        for (; rows.hasNext(); count++) {
             csv.writeRecord(rows.next().values().stream()
                     .map(value -> value == null ? null : ExactText.of(value))
                     .toArray(String[]::new));
         }
         csv.flush();
+        return count;
     }
 
-    private static void jsonLines(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
+    private static long jsonLines(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
         JsonGenerator json = new JsonFactory().setRootValueSeparator("").createGenerator(out);
-        while (rows.hasNext()) {
+        long count = 0;
+        for (; rows.hasNext(); count++) {
             Row row = rows.next();
             json.writeStartObject();
             for (int position = 0; position < columns.size(); position++) {
@@ -70,6 +74,7 @@ enum ResultFormat {
             json.writeRaw('\n');
         }
         json.flush();
+        return count;
     }
 
     private static void writeValue(@Nullable Object value, DataType type, JsonGenerator json) throws IOException {

@@ -1,4 +1,4 @@
-package io.dlt4j.cli;
+package io.dlt4j.cli.result;
 
 import static java.util.stream.Collectors.joining;
 
@@ -15,12 +15,12 @@ import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
 
 /** The forms in which a dataset's tables are described. */
-enum SchemaFormat {
+public enum SchemaFormat {
     TABLE,
     JSON,
     MERMAID;
 
-    String describe(String dataset, List<TableSchema> tables) {
+    public String describe(String dataset, List<TableSchema> tables) {
         return switch (this) {
             case TABLE -> tables.stream().map(SchemaFormat::text).collect(joining("\n\n"));
             case JSON -> json(dataset, tables);

@@ -1,0 +1,53 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.Resource;
+import io.dlt4j.schema.MergeStrategy;
+import io.dlt4j.schema.WriteDisposition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Option;
+
+/** The flags that say which table a source's records go to, and how. */
+final class HintOptions {
+    @Option(names = "--table", paramLabel = "T", description = "By default named after the source.")
+    Optional<String> table = Optional.empty();
+
+    @Option(
+            names = "--write-disposition",
+            paramLabel = "D",
+            description = "${COMPLETION-CANDIDATES}. By default append.")
+    private Optional<WriteDisposition> disposition = Optional.empty();
+
+    @Option(names = "--merge-strategy", paramLabel = "S", description = "${COMPLETION-CANDIDATES}. Implies merge.")
+    Optional<MergeStrategy> strategy = Optional.empty();
+
+    @Option(names = "--primary-key", paramLabel = "COLUMN", split = ",", description = "What tells records apart.")
+    private List<String> primaryKey = new ArrayList<>();
+
+    @Option(
+            names = "--cursor",
+            paramLabel = "PATH",
+            description = "Skip records that are behind earlier loads in this value.")
+    Optional<String> cursor = Optional.empty();
+
+    Optional<WriteDisposition> disposition() {
+        if (strategy.isPresent() && disposition.orElse(WriteDisposition.MERGE) != WriteDisposition.MERGE) {
+            throw new IllegalArgumentException("--merge-strategy needs --write-disposition merge.");
+        }
+        return strategy.isPresent() ? Optional.of(WriteDisposition.MERGE) : disposition;
+    }
+
+    List<String> primaryKey() {
+        return primaryKey.stream().map(String::strip).toList();
+    }
+
+    Resource<?> applyTo(Resource<?> resource) {
+        resource = resource.primaryKey(primaryKey().toArray(String[]::new));
+        resource = disposition().isPresent()
+                ? resource.writeDisposition(disposition().get())
+                : resource;
+        resource = strategy.isPresent() ? resource.mergeStrategy(strategy.get()) : resource;
+        return cursor.isPresent() ? resource.incremental(cursor.get()) : resource;
+    }
+}

@@ -1,0 +1,135 @@
+package io.dlt4j.cli;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+
+import io.dlt4j.DltException;
+import io.dlt4j.cli.pipelinefile.FileOption;
+import io.dlt4j.cli.starter.Origin;
+import io.dlt4j.cli.starter.Redaction;
+import io.dlt4j.cli.starter.StarterFile;
+import io.dlt4j.files.FileSet;
+import io.dlt4j.schema.MergeStrategy;
+import io.dlt4j.schema.Naming;
+import io.dlt4j.schema.WriteDisposition;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "init", description = "Writes a pipeline file that loads a source, with placeholders for its secrets.")
+final class InitCommand implements Callable<Integer> {
+    private final Caller caller;
+
+    @Parameters(paramLabel = "SOURCE", description = "A file, a glob, or the URL of an API, a file or a database.")
+    private String source = "";
+
+    @Option(
+            names = "--pipeline",
+            paramLabel = "NAME",
+            description = "Write NAME.yaml. By default named after the source.")
+    private Optional<String> pipeline = Optional.empty();
+
+    @Mixin
+    private HintOptions hints = new HintOptions();
+
+    @Option(names = "--query", paramLabel = "SQL", description = "Load a database's answer to this, into --table.")
+    private Optional<String> query = Optional.empty();
+
+    @Mixin
+    private FileFlags fileFlags = new FileFlags();
+
+    @Mixin
+    private DatasetOptions flags = new DatasetOptions();
+
+    InitCommand(Caller caller) {
+        this.caller = caller;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        boolean readAsFile = fileFlags.given().keySet().stream().anyMatch(flag -> flag != FileOption.RECORDS_PATH);
+        Origin origin = Origin.of(source, caller.folder(), readAsFile);
+        Optional<String> table = origin.kind() == Origin.Kind.SQL
+                ? hints.table
+                : hints.table.or(() -> origin.name().map(Naming.SNAKE_CASE::name));
+        check(origin, table);
+        String name = pipeline.orElseGet(
+                () -> Naming.SNAKE_CASE.name(table.or(origin::name).orElseThrow()));
+        require(
+                name.matches("[\\p{L}\\p{M}\\d_][\\p{L}\\p{M}\\d_-]*"),
+                "--pipeline takes a name of letters, digits, _ and -.");
+        StarterFile starter = new StarterFile(
+                name,
+                flags.url.orElse(DatasetOptions.DEFAULT_DESTINATION),
+                flags.name.orElse(name + "_dataset"),
+                origin,
+                new StarterFile.Settings(
+                        table,
+                        query,
+                        fileFlags.given(),
+                        hints.disposition().map(Object::toString),
+                        hints.strategy.map(Object::toString),
+                        hints.primaryKey(),
+                        hints.cursor));
+        String file = name + ".yaml";
+        create(file, starter.text());
+        caller.show(nextSteps(file, starter));
+        return 0;
+    }
+
+    /** Refuses what would make a file that cannot run. */
+    private void check(Origin origin, Optional<String> table) {
+        if (flags.url.filter(url -> url.contains(":") && !url.contains("${")).isPresent()) {
+            flags.destination(caller.folder(), caller.configuration());
+        }
+        if (origin.kind() == Origin.Kind.SQL) {
+            fileFlags.refuseAny();
+            require(query.isEmpty() || table.isPresent(), "--query needs a --table to load into.");
+        } else {
+            require(query.isEmpty(), "--query needs the URL of a database, such as sqlite:shop.db.");
+            require(table.isPresent(), "The source gives the table no name. Name it with --table.");
+            fileFlags.applyTo(FileSet.standardInput(), caller.configuration());
+        }
+        boolean hasKey = !hints.primaryKey().isEmpty() || (origin.kind() == Origin.Kind.SQL && query.isEmpty());
+        require(
+                hasKey
+                        || !hints.disposition().equals(Optional.of(WriteDisposition.MERGE))
+                        || hints.strategy.equals(Optional.of(MergeStrategy.SCD2)),
+                "A merge needs --primary-key.");
+    }
+
+    private void create(String file, String text) {
+        try {
+            Files.writeString(caller.folder().resolve(file), text, CREATE_NEW);
+        } catch (FileAlreadyExistsException e) {
+            throw new IllegalArgumentException(
+                    file + " exists, and is left as it is. Choose another name with --pipeline.", e);
+        } catch (IOException e) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION, "Cannot write " + file + ": " + e + ".", "", e);
+        }
+    }
+
+    private static String nextSteps(String file, StarterFile starter) {
+        StringBuilder steps = new StringBuilder("Wrote " + file + ".\n");
+        if (!starter.variables().isEmpty()) {
+            steps.append("\nIt holds no secret. Set these in the environment, or in .dlt/secrets.toml:\n");
+            for (Redaction.Variable variable : starter.variables()) {
+                steps.append("  " + variable.name() + "  " + variable.meaning() + "\n");
+            }
+        }
+        return steps + "\nTry:\n  " + NextCommand.of("run", file, "--dry-run") + "\n  " + NextCommand.of("run", file)
+                + "\n  " + NextCommand.of("shell", file);
+    }
+
+    private static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new IllegalArgumentException(message);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.Limits;
+import io.dlt4j.Pipeline;
+import io.dlt4j.cli.pipelinefile.PipelineFile;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.destination.Destination;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The pipeline that a command works on: a pipeline file's, or else that of {@code load}. A flag overrides the file. */
+record Target(Caller caller, Optional<PipelineFile> file, DatasetOptions flags) {
+    static final String FILE_LABEL = "PIPELINE.yaml";
+    static final String FILE_HELP = "Take the destination and the dataset from this pipeline file.";
+
+    /** State is kept by pipeline and resource. With one pipeline, and resources named for tables, a table has one cursor. */
+    static final String LOAD_PIPELINE = "dlt4j_load";
+
+    private static final String WORK_FOLDER = ".dlt4j";
+
+    /** For a command that may be given a pipeline file, or by mistake something else. */
+    static Target of(Caller caller, Optional<String> argument, DatasetOptions flags) {
+        if (argument.filter(word -> !isPipelineFile(word)).isPresent()) {
+            throw new IllegalArgumentException("Too many arguments. The name of a pipeline file ends in .yaml or .yml,"
+                    + " and a database is named with --destination.");
+        }
+        return argument.map(path -> ofFile(caller, path, flags))
+                .orElseGet(() -> new Target(caller, Optional.empty(), flags));
+    }
+
+    static Target ofFile(Caller caller, String path, DatasetOptions flags) {
+        return new Target(
+                caller,
+                Optional.of(
+                        PipelineFile.read(caller.folder().resolve(path), caller.environment(), caller.placeholders())),
+                flags);
+    }
+
+    static boolean isPipelineFile(String argument) {
+        String name = argument.toLowerCase(Locale.ROOT);
+        return name.endsWith(".yaml") || name.endsWith(".yml");
+    }
+
+    Destination destination() {
+        return file.filter(given -> flags.url.isEmpty())
+                .flatMap(PipelineFile::destination)
+                .orElseGet(() -> flags.destination(
+                        flags.url.isPresent() ? caller.folder() : folder(),
+                        file.map(PipelineFile::configuration).orElseGet(caller::configuration)));
+    }
+
+    /** The name under which the dataset is read. */
+    String dataset() {
+        return file.isPresent() ? pipeline().devMode(false).build().dataset() : flags.dataset();
+    }
+
+    /** Opens the dataset so that nothing can change it, and other readers are not locked out. */
+    Dataset read() {
+        return Dataset.readOnly(destination(), dataset());
+    }
+
+    Limits limits() {
+        return file.map(PipelineFile::limits).orElse(Limits.DEFAULT);
+    }
+
+    Pipeline.Builder pipeline() {
+        Pipeline.Builder pipeline = file.map(PipelineFile::pipeline)
+                .orElseGet(() -> Pipeline.builder(LOAD_PIPELINE).dataset(DatasetOptions.DEFAULT_DATASET));
+        flags.name.ifPresent(pipeline::dataset);
+        return pipeline.destination(destination())
+                .workFolder(folder().resolve(WORK_FOLDER))
+                .limits(limits());
+    }
+
+    private Path folder() {
+        return file.map(PipelineFile::folder).orElse(caller.folder());
+    }
+}

@@ -1,0 +1,90 @@
+package io.dlt4j.cli.shell;
+
+import io.dlt4j.compiler.SqlText;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jline.reader.impl.history.DefaultHistory;
+
+/** The entries of this session and earlier ones, but for any that may hold a secret. Only its owner can read its file. */
+public final class DiscreetHistory extends DefaultHistory {
+    private static final String VARIABLE = "DLT4J_HISTORY";
+
+    private static final Pattern SECRET_WORD =
+            Pattern.compile("(?i)passw|passphrase|pwd|secret|token|credential|authoriz|bearer|identified|crypt"
+                    + "|(?:api|access|account|private)[_ -]?key");
+
+    /** A URL with a user or a query, and the functions that take a password by its position. */
+    private static final Pattern CONNECTION = Pattern.compile(
+            "(?i)://[^\\s']*[@?]"
+                    + "|\\b(?:s3|gcs|azure|remote|mysql|postgres|mongodb|redis|iceberg|deltalake|hudi|jdbc|odbc|dblink)\\w*\\s*\\(");
+
+    private static final int SHORTEST_SECRET = 8;
+
+    private final Map<String, String> environment;
+    private final Optional<Path> file;
+
+    /** Makes the file if it is missing or, if that fails, says so and keeps the history for this session only. */
+    public DiscreetHistory(Map<String, String> environment, Consumer<String> warnings) {
+        this.environment = environment;
+        this.file = Optional.of(environment.getOrDefault(
+                        VARIABLE,
+                        Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".dlt4j_history")
+                                .toString()))
+                .filter(path -> !path.isEmpty())
+                .map(Path::of)
+                .filter(path -> create(path, warnings));
+    }
+
+    Optional<Path> file() {
+        return file;
+    }
+
+    @Override
+    public void add(Instant time, String entry) {
+        if (!mayHoldSecret(entry)) {
+            super.add(time, entry);
+        }
+    }
+
+    /** A query that names a column {@code token} is harmless, unless it has text to compare it with. */
+    private boolean mayHoldSecret(String entry) {
+        boolean onlyNames = !SqlText.keyword(entry).isEmpty()
+                && entry.chars().noneMatch(character -> "'$=".indexOf(character) >= 0);
+        return (!onlyNames && SECRET_WORD.matcher(entry).find())
+                || CONNECTION.matcher(entry).find()
+                || environment.entrySet().stream()
+                        .anyMatch(variable -> isSecret(variable) && entry.contains(variable.getValue()));
+    }
+
+    private static boolean isSecret(Map.Entry<String, String> variable) {
+        return variable.getValue().length() >= SHORTEST_SECRET
+                && !variable.getKey().matches("(OLD)?PWD")
+                && SECRET_WORD.matcher(variable.getKey()).find();
+    }
+
+    private static boolean create(Path file, Consumer<String> warnings) {
+        try {
+            if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.createFile(
+                        file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            } else {
+                Files.createFile(file);
+            }
+            return true;
+        } catch (FileAlreadyExistsException e) {
+            return Files.isRegularFile(file);
+        } catch (IOException e) {
+            warnings.accept("The history will not be kept, as " + file + " cannot be made. Name another file in "
+                    + VARIABLE + ".");
+            return false;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.dlt4j.cli.shell;
+
+import io.dlt4j.cli.result.Grid;
+import io.dlt4j.cli.result.ResultFormat;
+import io.dlt4j.cli.terminal.Counts;
+import io.dlt4j.cli.terminal.Printable;
+import io.dlt4j.cli.terminal.Tty;
+import io.dlt4j.compiler.SqlText;
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.dataset.Row;
+import io.dlt4j.transforms.internal.yaml.Words;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** Shows results as the user has asked. A terminal gets what fits it, and a file or a pipe gets everything. */
+public final class Display {
+    private static final int FIRST_ROWS = 40;
+    private static final String ALL = "all";
+
+    private final Writer out;
+    private final Tty tty;
+    private View view;
+    private long mostRows = FIRST_ROWS;
+
+    public Display(Writer out, Tty tty, View view) {
+        this.out = out;
+        this.tty = tty;
+        this.view = view;
+    }
+
+    void say(String lines) throws IOException {
+        out.write(Printable.lines(lines) + "\n");
+    }
+
+    void flush() throws IOException {
+        out.flush();
+    }
+
+    /** Sets the view or, without a word, tells it. */
+    void format(String word) throws IOException {
+        if (word.isEmpty()) {
+            say(view.toString());
+        } else {
+            view = Words.parse(View.class, word);
+        }
+    }
+
+    /** Sets the rows that a terminal is shown or, without a word, tells them. */
+    void rows(String word) throws IOException {
+        if (word.isEmpty()) {
+            say(mostRows == Long.MAX_VALUE ? ALL : Long.toString(mostRows));
+        } else if (word.equalsIgnoreCase(ALL)) {
+            mostRows = Long.MAX_VALUE;
+        } else if (word.matches("[1-9]\\d{0,17}")) {
+            mostRows = Long.parseLong(word);
+        } else {
+            throw new IllegalArgumentException(".rows takes a number from 1, or all.");
+        }
+    }
+
+    /** @param started the {@link System#nanoTime} at which the query was given */
+    void show(String query, Relation result, long started) throws IOException {
+        OptionalInt width = tty.width(Tty.Stream.OUTPUT);
+        if (view == View.CSV || view == View.JSONL) {
+            (view == View.CSV ? ResultFormat.CSV : ResultFormat.JSONL)
+                    .write(result, width.isPresent() ? Printable.writer(out) : out);
+        } else if (SqlText.keyword(query).equals("EXPLAIN")) {
+            // A plan is a drawing in the last column, which a table would cut to its first line.
+            for (Row row : result.fetch()) {
+                say(String.valueOf(row.get(result.columns().size() - 1)));
+            }
+        } else if (view == View.TABLE && width.isEmpty()) {
+            ResultFormat.TABLE.write(result, out);
+        } else {
+            Grid grid = new Grid(result.columns(), width.isPresent() ? mostRows : Long.MAX_VALUE);
+            try (Stream<Row> rows = result.stream()) {
+                Iterator<? extends List<?>> values = rows.map(Row::values).iterator();
+                Grid.Shown shown =
+                        view == View.TABLE ? grid.table(values, width.getAsInt(), out) : grid.vertical(values, out);
+                footer(shown, result.columns().size(), started);
+            }
+        }
+    }
+
+    private void footer(Grid.Shown shown, int columns, long started) throws IOException {
+        say("(" + (shown.more() ? "the first " : "") + Counts.of(shown.rows(), "row") + since(started) + ")");
+        if (shown.more()) {
+            say("For more, use .rows or .export.");
+        }
+        if (shown.columns() < columns) {
+            say(shown.columns() + " of " + columns + " columns fit. For all, use .format vertical.");
+        }
+    }
+
+    static String since(long started) {
+        return String.format(Locale.ROOT, " in %.2f s", (System.nanoTime() - started) / 1e9);
+    }
+}

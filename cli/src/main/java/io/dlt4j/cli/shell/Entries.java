@@ -1,0 +1,57 @@
+package io.dlt4j.cli.shell;
+
+import io.dlt4j.compiler.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Gathers lines into entries. SQL goes on until a line ends in a semicolon, and a command is one line but for its SQL. */
+final class Entries {
+    private final StringBuilder pending = new StringBuilder();
+
+    /** Where the SQL starts in what is pending. */
+    private int sqlStart;
+
+    /** Takes a line, and gives the entries that it completes. */
+    List<String> add(String line) {
+        if (pending.isEmpty()) {
+            Optional<Invocation> command = Invocation.of(line);
+            if (command.isPresent() && command.get().query().isEmpty()) {
+                return List.of(line.strip());
+            }
+            sqlStart = command.map(given ->
+                            line.stripTrailing().length() - given.query().length())
+                    .orElse(0);
+        }
+        // Only these can end an entry or a comment, so a long statement is not scanned again for each of its lines.
+        boolean mayEnd = pending.isEmpty() || line.contains(";") || line.contains("*/");
+        pending.append(line).append('\n');
+        if (!mayEnd) {
+            return List.of();
+        }
+        // A further semicolon is code unless a quote or a comment is still open.
+        String code = SqlText.code(pending.substring(sqlStart) + ";").strip();
+        boolean ended = code.endsWith(";") && (code.length() == 1 || isEnded(code.substring(0, code.length() - 1)));
+        return ended ? finish() : List.of();
+    }
+
+    /** The entries of what is pending, which needs no semicolon at the end of the input. */
+    List<String> finish() {
+        List<String> entries = new ArrayList<>(SqlText.statements(pending.substring(sqlStart)));
+        if (sqlStart > 0) {
+            String query = entries.isEmpty() ? "" : entries.remove(0);
+            entries.add(0, (pending.substring(0, sqlStart) + query).strip());
+        }
+        pending.setLength(0);
+        sqlStart = 0;
+        return entries;
+    }
+
+    boolean isPending() {
+        return !pending.isEmpty();
+    }
+
+    private static boolean isEnded(String code) {
+        return code.stripTrailing().endsWith(";");
+    }
+}

@@ -1,0 +1,105 @@
+package io.dlt4j.cli.starter;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Puts placeholders in URLs for whatever may be a secret, and remembers what each stands for. It keeps no secret. */
+public final class Redaction {
+    private static final String PLACEHOLDER = "\\$\\{[A-Za-z_][\\w.-]*}";
+
+    /** A database's URL that is known to hold no password. Drivers have too many ways of spelling one to look for it. */
+    private static final Pattern OPEN_URL = Pattern.compile("(?i)(?:sqlite|duckdb|file):[^?;]*|\\w+"
+            + "|[\\w+:]+://(?:[\\w.-]+(?::" + PLACEHOLDER + ")?@)?[\\w.-]+(?::\\d+)?(?:/[\\w./-]*)?"
+            + "(?:\\?sslmode=[\\w-]+)?|" + PLACEHOLDER);
+
+    private static final Pattern WEB_URL = Pattern.compile(
+            "(?s)(?<scheme>\\w+://)(?:(?<user>[^/?#]*)@)?(?<host>[^/?#]*)(?<path>[^?#]*)(?<query>[^#]*).*");
+    private static final Pattern SEGMENT = Pattern.compile("[^/]+");
+    private static final Pattern PARAMETER = Pattern.compile("(?<=[?&])([^&=]*=)?([^&]+)");
+    private static final Pattern SECRET_NAME =
+            Pattern.compile("(?i)key|token|secret|pass|pwd|auth|sig|credential|session|jwt|appid|^code=");
+    private static final Pattern RANDOM = Pattern.compile("(?=.*\\d)(?=.*[A-Za-z]).*[A-Za-z0-9]{12}.*|[A-Za-z]{24,}");
+
+    private final String prefix;
+    private final List<Variable> variables = new ArrayList<>();
+
+    /** A placeholder's name, and what it must be set to, as in "the URL of the source". */
+    public record Variable(String name, String meaning) {}
+
+    Redaction(String pipeline) {
+        this.prefix = pipeline.matches("[A-Za-z][\\w-]*") ? pipeline : "dlt4j";
+    }
+
+    List<Variable> variables() {
+        return List.copyOf(variables);
+    }
+
+    /** All of the URL is hidden or none, as a password by itself would have to be encoded for its place. */
+    String database(String url, String role) {
+        return OPEN_URL.matcher(url).matches() ? url : placeholder(role + "_url", "the URL of the " + role);
+    }
+
+    String web(String url) {
+        Matcher parts = WEB_URL.matcher(url);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("The source is not a URL.");
+        }
+        String user = parts.group("user");
+        return parts.group("scheme")
+                + (user == null ? "" : hidden(user, "login", "what the URL has before its @") + "@")
+                + parts.group("host")
+                + SEGMENT.matcher(parts.group("path"))
+                        .replaceAll(segment -> Matcher.quoteReplacement(segment(segment.group())))
+                + PARAMETER
+                        .matcher(parts.group("query"))
+                        .replaceAll(given -> Matcher.quoteReplacement(parameter(given)));
+    }
+
+    /** Whether text looks like a token more than like a word. */
+    static boolean looksRandom(String text) {
+        return RANDOM.matcher(text).matches();
+    }
+
+    /** The name of a variable for this pipeline. A double underscore would part it into sections. */
+    String name(String purpose) {
+        return Pattern.compile("[A-Za-z0-9]+")
+                .matcher(prefix + "_" + purpose)
+                .results()
+                .map(word -> word.group().toUpperCase(Locale.ROOT))
+                .collect(Collectors.joining("_"));
+    }
+
+    private String segment(String segment) {
+        return looksRandom(segment) ? hidden(segment, "path", "that part of the URL's path") : segment;
+    }
+
+    private String parameter(MatchResult parameter) {
+        String key = parameter.group(1) == null ? "" : parameter.group(1);
+        String value = parameter.group(2);
+        if (!SECRET_NAME.matcher(key).find() && !looksRandom(value)) {
+            return parameter.group();
+        }
+        return key
+                + hidden(value, key.isEmpty() ? "query" : key, "what the URL has after " + (key.isEmpty() ? "?" : key));
+    }
+
+    /** The user's own placeholder stays. */
+    private String hidden(String text, String purpose, String meaning) {
+        return text.matches("(?:[\\w.-]+:)?" + PLACEHOLDER) ? text : placeholder(purpose, meaning);
+    }
+
+    private String placeholder(String purpose, String meaning) {
+        List<String> taken = variables.stream().map(Variable::name).toList();
+        String name = name(purpose);
+        for (int number = 2; taken.contains(name); number++) {
+            name = name(purpose + "_" + number);
+        }
+        variables.add(new Variable(name, meaning));
+        return "${" + name + "}";
+    }
+}

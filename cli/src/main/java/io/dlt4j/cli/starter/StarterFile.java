@@ -1,0 +1,131 @@
+package io.dlt4j.cli.starter;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.dlt4j.cli.pipelinefile.FileOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The text of a pipeline file with one resource, which has the settings that people want next as comments. */
+public final class StarterFile {
+    private static final Pattern PLAIN =
+            Pattern.compile("(?!(?i:null)$)[\\p{L}\\d_/.]([\\p{L}\\d_/.:*-]*[\\p{L}\\d_/*])?");
+
+    private final Redaction redaction;
+    private final List<String> lines = new ArrayList<>();
+
+    /**
+     * What is said about the resource besides its origin.
+     *
+     * @param table empty for every table of a database
+     */
+    public record Settings(
+            Optional<String> table,
+            Optional<String> query,
+            Map<FileOption, String> fileOptions,
+            Optional<String> disposition,
+            Optional<String> strategy,
+            List<String> primaryKey,
+            Optional<String> cursor) {}
+
+    public StarterFile(String pipeline, String destination, String dataset, Origin origin, Settings settings) {
+        this.redaction = new Redaction(pipeline);
+        lines.add("pipeline: " + text(pipeline));
+        lines.add("destination: " + scalar(redaction.database(destination, "destination")));
+        lines.add("dataset: " + text(dataset));
+        lines.add("resources:");
+        List<String> resource = new ArrayList<>();
+        settings.table().ifPresent(table -> resource.add("table: " + text(table)));
+        resource.addAll(
+                switch (origin.kind()) {
+                    case FILES -> files(text(origin.location()), settings);
+                    case WEB_FILE -> files(scalar(redaction.web(origin.location())), settings);
+                    case REST -> rest(origin, settings);
+                    case SQL -> sql(origin, settings);
+                });
+        resource.addAll(hints(settings));
+        lines.add("  - " + String.join("\n    ", resource));
+    }
+
+    /** Those that must be set before the file is run. */
+    public List<Redaction.Variable> variables() {
+        return redaction.variables();
+    }
+
+    public String text() {
+        return String.join("\n", lines) + "\n";
+    }
+
+    private static List<String> files(String path, Settings settings) {
+        if (settings.fileOptions().isEmpty()) {
+            return List.of("files: " + path);
+        }
+        List<String> files = new ArrayList<>(List.of("files:", "  path: " + path));
+        settings.fileOptions()
+                .forEach((option, value) -> files.add("  " + option.key() + ": "
+                        + (option.isList() ? list(Arrays.asList(value.split(",", -1))) : text(value))));
+        return files;
+    }
+
+    private List<String> rest(Origin origin, Settings settings) {
+        return List.of(
+                "rest:",
+                "  url: " + scalar(redaction.web(origin.location())),
+                "  "
+                        + setting(
+                                "data_selector",
+                                Optional.ofNullable(settings.fileOptions().get(FileOption.RECORDS_PATH))
+                                        .map(StarterFile::text),
+                                "data.items"),
+                "  # auth: {type: bearer, token: \"${" + redaction.name("token") + "}\"}",
+                "  # paginator: {type: page_number, base_page: 1}");
+    }
+
+    private List<String> sql(Origin origin, Settings settings) {
+        String choice = settings.table().isEmpty()
+                ? "# table_names: [orders, \"invoice*\"]"
+                : settings.query().map(query -> "query: " + text(query)).orElse("# excluded_columns: [password_hash]");
+        return List.of(
+                "sql:", "  credentials: " + scalar(redaction.database(origin.location(), "source")), "  " + choice);
+    }
+
+    private static List<String> hints(Settings settings) {
+        List<String> hints = new ArrayList<>();
+        settings.strategy().ifPresent(strategy -> hints.add("merge_strategy: " + strategy));
+        if (settings.strategy().isEmpty()) {
+            hints.add("write_disposition: " + settings.disposition().orElse("append  # or replace, or merge by a key"));
+        }
+        hints.add(setting(
+                "primary_key",
+                Optional.of(settings.primaryKey()).filter(key -> !key.isEmpty()).map(StarterFile::list),
+                "[id]"));
+        hints.add(setting(
+                "incremental",
+                settings.cursor().map(path -> "{cursor_path: " + text(path) + "}"),
+                "{cursor_path: updated_at}"));
+        return hints;
+    }
+
+    private static String setting(String key, Optional<String> value, String example) {
+        return value.map(given -> key + ": " + given).orElse("# " + key + ": " + example);
+    }
+
+    private static String list(List<String> texts) {
+        return texts.stream().map(StarterFile::text).collect(joining(", ", "[", "]"));
+    }
+
+    /** Text in which nothing is a placeholder. */
+    private static String text(String text) {
+        return scalar(text.replaceAll("\\$(?=\\{[A-Za-z_][\\w.-]*})", "\\$\\$"));
+    }
+
+    /** A JSON string is one of YAML too. */
+    private static String scalar(String text) {
+        return PLAIN.matcher(text).matches() ? text : TextNode.valueOf(text).toString();
+    }
+}

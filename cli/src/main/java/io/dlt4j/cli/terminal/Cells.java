@@ -1,0 +1,29 @@
+package io.dlt4j.cli.terminal;
+
+import org.jline.utils.AttributedString;
+
+/** Measures printable text in a terminal's cells, of which an ideograph takes two and an accent none. */
+public final class Cells {
+    private Cells() {}
+
+    public static int width(String text) {
+        return new AttributedString(text).columnLength();
+    }
+
+    /** The text, or as much of it as fits with an ellipsis. */
+    public static String cut(String text, int width) {
+        return width(text) <= width ? text : new AttributedString(text).columnSubSequence(0, width - 1) + "…";
+    }
+
+    public static String alignLeft(String text, int width) {
+        return text + padding(text, width);
+    }
+
+    public static String alignRight(String text, int width) {
+        return padding(text, width) + text;
+    }
+
+    private static String padding(String text, int width) {
+        return " ".repeat(Math.max(0, width - width(text)));
+    }
+}

@@ -1,0 +1,44 @@
+package io.dlt4j.cli.terminal;
+
+import java.io.IOException;
+import java.util.OptionalInt;
+import org.jline.terminal.Terminal;
+
+/** The terminal behind a command's standard streams. The first question loads JLine, so a quick load asks none. */
+public interface Tty {
+    /** For streams that are all files or pipes. */
+    Tty NONE = new Tty() {
+        @Override
+        public OptionalInt width(Stream stream) {
+            return OptionalInt.empty();
+        }
+
+        @Override
+        public Terminal open() throws IOException {
+            throw new IOException("There is no terminal");
+        }
+    };
+
+    enum Stream {
+        INPUT,
+        OUTPUT,
+        ERROR
+    }
+
+    /** That of this process. */
+    static Tty system() {
+        return new SystemTty();
+    }
+
+    /** The columns that the stream's terminal has now. Empty if the stream is a file or a pipe. */
+    OptionalInt width(Stream stream);
+
+    /** Whether a person can read a prompt and answer it. */
+    default boolean isAttended() {
+        return width(Stream.INPUT).isPresent()
+                && (width(Stream.ERROR).isPresent() || width(Stream.OUTPUT).isPresent());
+    }
+
+    /** Takes over a terminal that {@link #isAttended}. The caller closes it. */
+    Terminal open() throws IOException;
+}
