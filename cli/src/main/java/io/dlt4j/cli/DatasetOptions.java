@@ -1,7 +1,6 @@
 package io.dlt4j.cli;
 
 import io.dlt4j.config.Configuration;
-import io.dlt4j.dataset.Dataset;
 import io.dlt4j.destination.Destination;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -30,11 +29,6 @@ final class DatasetOptions {
 
     Destination destination(Path folder, Configuration configuration) {
         return Destination.of(url.orElse(DEFAULT_DESTINATION), folder, configuration);
-    }
-
-    /** Opens the dataset so that nothing can change it, and other readers are not locked out. */
-    Dataset read(Caller caller) {
-        return Dataset.readOnly(destination(caller.folder(), caller.configuration()), dataset());
     }
 
     String dataset() {

@@ -30,9 +30,10 @@ import picocli.CommandLine.TypeConversionException;
         abbreviateSynopsis = true,
         usageHelpWidth = 100)
 final class Dlt4j {
-    private static final List<String> COMMANDS =
-            List.of("init", "load", "run", "query", "schema", "report", "shell", "jshell");
-    private static final List<String> ONLY_READING = List.of("query", "schema", "report", "shell", "jshell");
+    private static final List<String> COMMANDS = List.of(
+            "init", "load", "run", "status", "resume", "abandon", "drop", "query", "shell", "schema", "report",
+            "jshell");
+    private static final List<String> ONLY_READING = List.of("status", "query", "schema", "report", "shell", "jshell");
     private static final List<Class<?>> WORDS = List.of(
             WriteDisposition.class,
             MergeStrategy.class,
@@ -49,9 +50,10 @@ final class Dlt4j {
     /** Runs a command line and gives its exit status. */
     static int execute(Caller caller, String... arguments) {
         Dlt4j root = new Dlt4j();
-        Failures failures = new Failures(caller, () -> root.debug);
+        Summary summary = new Summary(caller, JsonFlag.isAmong(arguments));
+        Failures failures = new Failures(caller, summary, () -> root.debug);
         CommandLine commandLine = new CommandLine(root);
-        commands(arguments).forEach(name -> commandLine.addSubcommand(command(name, caller, failures)));
+        commands(arguments).forEach(name -> commandLine.addSubcommand(command(name, caller, summary, failures)));
         commandLine
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(caller.out()))
@@ -59,14 +61,17 @@ final class Dlt4j {
                 .setParameterExceptionHandler((misuse, given) -> failures.misused(misuse))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failures.failed(failure));
         WORDS.forEach(type -> acceptWords(commandLine, type));
+        int status;
         try {
-            int status = commandLine.execute(
+            status = commandLine.execute(
                     Arrays.stream(arguments).map(Dlt4j::shielded).toArray(String[]::new));
-            if (status == 0) {
-                caller.out().flush();
-            }
+        } catch (Error e) {
+            status = failures.failed(e);
+        }
+        try {
+            summary.end(status);
             return status;
-        } catch (IOException | Error e) {
+        } catch (IOException e) {
             return failures.failed(e);
         }
     }
@@ -80,11 +85,15 @@ final class Dlt4j {
         return arguments.length > 0 && COMMANDS.contains(arguments[0]) ? List.of(arguments[0]) : COMMANDS;
     }
 
-    private static Object command(String name, Caller caller, Failures failures) {
+    private static Object command(String name, Caller caller, Summary summary, Failures failures) {
         return switch (name) {
             case "init" -> new InitCommand(caller);
-            case "load" -> new LoadCommand(caller);
-            case "run" -> new RunCommand(caller);
+            case "load" -> new LoadCommand(caller, summary);
+            case "run" -> new RunCommand(caller, summary);
+            case "status" -> new StatusCommand(caller, summary);
+            case "resume" -> new ResumeCommand(caller, summary);
+            case "abandon" -> new AbandonCommand(caller, summary);
+            case "drop" -> new DropCommand(caller, summary);
             case "query" -> new QueryCommand(caller);
             case "schema" -> new SchemaCommand(caller);
             case "report" -> new ReportCommand(caller);

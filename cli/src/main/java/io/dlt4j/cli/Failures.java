@@ -14,7 +14,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Says what went wrong on standard error, and chooses the exit status. */
-record Failures(Caller caller, BooleanSupplier debug) {
+record Failures(Caller caller, Summary summary, BooleanSupplier debug) {
     static final int FAILED = 1;
     static final int MISUSED = 2;
 
@@ -26,13 +26,16 @@ record Failures(Caller caller, BooleanSupplier debug) {
                 ? unknown(unmatched.getUnmatched().get(0), command)
                 : String.valueOf(misuse.getMessage());
         // A URL in the wrong place may hold a password.
-        caller.warn("dlt4j: " + AFTER_SCHEME.matcher(message).replaceFirst("…"));
+        String safe = AFTER_SCHEME.matcher(message).replaceFirst("…");
+        summary.failed(misuse, true, safe);
+        caller.warn("dlt4j: " + safe);
         caller.warn("See " + command.getCommandSpec().qualifiedName() + " --help.");
         return MISUSED;
     }
 
     int failed(Throwable failure) {
         explain(failure);
+        summary.failed(failure, isMisuse(failure), message(failure));
         return isMisuse(failure) ? MISUSED : FAILED;
     }
 
@@ -65,7 +68,8 @@ record Failures(Caller caller, BooleanSupplier debug) {
 
     private static String message(Throwable failure) {
         if (failure instanceof DltException explained && explained.outcome() == DltException.Outcome.UNKNOWN) {
-            return failure.getMessage() + " Give the same command again, with --resume.";
+            return failure.getMessage()
+                    + " To resume it, run dlt4j resume with the same pipeline file, --destination and --dataset.";
         }
         if (failure instanceof DltException || failure instanceof IllegalArgumentException) {
             return Objects.requireNonNullElse(failure.getMessage(), failure.toString());

@@ -1,15 +1,15 @@
 package io.dlt4j.cli;
 
-import io.dlt4j.Limits;
-import io.dlt4j.LoadInfo;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
+import io.dlt4j.cli.progress.ProgressDisplay;
 import io.dlt4j.files.FileSet;
 import io.dlt4j.schema.Naming;
 import io.dlt4j.sql.SqlDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,10 +19,8 @@ import picocli.CommandLine.Parameters;
         name = "load",
         description = "Loads JSON, CSV, Parquet, Arrow or Excel files into a table and its nested tables.")
 final class LoadCommand implements Callable<Integer> {
-    /** State is kept by pipeline and resource. With one pipeline, and resources named for tables, a table has one cursor. */
-    private static final String PIPELINE = "dlt4j_load";
-
     private final Caller caller;
+    private final Summary summary;
 
     @Parameters(
             arity = "1..*",
@@ -40,33 +38,33 @@ final class LoadCommand implements Callable<Integer> {
     private SqlOptions sql = new SqlOptions();
 
     @Mixin
-    private DatasetOptions target = new DatasetOptions();
+    private DatasetOptions flags = new DatasetOptions();
+
+    @Mixin
+    private RunOptions run = new RunOptions();
 
     @Mixin
     private PipelineOptions options = new PipelineOptions();
 
-    LoadCommand(Caller caller) {
+    LoadCommand(Caller caller, Summary summary) {
         this.caller = caller;
+        this.summary = summary;
     }
 
     @Override
     public Integer call() throws IOException {
+        ProgressDisplay progress = options.progress(caller);
+        Pipeline pipeline = run.build(options.pipeline(Target.of(caller, Optional.empty(), flags), progress));
         try (WebSource web = new WebSource(sources, fileFlags.given())) {
-            return load(web);
+            run.run(pipeline, resources(web), caller, progress, summary)
+                    .ifPresent(info -> summary.committed(
+                            info,
+                            info
+                                    + NextCommand.query(info, flags.url)
+                                            .map(query -> "\n\nTry:\n  " + query)
+                                            .orElse("")));
         }
-    }
-
-    private int load(WebSource web) throws IOException {
-        Pipeline.Builder pipeline = Pipeline.builder(PIPELINE)
-                .destination(target.destination(caller.folder(), caller.configuration()))
-                .dataset(target.dataset());
-        LoadInfo info = options.load(options.build(pipeline, caller.folder(), Limits.DEFAULT), () -> resources(web));
-        return Report.show(
-                caller,
-                info
-                        + NextCommand.query(info, target.url)
-                                .map(query -> "\n\nTry:\n  " + query)
-                                .orElse(""));
+        return 0;
     }
 
     private List<Resource<?>> resources(WebSource web) {

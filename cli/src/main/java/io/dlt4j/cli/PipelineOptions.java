@@ -1,31 +1,29 @@
 package io.dlt4j.cli;
 
 import io.dlt4j.Limits;
-import io.dlt4j.LoadInfo;
-import io.dlt4j.Loadable;
 import io.dlt4j.Pipeline;
+import io.dlt4j.cli.progress.ProgressDisplay;
+import io.dlt4j.cli.terminal.Tty;
 import io.dlt4j.schema.Naming;
-import java.nio.file.Path;
-import java.util.List;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Supplier;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of the commands that write. Each overrides the pipeline file's setting. */
 final class PipelineOptions {
-    private static final String WORK_FOLDER = ".dlt4j";
+    @Mixin
+    JsonFlag json = new JsonFlag();
+
+    @Option(
+            names = "--progress",
+            paramLabel = "SECONDS",
+            description =
+                    "The time between lines of progress, where there is no terminal for bars. By default ${DEFAULT-VALUE}; 0 shows neither.")
+    private int progressSeconds = 5;
 
     @Option(names = "--naming", paramLabel = "N", description = "${COMPLETION-CANDIDATES}. By default snake_case.")
     private Optional<Naming> naming = Optional.empty();
-
-    @Option(names = "--dev-mode", description = "Load into a fresh dataset, whose name ends in the time of the run.")
-    private boolean devMode;
-
-    @Option(names = "--refresh", description = "Load as if for the first time, dropping the tables and their cursors.")
-    private boolean refresh;
-
-    @Option(names = "--resume", description = "Commit what a failed run had extracted, and read no source.")
-    private boolean resume;
 
     @Option(names = "--max-depth", paramLabel = "N", description = "The limit maxDepth: how deep a record may nest.")
     private Optional<Integer> maxDepth = Optional.empty();
@@ -46,31 +44,23 @@ final class PipelineOptions {
         return naming.orElse(otherwise);
     }
 
-    /** Loads in the way that the flags ask for. */
-    LoadInfo load(Pipeline pipeline, Supplier<List<? extends Loadable>> resources) {
-        if (refresh && resume) {
-            throw new IllegalArgumentException("--resume finishes a run as it was started. Leave out --refresh.");
+    ProgressDisplay progress(Caller caller) {
+        if (progressSeconds < 0) {
+            throw new IllegalArgumentException("--progress takes a number of seconds, or 0 for none.");
         }
-        if (resume) {
-            return pipeline.resume()
-                    .orElseThrow(() -> new IllegalArgumentException(
-                            "No run into this dataset has left a load to resume. Leave out --resume to start one."));
-        }
-        return refresh ? pipeline.refresh(resources.get().toArray(Loadable[]::new)) : pipeline.run(resources.get());
+        boolean canDraw = !"dumb".equals(caller.environment().get("TERM"));
+        return new ProgressDisplay(
+                caller.err(), canDraw ? caller.tty() : Tty.NONE, Duration.ofSeconds(progressSeconds));
     }
 
-    /** Finishes a pipeline that keeps its work in {@code folder}, and has these limits unless a flag gives another. */
-    Pipeline build(Pipeline.Builder pipeline, Path folder, Limits limits) {
+    Pipeline.Builder pipeline(Target target, ProgressDisplay progress) {
+        Pipeline.Builder pipeline = target.pipeline().listener(progress.listener());
         naming.ifPresent(pipeline::naming);
-        if (devMode) {
-            pipeline.devMode(true);
-        }
-        return pipeline.workFolder(folder.resolve(WORK_FOLDER))
-                .limits(new Limits(
-                        maxDepth.orElse(limits.maxDepth()),
-                        maxRecordBytes.orElse(limits.maxRecordBytes()),
-                        maxColumns.orElse(limits.maxColumns()),
-                        maxTables.orElse(limits.maxTables())))
-                .build();
+        Limits limits = target.limits();
+        return pipeline.limits(new Limits(
+                maxDepth.orElse(limits.maxDepth()),
+                maxRecordBytes.orElse(limits.maxRecordBytes()),
+                maxColumns.orElse(limits.maxColumns()),
+                maxTables.orElse(limits.maxTables())));
     }
 }

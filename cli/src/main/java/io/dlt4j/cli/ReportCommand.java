@@ -3,10 +3,8 @@ package io.dlt4j.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dlt4j.DltException;
-import io.dlt4j.cli.pipelinefile.PipelineFile;
 import io.dlt4j.cli.report.ReportPage;
 import io.dlt4j.dataset.Dataset;
-import io.dlt4j.destination.Destination;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,29 +57,11 @@ final class ReportCommand implements Callable<Integer> {
     }
 
     private String page() {
-        try (Dataset dataset = open()) {
+        try (Dataset dataset = Target.of(caller, file, flags).read()) {
             // A dataset that does not exist has no tables, but a query of it is refused with the nearest name.
             dataset.query("SELECT 1");
             return ReportPage.html(dataset);
         }
-    }
-
-    private Dataset open() {
-        if (file.isEmpty()) {
-            return flags.read(caller);
-        }
-        PipelineFile given =
-                PipelineFile.read(caller.folder().resolve(file.get()), caller.environment(), caller.placeholders());
-        Destination destination = flags.url.isPresent()
-                ? flags.destination(caller.folder(), given.configuration())
-                : given.destination().orElseGet(() -> flags.destination(given.folder(), given.configuration()));
-        return Dataset.readOnly(
-                destination,
-                flags.name.orElseGet(() -> given.pipeline()
-                        .destination(destination)
-                        .devMode(false)
-                        .build()
-                        .dataset()));
     }
 
     private void save(String page, Path path) {

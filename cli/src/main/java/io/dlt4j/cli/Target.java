@@ -15,7 +15,7 @@ record Target(Caller caller, Optional<PipelineFile> file, DatasetOptions flags) 
     static final String FILE_HELP = "Take the destination and the dataset from this pipeline file.";
 
     /** State is kept by pipeline and resource. With one pipeline, and resources named for tables, a table has one cursor. */
-    static final String LOAD_PIPELINE = "dlt4j_load";
+    private static final String LOAD_PIPELINE = "dlt4j_load";
 
     private static final String WORK_FOLDER = ".dlt4j";
 
@@ -65,12 +65,17 @@ record Target(Caller caller, Optional<PipelineFile> file, DatasetOptions flags) 
     }
 
     Pipeline.Builder pipeline() {
-        Pipeline.Builder pipeline = file.map(PipelineFile::pipeline)
-                .orElseGet(() -> Pipeline.builder(LOAD_PIPELINE).dataset(DatasetOptions.DEFAULT_DATASET));
+        return file.map(given -> placed(given.pipeline())).orElseGet(() -> pipeline(LOAD_PIPELINE));
+    }
+
+    /** A pipeline that has no file. */
+    Pipeline.Builder pipeline(String name) {
+        return placed(Pipeline.builder(name).dataset(DatasetOptions.DEFAULT_DATASET));
+    }
+
+    private Pipeline.Builder placed(Pipeline.Builder pipeline) {
         flags.name.ifPresent(pipeline::dataset);
-        return pipeline.destination(destination())
-                .workFolder(folder().resolve(WORK_FOLDER))
-                .limits(limits());
+        return pipeline.destination(destination()).workFolder(folder().resolve(WORK_FOLDER));
     }
 
     private Path folder() {

@@ -34,7 +34,7 @@ abstract class CommandTest {
     record Result(int status, String out, String err) {
         /** The output of a command that succeeded without a word on standard error. */
         String succeeded() {
-            assertThat(err).isEmpty();
+            assertThat(warnings()).isEmpty();
             assertThat(status).isZero();
             return out;
         }
@@ -43,8 +43,13 @@ abstract class CommandTest {
         String failed(int expected) {
             assertThat(status).as(err).isEqualTo(expected);
             assertThat(out).isEmpty();
-            assertThat(err).startsWith("dlt4j: ").doesNotContain("\tat ");
+            assertThat(warnings()).startsWith("dlt4j: ").doesNotContain("\tat ");
             return err;
+        }
+
+        /** Standard error without the lines of progress, which a busy machine gives to any load. */
+        private String warnings() {
+            return err.replaceAll("(?m)^\\[\\d+:\\d\\d] .*\\R", "");
         }
     }
 

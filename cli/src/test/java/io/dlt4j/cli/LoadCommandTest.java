@@ -141,24 +141,9 @@ class LoadCommandTest extends CommandTest {
         stored("drop table data.t; select 1");
         assertThat(dlt4j("load", "t.jsonl", "--cursor", "id").failed(1)).contains("Refresh");
 
-        dlt4j("load", "t.jsonl", "--cursor", "id", "--refresh").succeeded();
+        dlt4j("load", "t.jsonl", "--cursor", "id", "--refresh", "--yes").succeeded();
 
         assertThat(stored("select id from data.t order by id")).containsExactly("1", "2");
-    }
-
-    @Test
-    void resumeCommitsWhatAFailedRunExtractedOnce() throws Exception {
-        records("t.jsonl", "{'id':1}");
-        dlt4j("load", "t.jsonl").succeeded();
-        stored("create unique index once on data.t (id); select 1");
-        dlt4j("load", "t.jsonl").failed(1);
-        stored("drop index data.once; select 1");
-        Files.delete(folder.resolve("t.jsonl"));
-
-        dlt4j("load", "t.jsonl", "--resume").succeeded();
-
-        assertThat(dlt4j("load", "t.jsonl", "--resume").failed(2)).contains("Leave out --resume");
-        assertThat(stored("select id from data.t")).containsExactly("1", "1");
     }
 
     @Test

@@ -11,7 +11,7 @@ import java.util.Base64;
 import java.util.Map;
 
 /** Spells a value so that a program reads the same value back, whatever the locale and the time zone. */
-final class ExactText {
+public final class ExactText {
     private static final Map<Temporal, String> INFINITE = Map.of(
             Instant.MAX,
             "infinity",
@@ -28,7 +28,12 @@ final class ExactText {
 
     private ExactText() {}
 
-    static String of(Object value) {
+    /** Whether JSON has the value's text without quotes. */
+    public static boolean isJsonLiteral(Object value) {
+        return value instanceof Boolean || (value instanceof Number number && Double.isFinite(number.doubleValue()));
+    }
+
+    public static String of(Object value) {
         if (value instanceof BigDecimal decimal) {
             return decimal.toPlainString();
         }

@@ -83,8 +83,7 @@ public enum ResultFormat {
         } else if (type.kind() == DataType.Kind.JSON) {
             // JSON has line breaks only between its tokens.
             json.writeRawValue(value.toString().replace('\n', ' ').replace('\r', ' '));
-        } else if (value instanceof Boolean
-                || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
+        } else if (ExactText.isJsonLiteral(value)) {
             json.writeRawValue(ExactText.of(value));
         } else {
             json.writeString(ExactText.of(value));

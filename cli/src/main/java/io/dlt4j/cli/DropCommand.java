@@ -1,0 +1,74 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Pipeline;
+import io.dlt4j.internal.Spelling;
+import io.dlt4j.internal.state.Drop;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "drop", description = "Drops the tables and cursors of resources in one commit, after asking.")
+final class DropCommand implements Callable<Integer> {
+    private final Caller caller;
+    private final Summary summary;
+
+    @Option(names = "--all", description = "Drop every resource of the pipeline.")
+    private boolean all;
+
+    @Mixin
+    private Consent consent = new Consent();
+
+    @Mixin
+    private StoredPipelineOptions options = new StoredPipelineOptions();
+
+    @Mixin
+    JsonFlag json = new JsonFlag();
+
+    DropCommand(Caller caller, Summary summary) {
+        this.caller = caller;
+        this.summary = summary;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        List<String> resources = options.resources();
+        if (all != resources.isEmpty()) {
+            throw new IllegalArgumentException("Name the resources to drop, or give --all.");
+        }
+        Pipeline pipeline = options.pipeline(caller);
+        Removal removal = Removal.of(pipeline, all ? Drop.EVERYTHING : Drop.of(resources));
+        requireKnown(removal);
+        consent.require(caller, () -> "This drops " + removal + ".");
+        // By name even for --all, so that nothing goes that was loaded while the question stood.
+        LoadInfo info = pipeline.drop(removal.resources().toArray(String[]::new));
+        summary.dropped(removal.tables());
+        summary.committed(
+                info,
+                String.join(
+                        "\n",
+                        Stream.concat(Stream.of("Dropped " + removal + "."), info.notices().stream())
+                                .toList()));
+        return 0;
+    }
+
+    private static void requireKnown(Removal removal) {
+        String nothing = "The pipeline " + removal.pipeline().name() + " has stored nothing in the dataset "
+                + removal.pipeline().dataset();
+        if (removal.known().isEmpty()) {
+            throw new IllegalArgumentException(
+                    nothing + ". Check --destination and --dataset or, for another pipeline's"
+                            + " tables, give its file or --pipeline. dlt4j status lists the pipelines.");
+        }
+        for (String resource : removal.resources()) {
+            if (!removal.known().contains(resource)) {
+                throw new IllegalArgumentException(nothing + " for a resource \"" + resource + "\". "
+                        + Spelling.suggest(resource, removal.known()));
+            }
+        }
+    }
+}

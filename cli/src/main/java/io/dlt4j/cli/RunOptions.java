@@ -1,0 +1,57 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.Checkpoints;
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.cli.progress.ProgressDisplay;
+import io.dlt4j.internal.state.Drop;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags of the commands that read sources, and the run that they ask for. */
+final class RunOptions {
+    private static final int FIRST_ROWS = 5;
+
+    @Option(names = "--dry-run", description = "Show the tables, types and first rows, and write nothing.")
+    private boolean dryRun;
+
+    @Option(names = "--refresh", description = "Load as if for the first time, dropping the tables and their cursors.")
+    private boolean refresh;
+
+    @Mixin
+    private Consent consent = new Consent();
+
+    @Option(names = "--dev-mode", description = "Load into a fresh dataset, whose name ends in the time of the run.")
+    private boolean devMode;
+
+    @Option(
+            names = "--checkpoints",
+            paramLabel = "AMOUNTS",
+            description = "Commit on the way, as in \"1000000 rows or 10 minutes\".")
+    private Optional<String> checkpoints = Optional.empty();
+
+    Pipeline build(Pipeline.Builder pipeline) {
+        checkpoints.map(Checkpoints::parse).ifPresent(pipeline::checkpoints);
+        return (devMode ? pipeline.devMode(true) : pipeline).build();
+    }
+
+    /** Gives what was committed or, after showing a dry run, nothing. */
+    Optional<LoadInfo> run(
+            Pipeline pipeline, List<Resource<?>> resources, Caller caller, ProgressDisplay progress, Summary summary)
+            throws IOException {
+        Resource<?>[] all = resources.toArray(Resource<?>[]::new);
+        if (dryRun) {
+            summary.preview(refresh ? pipeline.previewRefresh(FIRST_ROWS, all) : pipeline.preview(FIRST_ROWS, all));
+            return Optional.empty();
+        }
+        if (refresh) {
+            Drop drop = Drop.of(resources.stream().map(Resource::name).toList());
+            consent.require(caller, () -> "--refresh drops " + Removal.of(pipeline, drop) + ".");
+        }
+        return Optional.of(progress.during(() -> refresh ? pipeline.refresh(all) : pipeline.run(all)));
+    }
+}

@@ -1,0 +1,49 @@
+package io.dlt4j.cli;
+
+import io.dlt4j.Pipeline;
+import io.dlt4j.schema.Naming;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The arguments of a command that changes what a pipeline has stored for some of its resources. */
+final class StoredPipelineOptions {
+    @Parameters(
+            paramLabel = "[" + Target.FILE_LABEL + "] RESOURCE...",
+            hideParamSyntax = true,
+            description = "A resource has the name of its root table, unless it was given another.")
+    private List<String> words = new ArrayList<>();
+
+    @Option(
+            names = "--pipeline",
+            paramLabel = "NAME",
+            description = "Without a file, a pipeline other than that of load.")
+    private Optional<String> name = Optional.empty();
+
+    @Option(names = "--naming", paramLabel = "N", description = "The naming that the tables were loaded with.")
+    private Optional<Naming> naming = Optional.empty();
+
+    @Mixin
+    private DatasetOptions flags = new DatasetOptions();
+
+    List<String> resources() {
+        return words.subList(file().isPresent() ? 1 : 0, words.size());
+    }
+
+    Pipeline pipeline(Caller caller) {
+        if (file().isPresent() && name.isPresent()) {
+            throw new IllegalArgumentException("The pipeline file names its pipeline. Leave out --pipeline.");
+        }
+        Target target = Target.of(caller, file(), flags);
+        Pipeline.Builder pipeline = name.map(target::pipeline).orElseGet(target::pipeline);
+        naming.ifPresent(pipeline::naming);
+        return pipeline.devMode(false).build();
+    }
+
+    private Optional<String> file() {
+        return words.stream().findFirst().filter(Target::isPipelineFile);
+    }
+}

@@ -1,0 +1,106 @@
+package io.dlt4j.cli.summary;
+
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Preview;
+import io.dlt4j.cli.result.Grid;
+import io.dlt4j.cli.terminal.Cells;
+import io.dlt4j.cli.terminal.Counts;
+import io.dlt4j.cli.terminal.Printable;
+import io.dlt4j.expression.Column;
+import io.dlt4j.schema.Layout;
+import java.io.IOException;
+import java.util.List;
+
+/** A dry run for a person: each table's columns, and as much of its first rows as fits. */
+public final class PreviewText {
+    private final StringBuilder text = new StringBuilder();
+    private final int width;
+
+    private PreviewText(int width) {
+        this.width = width;
+    }
+
+    public static String of(Preview preview, int width) throws IOException {
+        return new PreviewText(width).write(preview);
+    }
+
+    private String write(Preview preview) throws IOException {
+        line("Dry run into dataset " + preview.dataset() + ". Nothing was written.");
+        if (!preview.dropped().isEmpty()) {
+            line("It would first drop " + String.join(", ", preview.dropped()) + ".");
+        }
+        preview.skippedByCursor()
+                .forEach((resource, records) ->
+                        count(records, "record", "of " + resource + " would be skipped by the cursor"));
+        if (preview.tables().isEmpty()) {
+            line("No rows.");
+        }
+        for (Preview.Table table : preview.tables()) {
+            line("");
+            line(table.name()
+                    + (table.isNew() ? " (new): " : ": ")
+                    + Counts.of(table.counts().rows(), "row"));
+            List<Preview.Column> columns = table.columns().stream()
+                    .filter(column -> !column.name().startsWith(Layout.PREFIX))
+                    .toList();
+            columns(columns, table.isNew());
+            counts(table.counts());
+            firstRows(table, columns);
+        }
+        return text.toString().stripTrailing();
+    }
+
+    private void columns(List<Preview.Column> columns, boolean newTable) {
+        int nameWidth = columns.stream()
+                .mapToInt(column -> Cells.width(Printable.oneLine(column.name())))
+                .max()
+                .orElse(0);
+        for (Preview.Column column : columns) {
+            String change = column.isChanged()
+                    ? " (was " + column.storedType().orElseThrow() + ")"
+                    : column.isNew() && !newTable ? " (new)" : "";
+            line("  " + Cells.alignLeft(Printable.oneLine(column.name()), nameWidth) + "  " + column.type() + change);
+        }
+    }
+
+    private void counts(LoadInfo.TableInfo counts) {
+        counts.variants()
+                .forEach((column, values) -> count(values, "value", "would go to the variant column " + column));
+        count(counts.discardedRows(), "row", "would be discarded by the contract");
+        count(counts.discardedValues(), "value", "would be discarded by the contract");
+        count(counts.quarantined(), "record", "would be quarantined");
+    }
+
+    private void firstRows(Preview.Table table, List<Preview.Column> columns) throws IOException {
+        if (columns.isEmpty() || table.firstRows().isEmpty()) {
+            return;
+        }
+        line("");
+        Grid.Shown shown = new Grid(
+                        columns.stream()
+                                .map(column -> new Column(column.name(), column.type()))
+                                .toList(),
+                        Long.MAX_VALUE)
+                .table(
+                        table.firstRows().stream()
+                                .map(row -> columns.stream()
+                                        .map(column -> row.get(column.name()))
+                                        .toList())
+                                .iterator(),
+                        width,
+                        text);
+        if (shown.columns() < columns.size()) {
+            line("(" + shown.columns() + " of " + columns.size() + " columns fit; --json has all)");
+        }
+    }
+
+    private void count(long count, String noun, String fate) {
+        if (count > 0) {
+            line(Counts.of(count, noun) + " " + fate + ".");
+        }
+    }
+
+    private void line(String line) {
+        text.append(line).append('\n');
+    }
+}

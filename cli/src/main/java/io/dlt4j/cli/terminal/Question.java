@@ -1,0 +1,24 @@
+package io.dlt4j.cli.terminal;
+
+import java.io.IOException;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.UserInterruptException;
+import org.jline.terminal.Terminal;
+
+/** A question to a person, to which anything but yes is no. */
+public final class Question {
+    private Question() {}
+
+    public static boolean isAgreed(Tty tty, String question) throws IOException {
+        try (Terminal terminal = tty.open()) {
+            return LineReaderBuilder.builder()
+                    .terminal(terminal)
+                    .build()
+                    .readLine(question + " [y/N] ")
+                    .matches("(?i)\\s*y(es)?\\s*");
+        } catch (UserInterruptException | EndOfFileException e) {
+            return false;
+        }
+    }
+}
