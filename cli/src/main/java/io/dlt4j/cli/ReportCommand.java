@@ -21,10 +21,7 @@ final class ReportCommand implements Callable<Integer> {
 
     private final Caller caller;
 
-    @Parameters(
-            arity = "0..1",
-            paramLabel = "PIPELINE.yaml",
-            description = "Take the destination and the dataset from this pipeline file.")
+    @Parameters(arity = "0..1", paramLabel = Target.FILE_LABEL, description = Target.FILE_HELP)
     private Optional<String> file = Optional.empty();
 
     @Option(
