@@ -2,9 +2,7 @@ package io.dlt4j.transforms;
 
 import io.dlt4j.DltException;
 import io.dlt4j.compiler.SqlText;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
+import io.dlt4j.transforms.internal.SqlFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -28,7 +26,7 @@ public record Script(List<Statement> statements) {
         }
 
         /** Has {@code engine} run the text, and puts this statement's place before a failure. */
-        public void run(Consumer<String> engine) {
+        void run(Consumer<String> engine) {
             try {
                 engine.accept(text);
             } catch (DltException e) {
@@ -52,23 +50,6 @@ public record Script(List<Statement> statements) {
 
     /** The statements of a file in UTF-8. */
     public static Script read(Path file) {
-        return parse(file.toString(), text(file));
-    }
-
-    /** A SQL file's text, without the byte order mark that some editors write. */
-    public static String text(Path file) {
-        try {
-            return Files.readString(file).replaceFirst("^\uFEFF", "");
-        } catch (CharacterCodingException e) {
-            throw new DltException(
-                    DltException.Kind.INVALID_CONFIGURATION, file + " is not in UTF-8.", "Save it in that encoding.");
-        } catch (IOException e) {
-            throw new DltException(
-                    DltException.Kind.INVALID_CONFIGURATION,
-                    "Cannot read the SQL file " + file.toAbsolutePath() + " ("
-                            + e.getClass().getSimpleName() + ").",
-                    "Check the path.",
-                    e);
-        }
+        return parse(file.toString(), SqlFile.read(file));
     }
 }

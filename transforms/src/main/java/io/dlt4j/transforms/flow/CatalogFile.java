@@ -9,8 +9,8 @@ import io.dlt4j.config.Secret;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.files.FileSet;
 import io.dlt4j.internal.Spelling;
-import io.dlt4j.transforms.Script;
 import io.dlt4j.transforms.internal.Mentions;
+import io.dlt4j.transforms.internal.SqlFile;
 import io.dlt4j.transforms.internal.yaml.Section;
 import io.dlt4j.transforms.internal.yaml.Value;
 import java.nio.file.Path;
@@ -110,7 +110,7 @@ record CatalogFile(Path folder, Map<String, Connection> connections, Map<String,
         }
         String sql = section.optional("sql")
                 .map(Value::text)
-                .orElseGet(() -> section.required("file").opened(path -> Script.text(folder.resolve(path))));
+                .orElseGet(() -> section.required("file").opened(path -> SqlFile.read(folder.resolve(path))));
         String connection = connection(section);
         String dataset = dataset(section);
         Mentions mentions = new Mentions(List.of(sql));

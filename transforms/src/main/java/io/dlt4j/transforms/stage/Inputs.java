@@ -27,7 +27,7 @@ final class Inputs {
     private static final Pattern UNSEEN =
             Pattern.compile("\\b(?:current_(?:date|time|timestamp|user)|local(?:time|timestamp)"
                     + "|execute|tablesample|using sample|search_path|information_schema|pg_catalog\\.pg_\\w+)\\b"
-                    + "|(?<=^|; )(?:attach|import|copy|use|set schema|create foreign)\\b"
+                    + "|(?<=^|; )(?:attach|import|copy|use|set (?:\\w+ )?schema|create foreign)\\b"
                     + "|\\b(?:now|ago|\\w+_timestamp(?<!to_timestamp|make_timestamp)|current_\\w+|read_\\w+|\\w+_scan|st_read|getenv)\\("
                     + "|\\bage\\((?![^,()]*,)|'(?:now|today|yesterday|tomorrow)'"
                     + "|(?<=from |join )(?<!distinct from )(?:'|(?:pg|duckdb)_\\w+)|\\w+://"
