@@ -65,12 +65,6 @@
     </dependency>
     <dependency>
       <groupId>io.dlt4j</groupId>
-      <artifactId>dlt4j-storage</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.dlt4j</groupId>
       <artifactId>dlt4j-postgres</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
