@@ -11,6 +11,7 @@ import io.dlt4j.schema.TableSchema;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -46,6 +47,11 @@ record ClickHouseLoadDialect(String database, TableHints hints) implements LoadD
     @Override
     public String timestamp(Instant instant) {
         return "fromUnixTimestamp64Micro(toInt64(" + ChronoUnit.MICROS.between(Instant.EPOCH, instant) + "), 'UTC')";
+    }
+
+    @Override
+    public Optional<String> base64(String binary) {
+        return Optional.of("base64Encode(" + binary + ")");
     }
 
     @Override

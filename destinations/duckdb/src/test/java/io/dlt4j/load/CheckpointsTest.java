@@ -16,6 +16,7 @@ import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.FunctionDestination;
 import io.dlt4j.duckdb.DuckDb;
 import io.dlt4j.embedded.EmbeddedDuckDb;
+import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.schema.Contract;
 import io.dlt4j.testkit.Faults;
 import java.sql.Connection;
@@ -31,6 +32,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -254,16 +258,40 @@ class CheckpointsTest extends Workbench {
     }
 
     @Test
-    void anOrderedCursorIsCheckedInEveryRun() {
-        Resource<?> items = Resource.of("items", List.of(1, 2, 3, 4, 5, 2, 6))
+    void aRecordOutOfOrderFailsTheRunAndNoLaterRunGoesOnPastIt() {
+        Resource<?> items = Resource.from(
+                        "items",
+                        context -> Stream.of(1, 2, 3, 4, 5, 2, 6)
+                                .filter(value ->
+                                        value >= context.start(Long.class).orElse(0L)))
                 .incremental(Incremental.on("value").withOrdered());
         Pipeline pipeline = builder().checkpoints(Checkpoints.everyRows(2)).build();
 
-        for (int run = 0; run < 2; run++) {
-            assertThat(refusal(DltException.Kind.CURSOR_INVALID, () -> pipeline.run(items)))
-                    .hasMessageContaining("declared as ordered, but record 6 of items has 2 after 5");
+        assertThat(refusal(DltException.Kind.CURSOR_INVALID, () -> pipeline.run(items)))
+                .hasMessageContainingAll("declared as ordered, but record 6 of items has 2 after 5", "refresh");
+        assertThat(refusal(DltException.Kind.CONFLICT, () -> pipeline.run(items)))
+                .hasMessageContaining("proved not to be in");
+        builder().build().refresh(items);
+
+        assertThat(rows("SELECT count(*) FROM items")).containsExactly("7");
+    }
+
+    @Test
+    void aCheckpointWithinAnArrowBatchFallsBetweenCursorValues() {
+        try (BufferAllocator allocator = ArrowMemory.open();
+                BigIntVector ticks = new BigIntVector("tick", allocator)) {
+            IntStream.range(0, 12).forEach(row -> ticks.setSafe(row, row == 11 ? 0 : row / 3));
+            ticks.setValueCount(12);
+            Resource<?> items = Resource.arrow("items", List.of(VectorSchemaRoot.of(ticks)))
+                    .incremental(Incremental.on("tick").withOrdered());
+            Pipeline pipeline =
+                    builder().batchSize(4).checkpoints(Checkpoints.everyRows(1)).build();
+
+            refusal(DltException.Kind.CURSOR_INVALID, () -> pipeline.run(items));
         }
-        assertThat(rows("SELECT value FROM items")).isNotEmpty().doesNotHaveDuplicates();
+
+        assertThat(rows("SELECT list(tick) FROM items GROUP BY _dlt_load_id ORDER BY 1"))
+                .containsExactly("[0, 0, 0]", "[1, 1, 1]");
     }
 
     @Test

@@ -17,6 +17,7 @@ import java.util.Optional;
  * @param since when the load began
  * @param records those that checkpoints have committed
  * @param staged the tables in which they wait, in source order; empty if they went to their own tables
+ * @param discredited whether a record has come out of order, so that some may lie unread before the position
  * @param stages what has become of each resource from the source down to this one
  */
 public record Checkpoint(
@@ -26,21 +27,31 @@ public record Checkpoint(
         long records,
         Optional<List<String>> staged,
         Position position,
-        List<Carried> stages) {
+        List<Carried> stages,
+        boolean discredited) {
     public static final int FORMAT = 1;
 
     /**
      * What reading has done so far to one resource's cursor and own state.
      *
+     * @param parents the cursors of a resource that is fetched for each record of another
      * @param changed the entries of its own state that were added or altered
      */
-    public record Carried(Optional<Cursor.Progress> cursor, Map<String, Object> changed, List<String> removed) {}
+    public record Carried(
+            Optional<Cursor.Progress> cursor,
+            Map<String, Cursor.Progress> parents,
+            Map<String, Object> changed,
+            List<String> removed) {}
 
     public static Optional<Checkpoint> of(ResourceState state) {
         return state.checkpoint().map(json -> {
             Packed.requireKnownFormat("checkpoint", json.path("format").asInt(), FORMAT);
             return Json.MAPPER.convertValue(json, Checkpoint.class);
         });
+    }
+
+    public Checkpoint discredit() {
+        return new Checkpoint(format, recipe, since, records, staged, position, stages, true);
     }
 
     public ResourceState addTo(ResourceState state) {

@@ -5,6 +5,7 @@ import io.dlt4j.internal.Digests;
 import io.dlt4j.internal.Json;
 import io.dlt4j.internal.state.ResourceState;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 
@@ -26,7 +27,18 @@ public final class ParentCursors {
     }
 
     public Cursor of(String key) {
-        return met.computeIfAbsent(Digests.shake128(key, NAME_BYTES), name -> resume.apply(before.ofParent(name)));
+        return named(Digests.shake128(key, NAME_BYTES));
+    }
+
+    /** That of each parent so far, for {@link #restore}. */
+    public Map<String, Cursor.Progress> progress() {
+        Map<String, Cursor.Progress> progress = new TreeMap<>();
+        met.forEach((name, cursor) -> progress.put(name, cursor.progress()));
+        return progress;
+    }
+
+    public void restore(Map<String, Cursor.Progress> progress) {
+        progress.forEach((name, reached) -> named(name).restore(reached));
     }
 
     public long skipped() {
@@ -43,5 +55,9 @@ public final class ParentCursors {
             }
         });
         return state.withParents(moved);
+    }
+
+    private Cursor named(String name) {
+        return met.computeIfAbsent(name, unused -> resume.apply(before.ofParent(name)));
     }
 }

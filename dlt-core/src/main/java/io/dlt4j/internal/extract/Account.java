@@ -125,11 +125,18 @@ final class Account {
                                 .sum(),
                 tables,
                 position,
-                course.carriedTo(stage));
+                course.carriedTo(stage),
+                false);
         ResourceState before = stored;
         reached = Optional.of(next);
         stored = next.addTo(before);
         return extracted(stage, new StateChange(key, Optional.of(before), Optional.of(stored)), staged);
+    }
+
+    /** What keeps later runs from going on with the load, if it has a checkpoint. */
+    Optional<StateChange> discredit() {
+        return reached.map(checkpoint -> new StateChange(
+                key, Optional.of(stored), Optional.of(checkpoint.discredit().addTo(stored))));
     }
 
     /** What the load's last commit does. */
@@ -159,7 +166,9 @@ final class Account {
     }
 
     private Optional<String> mismatch(Checkpoint checkpoint, Set<String> existing) {
-        if (!checkpoint.recipe().equals(recipe.digest())) {
+        if (checkpoint.discredited()) {
+            return Optional.of("its records proved not to be in the cursor's order");
+        } else if (!checkpoint.recipe().equals(recipe.digest())) {
             return Optional.of("it began with another way of writing, or with other keys, nesting or cursor settings");
         }
         return stagedSoFar().stream()

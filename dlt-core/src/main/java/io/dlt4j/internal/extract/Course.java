@@ -2,6 +2,7 @@ package io.dlt4j.internal.extract;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dlt4j.DltException;
 import io.dlt4j.Incremental;
 import io.dlt4j.ResourceContext;
 import io.dlt4j.destination.Destination;
@@ -44,6 +45,7 @@ final class Course {
     private Optional<Sequence> sequence = Optional.empty();
     private Optional<String> cursor = Optional.empty();
     private boolean complete;
+    private volatile boolean disordered;
     private Instant since = Instant.now();
 
     /** Without a {@code pace} it makes no checkpoint, but still goes on from one. */
@@ -115,7 +117,16 @@ final class Course {
 
     /** Checks the order of the next records and, if a checkpoint is due, finds the last before which it can be made. */
     Optional<Sequence.Step> dueStep(Batch batch) {
-        return sequence.orElseThrow().lastStep(batch).filter(unused -> isDue());
+        try {
+            return sequence.orElseThrow().lastStep(batch).filter(unused -> isDue());
+        } catch (DltException e) {
+            disordered = true;
+            throw e;
+        }
+    }
+
+    boolean provedDisordered() {
+        return disordered;
     }
 
     /** Makes a checkpoint, once all the records before a step are in the package. */

@@ -17,6 +17,7 @@ import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.Manifest;
 import io.dlt4j.internal.state.Drop;
 import io.dlt4j.internal.state.Snapshot;
+import io.dlt4j.internal.state.StateChange;
 import io.dlt4j.internal.transform.Transform;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
@@ -144,6 +145,18 @@ public final class Extraction implements AutoCloseable {
                 drop,
                 packing.inSourceOrder(),
                 loaded.stream().map(stage -> account(stage).end(stage)).toList());
+    }
+
+    /**
+     * What to store after a failure. A source that has given a record out of order would not give it to a run that
+     * starts at the checkpoint, so none may.
+     */
+    public List<StateChange> discredited() {
+        return courses.stream()
+                .filter(Course::provedDisordered)
+                .flatMap(course -> course.loaded().stream())
+                .flatMap(stage -> account(stage).discredit().stream())
+                .toList();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.dlt4j.internal.extract;
 
 import io.dlt4j.internal.checkpoint.Checkpoint;
 import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.cursor.ParentCursors;
 import io.dlt4j.internal.state.ResourceState;
 import java.util.List;
 import java.util.Map;
@@ -24,17 +25,26 @@ record OwnState(Stage stage, Map<String, Object> values) {
         List<String> removed =
                 values.keySet().stream().filter(key -> !now.containsKey(key)).toList();
         now.entrySet().removeAll(values.entrySet());
-        return new Checkpoint.Carried(stage.cursor.map(Cursor::progress), now, removed);
+        return carried(stage, now, removed);
     }
 
     /** Only the cursor's progress. */
     static Checkpoint.Carried cursorAlone(Stage stage) {
-        return new Checkpoint.Carried(stage.cursor.map(Cursor::progress), Map.of(), List.of());
+        return carried(stage, Map.of(), List.of());
     }
 
     static void restore(Stage stage, Checkpoint.Carried carried) {
         stage.state().putAll(carried.changed());
         carried.removed().forEach(stage.state()::remove);
         stage.cursor.ifPresent(cursor -> carried.cursor().ifPresent(cursor::restore));
+        stage.parentCursors.ifPresent(cursors -> cursors.restore(carried.parents()));
+    }
+
+    private static Checkpoint.Carried carried(Stage stage, Map<String, Object> changed, List<String> removed) {
+        return new Checkpoint.Carried(
+                stage.cursor.map(Cursor::progress),
+                stage.parentCursors.map(ParentCursors::progress).orElse(Map.of()),
+                changed,
+                removed);
     }
 }

@@ -72,11 +72,11 @@ record Tree(Stage root, Map<Stage, Account> accounts) {
 
     /**
      * The stages whose cursors cannot be trusted across runs: what one run has read may change, and the next may then
-     * find a later value elsewhere.
+     * find a later value elsewhere. A parent's own cursor is safe, since its fetch is read in one run.
      */
     Stream<Stage> exposedCursors(List<Part> parts, boolean byCursor) {
-        boolean rootIsSafe = byCursor || parts.stream().allMatch(Part::hasVersion);
-        return stages().filter(stage -> !(rootIsSafe && stage.equals(root)))
+        boolean rootIsSafe = byCursor || isOnePiece(parts) || parts.stream().allMatch(Part::hasVersion);
+        return stages().filter(stage -> !(rootIsSafe && stage.equals(root)) && stage.parentCursors.isEmpty())
                 .filter(stage ->
                         stage.cursor.filter(cursor -> !cursor.isBackfill()).isPresent());
     }
@@ -86,9 +86,7 @@ record Tree(Stage root, Map<Stage, Account> accounts) {
             throw first().refusal(
                             "records without a cursor value have no place in the cursor's order, and would be read again.",
                             "Exclude them, or do not declare the cursor as ordered.");
-        } else if (pace.countsOnlyPartitions()
-                && parts.size() == 1
-                && !parts.get(0).isPaged()) {
+        } else if (pace.countsOnlyPartitions() && isOnePiece(parts)) {
             throw first().refusal(
                             "it is read as one partition, in its cursor's order.",
                             "Ask for checkpoints by rows or by time.");
@@ -111,6 +109,10 @@ record Tree(Stage root, Map<Stage, Account> accounts) {
                                 "Give each a key of its own.");
             }
         }
+    }
+
+    private static boolean isOnePiece(List<Part> parts) {
+        return parts.size() == 1 && !parts.get(0).isPaged();
     }
 
     private Account first() {

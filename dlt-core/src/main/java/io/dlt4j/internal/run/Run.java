@@ -64,7 +64,7 @@ public final class Run {
             try (Extraction extraction =
                     new Extraction(jobs, drop, snapshot, settings, this::newPackage, new Reading())) {
                 extraction.begin().forEach(this::announce);
-                Parcel last = extraction.read();
+                Parcel last = read(extraction);
                 last.loadPackage().finish(last.manifest());
                 return end(last);
             }
@@ -130,6 +130,23 @@ public final class Run {
         }
     }
 
+    private Parcel read(Extraction extraction) throws InterruptedException {
+        try {
+            return extraction.read();
+        } catch (DltException e) {
+            List<StateChange> discredited = extraction.discredited();
+            if (!discredited.isEmpty()) {
+                ifFailed = "Its checkpoints stay committed, but may have passed such records: refresh the resource.";
+                try {
+                    commitQuietly(discredited);
+                } catch (DltException unstored) {
+                    e.addSuppressed(unstored);
+                }
+            }
+            throw e;
+        }
+    }
+
     private void announce(String resource, Checkpoint from) {
         totals.notice("Went on with the unfinished load of " + resource + " from " + from.position() + ".");
         ifFailed = "The checkpoints of earlier runs stay committed, and the next run goes on from the last.";
@@ -190,16 +207,21 @@ public final class Run {
     private void sweep() {
         try {
             for (boolean more = true; more; ) {
-                try (LoadPackage empty = newPackage()) {
-                    Commit commit = new Commit(settings, withoutRows(empty, List.of()), new Progress(Optional.empty()));
-                    commit.run();
-                    more = commit.hasLeftovers();
-                }
+                more = commitQuietly(List.of());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(Run.class).warn("Could not drop the staged tables; the next run will try again", e);
+        }
+    }
+
+    /** A commit that is no part of the report. It tells whether it leaves staged tables that nothing needs. */
+    private boolean commitQuietly(List<StateChange> changes) throws InterruptedException {
+        try (LoadPackage empty = newPackage()) {
+            Commit commit = new Commit(settings, withoutRows(empty, changes), new Progress(Optional.empty()));
+            commit.run();
+            return commit.hasLeftovers();
         }
     }
 

@@ -11,6 +11,7 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -39,6 +40,11 @@ public interface LoadDialect {
 
     default String timestamp(Instant instant) {
         return "CAST('" + instant.truncatedTo(ChronoUnit.MICROS) + "' AS " + type(DataType.TIMESTAMP) + ")";
+    }
+
+    /** A binary value in base64, for an engine whose driver would read the bytes themselves as text. */
+    default Optional<String> base64(String binary) {
+        return Optional.empty();
     }
 
     /** The microseconds from 1970 to a timestamp. Drivers pass timestamps through the JVM's zone, and some shift them. */

@@ -17,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -112,10 +113,19 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
 
     @Override
     public final List<byte[]> readStaged(String table, long part) {
-        String sql = "SELECT " + dialect.quote(Layout.STAGED_BYTES.name()) + " FROM " + dialect.table(table) + " WHERE "
+        String bytes = dialect.quote(Layout.STAGED_BYTES.name());
+        Optional<String> encoded = dialect.base64(bytes);
+        String sql = "SELECT " + encoded.orElse(bytes) + " FROM " + dialect.table(table) + " WHERE "
                 + dialect.quote(Layout.STAGED_PART.name()) + " = " + part;
         List<byte[]> rows = new ArrayList<>();
-        attempt("read the table " + table, () -> rows.addAll(engine.session().query(sql, row -> row.getBytes(1))));
+        attempt(
+                "read the table " + table,
+                () -> rows.addAll(engine.session()
+                        .query(
+                                sql,
+                                row -> encoded.isPresent()
+                                        ? Base64.getDecoder().decode(row.getString(1))
+                                        : row.getBytes(1))));
         return rows;
     }
 
