@@ -2,12 +2,11 @@ package io.dlt4j.snowflake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Map.entry;
-import static java.util.Objects.requireNonNullElse;
 
 import io.dlt4j.DltException;
 import io.dlt4j.internal.Spelling;
+import io.dlt4j.jdbc.ServerUrl;
 import java.io.File;
-import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,15 +14,15 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Where a database is, and how to log in. Secrets travel apart from the address, so the driver cannot repeat them, and no
  * message here quotes the URL.
  */
-final class Account {
+final class Account implements Database {
     /** dlt's name for each option, where it has one, and the driver's. */
     static final Map<String, String> OPTIONS = Map.ofEntries(
             entry("warehouse", "warehouse"),
@@ -42,12 +41,7 @@ final class Account {
             entry("disable_ocsp_checks", "disableOCSPChecks"),
             entry("result_format", "JDBC_QUERY_RESULT_FORMAT"));
 
-    /** An "@" after the host is refused: it would be the rest of a password that holds a "/" or a "?". */
-    private static final Pattern URL = Pattern.compile(
-            "snowflake://(?<user>[^:/?]+)(?::(?<password>[^/?]*))?@(?<host>[\\w.-]+(?::\\d{1,5})?)/(?<database>[^/?@]+)/?(?:\\?(?<options>(?:\\w+=[^&]*+&?)*))?",
-            Pattern.CASE_INSENSITIVE);
-
-    private static final Pattern OPTION = Pattern.compile("(\\w+)=([^&]*)");
+    private static final Pattern ONE_HOST = Pattern.compile("(?i)\\s*snowflake://(?:[^/?]*@)?[\\w.-]+(?::\\d+)?/");
 
     private final String user;
     private final String host;
@@ -65,19 +59,24 @@ final class Account {
 
     /** The account at a URL, in which the path of a key starts from {@code folder}. */
     static Account parse(String url, Path folder) {
-        Matcher parts = URL.matcher(url.strip());
-        if (!parts.matches()) {
-            throw malformed();
+        ServerUrl parts = ServerUrl.parse("snowflake", url);
+        String user = parts.options().get("user");
+        String database = StringUtils.stripEnd(parts.database(), "/");
+        if (user == null || database.isEmpty() || !ONE_HOST.matcher(url).lookingAt()) {
+            throw invalid(
+                    "The Snowflake URL is not of the form snowflake://USER:PASSWORD@ACCOUNT/DATABASE?OPTION=VALUE.",
+                    "The user, the account and the database are needed.");
         }
-        Account account = new Account(
-                        decode(parts.group("user")),
-                        parts.group("host"),
-                        decode(parts.group("database")),
-                        Map.of(),
-                        folder)
-                .with("password", decode(requireNonNullElse(parts.group("password"), "")));
-        for (Matcher option = OPTION.matcher(requireNonNullElse(parts.group("options"), "")); option.find(); ) {
-            account = account.with(option.group(1), decode(option.group(2)));
+        if (database.contains("/")) {
+            throw invalid(
+                    "The Snowflake URL has more than a database after the account.",
+                    "Name the schema as the pipeline's dataset.");
+        }
+        Account account = new Account(user, parts.hosts(), database, Map.of(), folder);
+        for (Map.Entry<String, String> option : parts.options().entrySet()) {
+            if (!option.getKey().equals("user")) {
+                account = account.with(option.getKey(), option.getValue());
+            }
         }
         return account;
     }
@@ -93,21 +92,27 @@ final class Account {
         return value.isEmpty() ? this : new Account(user, host, database, changed, folder);
     }
 
-    /** The database under our name for it. As in SQL, its letter case counts only inside double quotes. */
-    String database() {
+    /** As in SQL, its letter case counts only inside double quotes. */
+    @Override
+    public String name() {
         return Identifiers.flip(
                 database.matches("\".+\"")
                         ? database.substring(1, database.length() - 1)
                         : database.toUpperCase(Locale.ROOT));
     }
 
-    /** A new connection, which the caller closes. */
-    Connection connect() {
+    @Override
+    public Connection connect() {
         try {
             return SnowflakeDriver.connect(address(), login());
         } catch (SQLException e) {
             throw SnowflakeErrors.explain("connect to " + this, e);
         }
+    }
+
+    @Override
+    public boolean keepsSessions() {
+        return false;
     }
 
     /** A host is an account identifier, unless it has Snowflake's domain or a port. */
@@ -128,7 +133,7 @@ final class Account {
                     "There is no way to log in to " + this + ".",
                     "Give a private_key_path, a private_key, a password or a token.");
         }
-        Map<String, String> login = new HashMap<>(Map.of("user", user, "db", Identifiers.quote(database())));
+        Map<String, String> login = new HashMap<>(Map.of("user", user, "db", Identifiers.quote(name())));
 
         options.forEach((option, value) -> login.put(
                 OPTIONS.get(option),
@@ -170,20 +175,6 @@ final class Account {
         return decoded.contains("-----BEGIN")
                 ? decoded
                 : "-----BEGIN " + label + "-----\n" + base64 + "\n-----END " + label + "-----\n";
-    }
-
-    private static String decode(String text) {
-        try {
-            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException quotesTheText) {
-            throw malformed();
-        }
-    }
-
-    private static DltException malformed() {
-        return invalid(
-                "The Snowflake URL is not of the form snowflake://USER:PASSWORD@ACCOUNT/DATABASE?OPTION=VALUE.",
-                "The user, the account and the database are needed. In a password, write \"/\" as %2F, \"?\" as %3F and \"%\" as %25.");
     }
 
     private static DltException invalid(String problem, String remedy) {

@@ -42,7 +42,15 @@ final class FileStage {
         session.execute("CREATE TEMPORARY STAGE " + NAME);
     }
 
-    /** Returns how many rows Snowflake says that it loaded. */
+    /** For a session that does not end. */
+    static void drop(SqlSession session) throws SQLException {
+        session.execute("DROP STAGE IF EXISTS " + NAME);
+    }
+
+    /**
+     * Returns how many rows Snowflake says that it loaded. Unless forced, it would skip a file that has the name and the
+     * bytes of an earlier load's, even if those rows were deleted since.
+     */
     long copy(LoadStep.Insert insert) throws SQLException, IOException {
         List<String> names = upload(insert);
         String columns = insert.columnNames().stream().map(Identifiers::quote).collect(joining(", "));
@@ -56,9 +64,9 @@ final class FileStage {
                     .limit(MOST_FILES_A_COPY)
                     .map(Identifiers::text)
                     .collect(joining(", "));
-            rows += session.execute(
-                    "COPY INTO " + insert.target() + " (" + columns + ") FROM (SELECT " + values + " FROM @" + NAME
-                            + ") FILES = (" + listed + ") FILE_FORMAT = (" + FORMAT + ") ON_ERROR = ABORT_STATEMENT");
+            rows += session.execute("COPY INTO " + insert.target() + " (" + columns + ") FROM (SELECT " + values
+                    + " FROM @" + NAME + ") FILES = (" + listed + ") FILE_FORMAT = (" + FORMAT
+                    + ") ON_ERROR = ABORT_STATEMENT FORCE = TRUE");
         }
         return rows;
     }

@@ -1,5 +1,6 @@
 package io.dlt4j.snowflake;
 
+import java.time.Instant;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -23,6 +24,11 @@ final class Identifiers {
 
     static String quote(String name) {
         return '"' + flip(name).replace("\"", "\"\"") + '"';
+    }
+
+    /** An instant in a form that the reference lists, which has none with a Z. */
+    static String spell(Instant instant) {
+        return instant.toString().replace("Z", "+00:00");
     }
 
     /** A constant. Snowflake reads a backslash in one as an escape. */

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -73,6 +74,16 @@ final class Revision {
 
     LoadPlan plan() {
         return plan;
+    }
+
+    /** The temporary tables that the plan makes, as SQL. */
+    List<String> stagingTables() {
+        long tables = plan.staging().stream()
+                .filter(step -> step instanceof LoadStep.Sql sql && sql.text().startsWith("CREATE TEMPORARY TABLE "))
+                .count();
+        return IntStream.rangeClosed(1, (int) tables)
+                .mapToObj(dialect::stagingTable)
+                .toList();
     }
 
     List<Chore> afterFailure() {

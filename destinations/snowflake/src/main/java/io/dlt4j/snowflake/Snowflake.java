@@ -1,5 +1,6 @@
 package io.dlt4j.snowflake;
 
+import io.dlt4j.DltException;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.Capabilities;
 import io.dlt4j.destination.Transaction;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Set;
+import javax.sql.DataSource;
 
 /**
  * A Snowflake database, in which each dataset is a schema. A load makes its tables first, and then commits all its rows
@@ -33,10 +35,10 @@ public final class Snowflake implements Queryable {
                     "localtimestamp"))
             .withDays(LocalDate.of(1, 1, 1), LocalDate.of(9_999, 12, 31));
 
-    private final Account account;
+    private final Database database;
 
-    Snowflake(Account account) {
-        this.account = account;
+    Snowflake(Database database) {
+        this.database = database;
     }
 
     /**
@@ -47,19 +49,28 @@ public final class Snowflake implements Queryable {
         return new Snowflake(Account.parse(url, Path.of("")));
     }
 
+    /**
+     * The current database of a data source, such as a pool, which stays the caller's to close. One connection is borrowed
+     * now, to learn which database that is. A load borrows one at a time, and gives it back with its own settings and no
+     * transaction or temporary table. The driver's telemetry and probing of cloud metadata are as the data source has them.
+     */
+    public static Snowflake of(DataSource source) {
+        return new Snowflake(Pool.of(source));
+    }
+
     /** The same database with this password, in which no character needs escaping. */
     public Snowflake withPassword(String password) {
-        return new Snowflake(account.with("password", password));
+        return new Snowflake(account().with("password", password));
     }
 
     /** The same database with the user's private key in a PEM file, which is read at each login. */
     public Snowflake withPrivateKey(Path file) {
-        return new Snowflake(account.with("private_key_path", file.toString()));
+        return new Snowflake(account().with("private_key_path", file.toString()));
     }
 
     /** The same for an encrypted key. */
     public Snowflake withPrivateKey(Path file, String passphrase) {
-        return new Snowflake(withPrivateKey(file).account.with("private_key_passphrase", passphrase));
+        return new Snowflake(withPrivateKey(file).account().with("private_key_passphrase", passphrase));
     }
 
     @Override
@@ -79,19 +90,29 @@ public final class Snowflake implements Queryable {
 
     @Override
     public QueryEngine open(String dataset, boolean readOnly) {
-        return new JdbcQueryEngine(new SnowflakeQueries(account, dialect(dataset)), dataset, toString());
+        return new JdbcQueryEngine(new SnowflakeQueries(database, dialect(dataset)), dataset, toString());
     }
 
     SqlEngine engine(String dataset, Duration leaseTerm) {
-        return new SnowflakeEngine(account.connect(), dialect(dataset), leaseTerm);
+        return new SnowflakeEngine(database, dialect(dataset), leaseTerm);
+    }
+
+    private Account account() {
+        if (database instanceof Account account) {
+            return account;
+        }
+        throw new DltException(
+                DltException.Kind.INVALID_CONFIGURATION,
+                "A DataSource logs in by itself.",
+                "Set the password or the key on the DataSource.");
     }
 
     private SnowflakeLoadDialect dialect(String dataset) {
-        return new SnowflakeLoadDialect(account.database(), dataset, Map.of());
+        return new SnowflakeLoadDialect(database.name(), dataset, Map.of());
     }
 
     @Override
     public String toString() {
-        return account.toString();
+        return database.toString();
     }
 }

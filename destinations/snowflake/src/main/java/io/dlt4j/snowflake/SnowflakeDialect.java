@@ -202,6 +202,9 @@ final class SnowflakeDialect implements Dialect {
         String value = "{0}";
         for (int step = 1; step < use.arguments().size(); step++) {
             String key = use.constant(step).toString();
+            if (key.isEmpty()) {
+                throw use.unsupported("with an empty key");
+            }
             String member = "get(" + value + ", {" + step + "})";
             value = key.matches("\\d{1,9}") ? "coalesce(get(" + value + ", " + key + "), " + member + ")" : member;
         }
@@ -236,7 +239,8 @@ final class SnowflakeDialect implements Dialect {
         if (PERL_SYNTAX.matcher(REGEX_LITERAL.matcher(pattern).replaceAll("x")).find()) {
             throw use.unsupported("with a lazy quantifier or a group that starts with \"(?\"");
         }
-        return use.text(pattern);
+        // An empty pattern would match nothing.
+        return use.text(pattern.isEmpty() ? "()" : pattern);
     }
 
     private static String flags(Template.Use use) {

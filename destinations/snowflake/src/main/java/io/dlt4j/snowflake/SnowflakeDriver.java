@@ -34,9 +34,10 @@ final class SnowflakeDriver {
             "CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED", "false");
 
     /** An account or a user can have other defaults for these, under which our SQL would mean something else. */
-    private static final Map<String, String> SESSION = Map.ofEntries(
+    static final Map<String, String> SESSION = Map.ofEntries(
             entry("ABORT_DETACHED_QUERY", "true"),
-            entry("AUTOCOMMIT", "true"),
+            // A table with ERROR_LOGGING would divert a merge's bad rows, after the old ones had been deleted.
+            entry("OPT_OUT_ERROR_LOGGING", "true"),
             entry("MULTI_STATEMENT_COUNT", "1"),
             entry("QUOTED_IDENTIFIERS_IGNORE_CASE", "false"),
             entry("ROWS_PER_RESULTSET", "0"),
@@ -66,7 +67,7 @@ final class SnowflakeDriver {
         Properties properties = new Properties();
         // The driver finds a key by its lower case in the JVM's locale. In Turkish it would pass over each that has an
         // "i".
-        Stream.of(Map.of("loginTimeout", LOGIN_SECONDS), login, SESSION, SILENCE)
+        Stream.of(Map.of("loginTimeout", LOGIN_SECONDS, "AUTOCOMMIT", "true"), login, SESSION, SILENCE)
                 .forEach(settings ->
                         settings.forEach((key, value) -> properties.put(key.toUpperCase(Locale.getDefault()), value)));
         return requireNonNull(driver().connect(address, properties));

@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
 final class SnowflakeEngine implements SqlEngine {
     private static final Logger LOG = LoggerFactory.getLogger(SnowflakeEngine.class);
 
+    private final boolean sessionLasts;
     private final Connection connection;
     private final SqlSession session;
     private final SnowflakeLoadDialect dialect;
@@ -42,8 +43,9 @@ final class SnowflakeEngine implements SqlEngine {
     private boolean leased;
     private boolean uncommitted;
 
-    SnowflakeEngine(Connection connection, SnowflakeLoadDialect dialect, Duration leaseTerm) {
-        this.connection = connection;
+    SnowflakeEngine(Database database, SnowflakeLoadDialect dialect, Duration leaseTerm) {
+        this.sessionLasts = database.keepsSessions();
+        this.connection = database.connect();
         this.session = new SqlSession(connection);
         this.dialect = dialect;
         this.catalog = new Catalog(session, dialect);
@@ -149,6 +151,7 @@ final class SnowflakeEngine implements SqlEngine {
                 finish(new SqlSession(connection));
             }
         } catch (SQLException | DltException e) {
+            Loan.end(connection, e);
             LOG.warn(
                     "The dataset {} was not tidied up, which its next run will do: {}",
                     dialect.dataset(),
@@ -175,6 +178,12 @@ final class SnowflakeEngine implements SqlEngine {
             }
         } finally {
             lease.release(closing);
+        }
+        if (sessionLasts && revision != null) {
+            FileStage.drop(closing);
+            for (String table : revision.stagingTables()) {
+                closing.execute("DROP TABLE IF EXISTS " + table);
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import io.dlt4j.DltException;
 import io.dlt4j.DltException.Kind;
 import io.dlt4j.DltException.Outcome;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -25,6 +26,10 @@ final class SnowflakeErrors {
             entry(NO_SUCH_OBJECT, HIDDEN),
             entry(2043, HIDDEN),
             entry(3001, mend("Grant the role that privilege, or make it the owner of the dataset's schema.")),
+            entry(
+                    100_069,
+                    mend(
+                            "A VARIANT takes only JSON without a repeated key. Mend the value, or load the column as text.")),
             entry(100_072, mend("Mend the record, or drop the constraint.")),
             entry(200_015, UNREACHABLE),
             entry(200_045, mend("Check that the key is an RSA key in PKCS #8, and its passphrase.")),
@@ -72,7 +77,7 @@ final class SnowflakeErrors {
     }
 
     private static Advice advice(SQLException failure) {
-        boolean network = "58030".equals(failure.getSQLState());
+        boolean network = failure instanceof SQLTransientException || "58030".equals(failure.getSQLState());
         return BY_CODE.getOrDefault(failure.getErrorCode(), network ? UNREACHABLE : mend(""));
     }
 

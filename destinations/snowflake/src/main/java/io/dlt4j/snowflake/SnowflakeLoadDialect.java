@@ -4,6 +4,8 @@ import io.dlt4j.destination.TableLoad;
 import io.dlt4j.destination.sql.LoadDialect;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -31,6 +33,12 @@ record SnowflakeLoadDialect(String database, String dataset, Map<String, String>
     @Override
     public String type(DataType type) {
         return SnowflakeTypes.name(type);
+    }
+
+    @Override
+    public String timestamp(Instant instant) {
+        return "CAST('" + Identifiers.spell(instant.truncatedTo(ChronoUnit.MICROS)) + "' AS " + type(DataType.TIMESTAMP)
+                + ")";
     }
 
     @Override

@@ -7,10 +7,7 @@ import io.dlt4j.destination.sql.SqlSession;
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.SourceColumn;
 import io.dlt4j.expression.Sql;
-import io.dlt4j.jdbc.Fetch;
-import io.dlt4j.jdbc.JdbcColumn;
 import io.dlt4j.jdbc.JdbcParameters;
-import io.dlt4j.jdbc.JdbcReader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
@@ -31,7 +28,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /** Queries on one dataset of a Snowflake database. */
-record SnowflakeQueries(Account account, SnowflakeLoadDialect names) implements QueryDriver {
+record SnowflakeQueries(Database database, SnowflakeLoadDialect names) implements QueryDriver {
     private static final Dialect DIALECT = new SnowflakeDialect();
 
     /** The two ways in which what starts as a query goes on to other statements: a pipe, and an anonymous procedure. */
@@ -44,8 +41,13 @@ record SnowflakeQueries(Account account, SnowflakeLoadDialect names) implements 
     /** With autocommit off, a transaction begins by itself, also after DDL has ended the one before. */
     @Override
     public Optional<Connection> connect(boolean create) throws SQLException {
-        Connection connection = account.connect();
-        connection.setAutoCommit(false);
+        Connection connection = database.connect();
+        try {
+            connection.setAutoCommit(false);
+        } catch (SQLException e) {
+            new SqlSession(connection).close();
+            throw e;
+        }
         return Optional.of(connection);
     }
 
@@ -61,22 +63,18 @@ record SnowflakeQueries(Account account, SnowflakeLoadDialect names) implements 
 
     /** Snowflake has no read-only transactions, so {@link #describe} lets only queries through. */
     @Override
-    public void begin(Connection connection, boolean readOnly) {}
+    public void begin(Connection connection, boolean readOnly) throws SQLException {
+        if (!readOnly) {
+            requireNoOldTable(connection);
+        }
+    }
 
+    /** The driver knows the session's schema without a round trip. */
     @Override
     public void enter(Connection connection, String namespace) throws SQLException {
-        SqlSession session = new SqlSession(connection);
-        session.execute("USE SCHEMA " + namespace);
-        Optional<Chore> outdated =
-                chores(session).stream().filter(Chore::outdatesTable).findFirst();
-        if (outdated.isPresent()) {
-            throw new DltException(
-                    DltException.Kind.QUERY_FAILED,
-                    DltException.Outcome.RETRYABLE,
-                    "A load has dropped or refreshed " + names.dataset() + "."
-                            + outdated.get().table() + ", and the old table is still in its place.",
-                    "Try again in a moment. If that run was cut off, the next run into the dataset finishes its work.",
-                    null);
+        if (!Identifiers.flip(names.database()).equals(connection.getCatalog())
+                || !Identifiers.flip(names.dataset()).equals(connection.getSchema())) {
+            new SqlSession(connection).execute("USE SCHEMA " + namespace);
         }
     }
 
@@ -128,12 +126,10 @@ record SnowflakeQueries(Account account, SnowflakeLoadDialect names) implements 
             BufferAllocator allocator,
             UnaryOperator<PreparedStatement> cancellable)
             throws SQLException {
-        List<JdbcColumn> wanted = columns.stream()
-                .map(column -> new JdbcColumn(column.name(), column.type(), Fetch.ISO))
-                .toList();
+        requireNoOldTable(connection);
         PreparedStatement statement = cancellable.apply(prepare(connection, query));
         try {
-            return new JdbcReader(statement.executeQuery(), wanted, batchRows, allocator);
+            return new SnowflakeResult(statement.executeQuery(), columns, batchRows, allocator);
         } catch (SQLException e) {
             statement.close();
             throw e;
@@ -153,7 +149,22 @@ record SnowflakeQueries(Account account, SnowflakeLoadDialect names) implements 
         SQLException cause = failure instanceof SQLException sql
                 ? sql
                 : failure.getCause() instanceof SQLException sql ? sql : new SQLException(failure);
-        return SnowflakeErrors.explainQuery("The query failed in " + account, cause);
+        return SnowflakeErrors.explainQuery("The query failed in " + database, cause);
+    }
+
+    private void requireNoOldTable(Connection connection) throws SQLException {
+        Optional<Chore> outdated = chores(new SqlSession(connection)).stream()
+                .filter(Chore::outdatesTable)
+                .findFirst();
+        if (outdated.isPresent()) {
+            throw new DltException(
+                    DltException.Kind.QUERY_FAILED,
+                    DltException.Outcome.RETRYABLE,
+                    "A load has dropped or refreshed " + names.dataset() + "."
+                            + outdated.get().table() + ", and the old table is still in its place.",
+                    "Try again in a moment. If that run was cut off, the next run into the dataset finishes its work.",
+                    null);
+        }
     }
 
     private List<Chore> chores(SqlSession session) throws SQLException {
@@ -169,7 +180,7 @@ record SnowflakeQueries(Account account, SnowflakeLoadDialect names) implements 
 
     private static String text(Temporal time) {
         if (time.isSupported(ChronoField.INSTANT_SECONDS)) {
-            return Instant.from(time).toString();
+            return Identifiers.spell(Instant.from(time));
         } else if (time instanceof LocalDateTime) {
             return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
         }

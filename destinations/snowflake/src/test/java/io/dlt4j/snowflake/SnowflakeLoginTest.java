@@ -48,7 +48,7 @@ class SnowflakeLoginTest extends WithStandIn {
         Snowflake.url(standIn.url()).read("raw").close();
 
         assertThat(standIn.logins.get(0).path("SESSION_PARAMETERS").toString())
-                .contains("WEEK_START")
+                .contains("WEEK_START", "OPT_OUT_ERROR_LOGGING")
                 .doesNotContain("PLATFORM");
         assertThat(System.getenv()).containsEntry("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true");
     }
@@ -114,6 +114,8 @@ class SnowflakeLoginTest extends WithStandIn {
         assertFails(standIn.url("loader") + "&private_key_path=CANARY", Outcome.TERMINAL, "names no file");
         assertFails(standIn.url("loader"), Outcome.TERMINAL, "no way to log in");
         assertFails(standIn.url("loader:CANARY/1"), Outcome.TERMINAL, "%2F");
+        assertFails(standIn.url().replace("/test?", "/test/raw?"), Outcome.TERMINAL, "as the pipeline's dataset");
+        assertFails(standIn.url().replace("/test?", "?"), Outcome.TERMINAL, "the database are needed");
         assertFails(standIn.url() + "&warehose=CANARY", Outcome.TERMINAL, "Did you mean \"warehouse\"");
     }
 

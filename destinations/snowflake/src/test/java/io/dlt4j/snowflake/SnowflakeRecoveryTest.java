@@ -91,7 +91,9 @@ class SnowflakeRecoveryTest extends WithStandIn {
         cutOff(1, "COMMIT"::equals, pipeline -> pipeline.refresh(items("{'n':2}")));
 
         try (Dataset loaded = Dataset.of(dataset.pipeline())) {
-            assertThatThrownBy(() -> loaded.query("SELECT n FROM items"))
+            assertThatThrownBy(() -> loaded.query("SELECT n FROM items").fetch())
+                    .hasMessageContainingAll("items", "the next run");
+            assertThatThrownBy(() -> loaded.sql().execute("CREATE TABLE copy AS SELECT n FROM items"))
                     .hasMessageContainingAll("items", "the next run");
             expireLease();
             dataset.run(items("{'n':3}"));

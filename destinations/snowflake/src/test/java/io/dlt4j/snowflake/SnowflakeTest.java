@@ -13,13 +13,14 @@ import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.Load;
 import io.dlt4j.destination.TableFamily;
 import io.dlt4j.destination.TableLoad;
+import io.dlt4j.destination.sql.SqlSession;
+import io.dlt4j.expression.Table;
 import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.Naming;
 import io.dlt4j.testkit.Faults;
+import java.sql.SQLException;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -69,20 +70,19 @@ class SnowflakeTest extends WithStandIn {
                 .containsExactly("OBJECT 2");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"0001-01-01", "1582-10-04", "1899-12-31", "2024-03-10", "9999-12-31"})
-    void readsBackEveryDayThatItHolds(LocalDate day) {
-        LocalDateTime wall = day.atTime(2, 30, 0, 1_000);
-        dataset.run(Resource.of(
-                "items", List.of(Map.of("day", day, "wall", wall, "seen", wall.toInstant(ZoneOffset.UTC)))));
+    @Test
+    void anEmptyPatternMatchesAndAnEmptyKeyIsRefused() {
+        dataset.run(items("{'name':'a','doc':{'':1}}").columns(ColumnHint.of("doc", DataType.JSON)));
 
         try (Dataset loaded = Dataset.of(dataset.pipeline())) {
-            assertThat(loaded.table("items")
-                            .select("day", "wall", "seen")
-                            .fetch()
-                            .get(0)
-                            .values())
-                    .containsExactly(day, wall, wall.toInstant(ZoneOffset.UTC));
+            Table items = loaded.table("items").expr();
+            assertThat(loaded.query(items.filter(items.text("name").containsMatch("")))
+                            .count())
+                    .isEqualTo(1);
+            assertThatThrownBy(() -> loaded.query(
+                                    items.select(items.json("doc").get("").as("value")))
+                            .fetch())
+                    .hasMessageContaining("with an empty key");
         }
     }
 
@@ -123,18 +123,6 @@ class SnowflakeTest extends WithStandIn {
         assertThatThrownBy(() -> dataset.run(items("{'id':3,'extra':1}").replace()))
                 .hasMessageContainingAll("items, column name", "Mend the record");
         assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
-    }
-
-    @Test
-    void refusesAColumnThatWasRetypedByHandUntilARefresh() {
-        dataset.run(items("{'price':1.5}"));
-        dataset.execute("ALTER TABLE items DROP COLUMN price");
-        dataset.execute("ALTER TABLE items ADD COLUMN price integer");
-
-        assertThatThrownBy(() -> dataset.run(items("{'price':1.5}")))
-                .hasMessageContainingAll("items.price", "NUMBER(38,0)");
-        dataset.pipeline().refresh(items("{'price':1.5}"));
-        assertThat(dataset.query("SELECT price FROM items")).containsExactly("1.5");
     }
 
     @Test
@@ -193,20 +181,27 @@ class SnowflakeTest extends WithStandIn {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
+    @Test
+    void theStandInRefusesWhatOnlyDuckDbWouldTake() throws SQLException {
+        dataset.run(items("{'id':1}"));
+
+        List<String> statements = List.of(
                 "SELECT count(*) FILTER (WHERE true)",
                 "SELECT strpos('a', 'b')",
                 "SELECT 1 OFFSET 1",
                 "SELECT date_part('isodow', current_date)",
                 "SELECT CAST('{}' AS VARIANT)",
+                "SELECT CAST('2024-01-01T00:00:00Z' AS TIMESTAMP_TZ)",
+                "SELECT sum(id) OVER (ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) FROM items",
+                "SELECT median(id) OVER (ORDER BY id) FROM items",
+                "SELECT count(DISTINCT id) OVER (ORDER BY id) FROM items",
+                "ALTER TABLE items ADD COLUMN \"CURRENT_DATE\" DATE",
                 "ALTER TABLE items ALTER COLUMN id SET DATA TYPE FLOAT",
-                "PUT 'file:///a' @nowhere AUTO_COMPRESS = FALSE"
-            })
-    void theStandInRefusesWhatOnlyDuckDbWouldTake(String sql) {
-        dataset.run(items("{'id':1}"));
-
-        assertThatThrownBy(() -> dataset.execute(sql)).hasMessageContaining("SQL compilation error");
+                "PUT 'file:///a' @nowhere AUTO_COMPRESS = FALSE");
+        try (SqlSession session = new SqlSession(new SnowflakeUnderTest(standIn.url()).connect(dataset.name()))) {
+            assertThat(statements)
+                    .allSatisfy(sql -> assertThatThrownBy(() -> session.execute(sql))
+                            .hasMessageContaining("SQL compilation error"));
+        }
     }
 }

@@ -105,6 +105,6 @@ record SnowflakeUnderTest(String url) implements Engine {
     }
 
     private SnowflakeLoadDialect dialect(String dataset) {
-        return new SnowflakeLoadDialect(Account.parse(url, Path.of("")).database(), dataset, Map.of());
+        return new SnowflakeLoadDialect(Account.parse(url, Path.of("")).name(), dataset, Map.of());
     }
 }

@@ -91,6 +91,11 @@ final class StandIn implements AutoCloseable {
                 + "/test?account=test&ssl=off&disable_ocsp_checks=true&result_format=JSON";
     }
 
+    /** With results in Arrow, as from Snowflake. JSON is cheaper for the many small ones of the tests. */
+    String arrowUrl() {
+        return url().replace("&result_format=JSON", "");
+    }
+
     String host() {
         return "127.0.0.1:" + server.getAddress().getPort();
     }

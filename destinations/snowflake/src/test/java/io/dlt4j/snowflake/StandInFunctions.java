@@ -36,6 +36,7 @@ final class StandInFunctions {
             DATEDIFF('month|day|microsecond',_,_) = date_diff(#0, #1, #2)
             ENDSWITH(_,_) = ends_with(#0, #1)
             GET(_,INDEX) = json_extract(#0, #1)
+            GET(_,'') = error('field_name must not be an empty string')
             GET(_,_) = CASE WHEN json_type(#0) = 'OBJECT' THEN json_extract(#0, '/' || replace(replace(#1, '~', '~0'), '/', '~1')) END
             GREATEST_IGNORE_NULLS(_,_) = greatest(#0, #1)
             HEX_ENCODE(_,0) = lower(hex(#0))
@@ -43,6 +44,7 @@ final class StandInFunctions {
             MAX_BY(_,_) = arg_max_null(#0, #1) FILTER (WHERE (#1) IS NOT NULL)
             MIN_BY(_,_) = arg_min_null(#0, #1) FILTER (WHERE (#1) IS NOT NULL)
             PARSE_JSON(_) = CAST(#0 AS JSON)
+            REGEXP_INSTR(_,'',1,1,0,_) = 0
             REGEXP_INSTR(_,_,1,1,0,'s|si|sm') = CAST(regexp_matches(#0, #1, #5) AS INTEGER)
             REGEXP_REPLACE(_,_,_,1,0,'s|si|sm') = regexp_replace(#0, #1, #2, #5 || 'g')
             REGEXP_SUBSTR(_,_,1,1,'s|si|sm') = regexp_extract(#0, #1, 0, #4)

@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,22 @@ final class StandInResults {
 
     static Map<String, Object> selected(List<Map<String, Object>> columns, List<List<String>> rows) {
         return result(0x1000, columns, rows);
+    }
+
+    static Map<String, Object> selectedInArrow(List<Map<String, Object>> columns, List<List<String>> rows) {
+        Map<String, Object> result = new HashMap<>(selected(columns, List.of()));
+        result.putAll(Map.of(
+                "queryResultFormat",
+                "arrow",
+                "rowsetBase64",
+                rows.isEmpty() ? "" : StandInArrow.encode(columns, rows)));
+        return result;
+    }
+
+    /** A result of {@code SHOW}, which is all text. */
+    static Map<String, Object> shown(List<String> names, List<List<String>> rows) {
+        return result(
+                0x4400, names.stream().map(name -> column(name, "text", 0, 0)).toList(), rows);
     }
 
     static List<Map<String, Object>> columns(ResultSetMetaData described) throws SQLException {

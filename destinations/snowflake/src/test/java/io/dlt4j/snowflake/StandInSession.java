@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -21,6 +20,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * One session of the {@link StandIn}. It takes only the forms of statement listed here, and follows Snowflake's rules for
@@ -36,12 +36,15 @@ final class StandInSession {
                     + "|DROP (?:TABLE|VIEW) (?:IF EXISTS )?P|ALTER TABLE P (?:DROP COLUMN P|RENAME (?:COLUMN P )?TO P|ALTER COLUMN P (?:SET|DROP) NOT NULL)");
     private static final Pattern ADD_COLUMNS = form("(ALTER TABLE P ADD COLUMN) (.*)");
     private static final Pattern CLONE = form("CREATE OR REPLACE TABLE (P) CLONE (P)");
-    private static final Pattern USE = form("USE SCHEMA (P)");
+    private static final Pattern USE = form("USE SCHEMA \"TEST\"\\.\"([^\"]+)\"");
     private static final Pattern AUTOCOMMIT = form("ALTER SESSION (?:/\\*.*\\*/ )?SET AUTOCOMMIT=(true|false)");
+    private static final Pattern SETTING = form("ALTER SESSION (UN)?SET (.*)");
+    private static final Pattern RENAME = form("ALTER TABLE \"TEST\"\\.\"([^\"]+)\"\\.P RENAME TO P");
+    private static final Pattern DROP_STAGE = form("DROP STAGE IF EXISTS (\\w+)");
     private static final Pattern STAGE = form("CREATE TEMPORARY STAGE (\\w+)");
     private static final Pattern PUT = form("PUT 'file://([^']+)' @(\\w+) AUTO_COMPRESS = FALSE");
     private static final Pattern COPY = form(
-            "COPY INTO (P) (\\(.*?\\)) FROM \\(SELECT (.*) FROM @(\\w+)\\) FILES = \\((.*?)\\) FILE_FORMAT = \\((.*)\\) ON_ERROR = ABORT_STATEMENT");
+            "COPY INTO (P) (\\(.*?\\)) FROM \\(SELECT (.*) FROM @(\\w+)\\) FILES = \\((.*?)\\) FILE_FORMAT = \\((.*)\\) ON_ERROR = ABORT_STATEMENT FORCE = TRUE");
     private static final Pattern POLICIES = form(
             "SELECT policy_name FROM TABLE\\(P\\.policy_references\\(ref_entity_name => '.*', ref_entity_domain => 'TABLE'\\)\\)( WHERE .*)");
     private static final Pattern NOT_NULL = Pattern.compile("NOT NULL constraint failed: \"?(\\w+)\"?\\.\"?(\\w+)");
@@ -52,34 +55,26 @@ final class StandInSession {
 
     private final StandIn server;
     private final Connection duck;
-    private final Map<String, Object> parameters = new HashMap<>();
-    private final Path stageFolder = Files.createTempDirectory("stand-in");
+    private final StandInParameters parameters;
     private final List<Change> uncommitted = new ArrayList<>();
     private String stage = "";
-    private boolean autocommit = true;
+    private Path stageFolder;
+    private String schema;
     private boolean inTransaction;
     private boolean duckInTransaction;
     private volatile boolean cancelled;
 
     private record Change(String sql, JsonNode bindings) {}
 
-    StandInSession(StandIn server, Connection duck, JsonNode asked) throws SQLException, IOException {
+    StandInSession(StandIn server, Connection duck, JsonNode asked) throws SQLException {
         this.server = server;
         this.duck = duck;
-        parameters.put("TIMESTAMP_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM");
-        parameters.put("BINARY_OUTPUT_FORMAT", "HEX");
-        parameters.put("CLIENT_HONOR_CLIENT_TZ_FOR_TIMESTAMP_NTZ", true);
-        parameters.put("JDBC_USE_SESSION_TIMEZONE", true);
-        asked.forEachEntry(parameters::put);
-        parameters.put("CLIENT_TELEMETRY_ENABLED", false);
-        parameters.put("AUTOCOMMIT", true);
-        execute("USE TEST; SET TimeZone = '" + asked.path("TIMEZONE").asText("America/Los_Angeles") + "'");
+        this.parameters = new StandInParameters(asked);
+        execute("USE TEST; SET TimeZone = '" + parameters.value("TIMEZONE") + "'");
     }
 
     List<Map<String, Object>> parameters() {
-        return parameters.entrySet().stream()
-                .map(each -> Map.of("name", each.getKey(), "value", each.getValue()))
-                .toList();
+        return parameters.reported();
     }
 
     synchronized Map<String, Object> run(String text, JsonNode bindings, boolean describing) {
@@ -87,6 +82,8 @@ final class StandInSession {
         try {
             Map<String, Object> result = new HashMap<>(dispatch(text.strip(), bindings, describing));
             result.putAll(Map.of("queryId", UUID.randomUUID().toString(), "parameters", parameters()));
+            result.put("finalDatabaseName", "TEST");
+            result.put("finalSchemaName", schema);
             return result;
         } catch (SQLException e) {
             redoUncommitted();
@@ -107,8 +104,8 @@ final class StandInSession {
         synchronized (this) {
             try {
                 duck.close();
-                FileUtils.deleteDirectory(stageFolder.toFile());
-            } catch (SQLException | IOException e) {
+                dropStage();
+            } catch (SQLException e) {
                 throw new IllegalStateException(e);
             } finally {
                 server.locks.unlockAll(this);
@@ -125,7 +122,7 @@ final class StandInSession {
                     bindings,
                     describing);
         } else if (QUERY.matcher(sql).matches()) {
-            return query(sql, bindings, describing);
+            return query(sql.replace("current_transaction()", inTransaction ? "'1'" : "NULL"), bindings, describing);
         } else if (describing) {
             throw Refusal.syntax("request to describe " + sql);
         } else if (parts.usePattern(DML).reset().matches()) {
@@ -153,7 +150,18 @@ final class StandInSession {
         } else if (parts.usePattern(COPY).reset().matches()) {
             return copy(parts);
         } else if (parts.usePattern(USE).reset().matches()) {
-            execute("USE " + Translation.of(parts.group(1)));
+            execute("USE TEST." + Translation.of('"' + parts.group(1) + '"'));
+            schema = parts.group(1);
+        } else if (sql.equals("SHOW PARAMETERS IN SESSION")) {
+            return parameters.shown();
+        } else if (!AUTOCOMMIT.matcher(sql).matches()
+                && parts.usePattern(SETTING).reset().matches()) {
+            if (parts.group(1) == null) {
+                parameters.set(parts.group(2));
+            } else {
+                parameters.unset(parts.group(2));
+            }
+            execute("SET TimeZone = '" + parameters.value("TIMEZONE") + "'");
         } else if (sql.equalsIgnoreCase("BEGIN")) {
             inTransaction = true;
         } else if (sql.equalsIgnoreCase("COMMIT") || sql.equalsIgnoreCase("ROLLBACK")) {
@@ -170,10 +178,19 @@ final class StandInSession {
     private void define(String sql, JsonNode bindings) throws SQLException {
         Matcher parts = AUTOCOMMIT.matcher(sql);
         if (parts.matches()) {
-            autocommit = Boolean.parseBoolean(parts.group(1));
-            parameters.put("AUTOCOMMIT", autocommit);
+            parameters.set("AUTOCOMMIT = " + parts.group(1));
         } else if (parts.usePattern(STAGE).reset().matches()) {
+            if (!stage.isEmpty()) {
+                throw new Refusal(2002, "42710", "SQL compilation error:\nObject '" + stage + "' already exists.");
+            }
             stage = parts.group(1);
+            stageFolder = Uncheck.get(() -> Files.createTempDirectory("stand-in"));
+        } else if (parts.usePattern(DROP_STAGE).reset().matches()) {
+            if (stage.equals(parts.group(1))) {
+                dropStage();
+            }
+        } else if (parts.usePattern(RENAME).reset().matches() && !parts.group(1).equals(schema)) {
+            throw Refusal.syntax("rename, which would move the table to the session's schema");
         } else if (parts.usePattern(ADD_COLUMNS).reset().matches()) {
             String add = Translation.of(parts.group(1));
             atomically(Translation.list(parts.group(2)).stream()
@@ -200,7 +217,9 @@ final class StandInSession {
             Optional<String> counted = StandInResults.withTimesAsNumbers(translated, columns);
             try (PreparedStatement other = counted.isEmpty() ? null : prepare(counted.get(), bindings);
                     ResultSet rows = (other == null ? statement : other).executeQuery()) {
-                return StandInResults.selected(columns, StandInResults.rows(rows, columns));
+                return parameters.value("JDBC_QUERY_RESULT_FORMAT").equalsIgnoreCase("JSON")
+                        ? StandInResults.selected(columns, StandInResults.rows(rows, columns))
+                        : StandInResults.selectedInArrow(columns, StandInResults.rows(rows, columns));
             }
         }
     }
@@ -217,6 +236,13 @@ final class StandInSession {
                 change(new Change(into + " FROM read_parquet([" + files + "])", MissingNode.getInstance())));
     }
 
+    private void dropStage() {
+        if (!stage.isEmpty()) {
+            stage = "";
+            Uncheck.run(() -> FileUtils.deleteDirectory(stageFolder.toFile()));
+        }
+    }
+
     private void requireStage(String name) {
         if (!name.equalsIgnoreCase(stage)) {
             throw Refusal.missing("Stage '" + name + "'");
@@ -225,7 +251,7 @@ final class StandInSession {
 
     /** DuckDB's transaction starts as late as it can, since it keeps a snapshot and Snowflake's does not. */
     private long change(Change change) throws SQLException {
-        inTransaction |= !autocommit;
+        inTransaction |= !Boolean.parseBoolean(parameters.value("AUTOCOMMIT"));
         if (inTransaction && !duckInTransaction) {
             execute("BEGIN");
             duckInTransaction = true;

@@ -25,6 +25,15 @@ final class Translation {
     private static final Pattern ESCAPE = Pattern.compile("(?s)''|\\\\x(\\p{XDigit}{2})|\\\\(.)");
     private static final Set<String> REFUSED =
             words("FILTER RETURNING ANALYZE INTERVAL JSON BLOB BYTEA HUGEINT UUID -> ->> [ { ; # $ ~");
+
+    /** As translated: a frame without an order, an order that the function does not take, a zone that the reference
+     * does not list, and a name that no column may have. */
+    private static final Pattern MISUSE = Pattern.compile(
+            "OVER \\((?:(?!ORDER BY)[^()])*ROWS BETWEEN"
+                    + "|(?:MEDIAN\\(|COUNT\\(DISTINCT)(?:(?!OVER|SELECT|FROM|, ).)*\\) OVER \\([^()]*ORDER BY"
+                    + "|CAST\\('[\\d-]+T[\\d:.]+Z' AS"
+                    + "|\"(?:CONSTRAINT|CURRENT_(?:DATE|TIME|TIMESTAMP|USER)|LOCALTIME(?:STAMP)?)\" (?:BIGINT|VARCHAR|DOUBLE|DATE|TIME)");
+
     private static final Set<String> BEFORE_PARENTHESES = words(
             "SELECT DISTINCT FROM JOIN ON USING WHERE BY HAVING AND OR NOT IN EXISTS AS OVER VALUES CASE WHEN THEN ELSE BETWEEN LIKE UNION ALL INTERSECT EXCEPT");
     private static final Set<String> BEFORE_NAMES = words("TABLE INTO WITH EXISTS AS .");
@@ -88,7 +97,12 @@ final class Translation {
 
     /** The parts between the outermost commas. */
     static List<String> list(String sql) {
-        return new Translation(sql).list();
+        List<String> parts = new Translation(sql).list();
+        Matcher misuse = MISUSE.matcher(String.join(", ", parts));
+        if (misuse.find()) {
+            throw Refusal.syntax(misuse.group());
+        }
+        return parts;
     }
 
     static String literal(String text) {

@@ -1,0 +1,15 @@
+package io.dlt4j.snowflake;
+
+import java.sql.Connection;
+
+/** A way to sessions with one database, each with {@link SnowflakeDriver#SESSION} set. Its text holds no secret. */
+sealed interface Database permits Account, Pool {
+    /** The database under our name for it. */
+    String name();
+
+    /** A connection that commits each statement, which the caller closes. */
+    Connection connect();
+
+    /** Whether a session, with its temporary tables and stages, lives on when its connection is closed. */
+    boolean keepsSessions();
+}
