@@ -17,9 +17,7 @@ import io.dlt4j.internal.WriterTurn;
 import io.dlt4j.internal.batch.Column;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -44,6 +42,7 @@ final class DuckDbEngine implements SqlEngine {
     private final DuckDbLoadDialect dialect;
     private final BufferAllocator allocator = ArrowMemory.open();
     private @Nullable WriterTurn turn;
+    private @Nullable BorrowedSetting writeBuffer;
     private boolean onlyAddsManyRows;
 
     private DuckDbEngine(DuckDBConnection connection, Path file, DuckDbLoadDialect dialect) {
@@ -107,6 +106,8 @@ final class DuckDbEngine implements SqlEngine {
                 .orElse(0);
         if (largest >= PARALLEL_ROWS) {
             session.execute("SET SESSION preserve_insertion_order = false");
+            // Each thread would hold five row groups before it compresses the first.
+            writeBuffer = BorrowedSetting.set(connection, "write_buffer_row_group_count", 1);
             onlyAddsManyRows = load.families().stream()
                     .allMatch(family -> family.write() instanceof Write.Append
                             || family.root().stored().isEmpty());
@@ -119,7 +120,7 @@ final class DuckDbEngine implements SqlEngine {
         if (files.isPresent()) {
             return insert(new ParquetInsert(insert.target(), files.get(), dialect));
         }
-        try (ArrowReader rows = insert.batches().open(allocator);
+        try (ArrowReader rows = new CacheTrimmer(insert.batches().open(allocator), connection, allocator);
                 ArrowView view = ArrowView.of(connection, rows, allocator)) {
             return view.scan(() -> session.execute("INSERT INTO " + insert.target() + " ("
                     + dialect.quoteAll(insert.columnNames()) + ") SELECT * FROM " + view.name()));
@@ -138,7 +139,7 @@ final class DuckDbEngine implements SqlEngine {
 
     /**
      * The checkpoint that follows a large commit would rewrite the row groups that were just written, only to fill them
-     * up. That is put off when no rows were deleted. The setting is the whole database's, but no query depends on it.
+     * up. That is put off when no rows were deleted.
      */
     @Override
     public void commit() throws SQLException {
@@ -146,14 +147,9 @@ final class DuckDbEngine implements SqlEngine {
             session.commit();
             return;
         }
-        long tasks = session.query("SELECT current_setting('max_vacuum_tasks')", row -> row.getLong(1))
-                .get(0);
-        try {
-            session.execute("SET GLOBAL max_vacuum_tasks = 0");
+        try (BorrowedSetting unused = BorrowedSetting.set(connection, "max_vacuum_tasks", 0)) {
             session.commit();
             checkpoint();
-        } finally {
-            restoreVacuum(tasks);
         }
     }
 
@@ -163,15 +159,6 @@ final class DuckDbEngine implements SqlEngine {
             session.execute("CHECKPOINT");
         } catch (SQLException | DltException e) {
             LOG.debug("The load is committed, and its checkpoint is left for later.", e);
-        }
-    }
-
-    private void restoreVacuum(long tasks) {
-        try (Connection other = connection.duplicate();
-                Statement statement = other.createStatement()) {
-            statement.execute("SET GLOBAL max_vacuum_tasks = " + tasks);
-        } catch (SQLException e) {
-            LOG.debug("The database has failed, and starts with its default settings when it is opened again.", e);
         }
     }
 
@@ -221,6 +208,10 @@ final class DuckDbEngine implements SqlEngine {
 
     @Override
     public void close() {
+        if (writeBuffer != null) {
+            writeBuffer.close();
+            writeBuffer = null;
+        }
         session.close();
         if (turn != null) {
             turn.close();

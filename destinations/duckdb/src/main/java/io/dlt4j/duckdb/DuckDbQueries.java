@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBResultSetMetaData;
 import org.duckdb.StatementReturnType;
 
@@ -172,15 +173,15 @@ public record DuckDbQueries(String place, String dataset, Connector connector) i
             BufferAllocator allocator,
             UnaryOperator<PreparedStatement> cancellable)
             throws SQLException {
-        if (!query.parameters().isEmpty()) {
-            return ArrowResult.of(cancellable.apply(prepare(connection, query)), batchRows, allocator);
-        }
         // The driver has one class for both kinds of statement.
-        return ArrowResult.of(
-                cancellable.apply((PreparedStatement) connection.createStatement()),
-                query.text(),
-                batchRows,
-                allocator);
+        ArrowReader result = query.parameters().isEmpty()
+                ? ArrowResult.of(
+                        cancellable.apply((PreparedStatement) connection.createStatement()),
+                        query.text(),
+                        batchRows,
+                        allocator)
+                : ArrowResult.of(cancellable.apply(prepare(connection, query)), batchRows, allocator);
+        return new CacheTrimmer(result, connection.unwrap(DuckDBConnection.class), allocator);
     }
 
     /** The driver has no {@code abort}, but interrupts the engine before it closes a connection. */
