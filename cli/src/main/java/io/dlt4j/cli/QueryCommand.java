@@ -1,6 +1,7 @@
 package io.dlt4j.cli;
 
 import io.dlt4j.cli.result.ResultFormat;
+import io.dlt4j.cli.result.TypedQuery;
 import io.dlt4j.dataset.Dataset;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ final class QueryCommand implements Callable<Integer> {
             throw new IllegalArgumentException("Too many arguments. Put one that has spaces in quotes.");
         }
         try (Dataset dataset = Target.of(caller, file, flags).read()) {
-            format.write(dataset.query(words.get(words.size() - 1)), caller.out());
+            format.write(TypedQuery.of(dataset, words.get(words.size() - 1)), caller.out());
         }
         return 0;
     }

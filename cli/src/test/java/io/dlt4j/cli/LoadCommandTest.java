@@ -155,6 +155,9 @@ class LoadCommandTest extends CommandTest {
         assertThat(dlt4j("query", "--destination", url, "--format", "csv", "select id, value from t, t__tags")
                         .succeeded())
                 .isEqualTo("id,value\n1,a\n");
+        assertThat(dlt4j("query", "--destination", url, "select * from t join data.t_tags on true")
+                        .failed(2))
+                .contains("Did you mean \"t__tags\"?");
         assertThat(dlt4j("load", "t.jsonl", "--destination", url + "_missing", "--debug")
                         .err())
                 .contains("_missing")

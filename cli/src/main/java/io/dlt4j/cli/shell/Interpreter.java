@@ -2,6 +2,7 @@ package io.dlt4j.cli.shell;
 
 import io.dlt4j.cli.result.ResultFile;
 import io.dlt4j.cli.result.SchemaFormat;
+import io.dlt4j.cli.result.TypedQuery;
 import io.dlt4j.cli.terminal.Counts;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.dataset.Relation;
@@ -66,7 +67,7 @@ public final class Interpreter {
     /** A query that is refused is the last one too, so that a later export cannot take an older one's rows for its own. */
     private Relation query(String sql) {
         lastQuery = Optional.of(sql);
-        return access.dataset().query(sql);
+        return TypedQuery.of(access.dataset(), sql);
     }
 
     private String schema(String table) {

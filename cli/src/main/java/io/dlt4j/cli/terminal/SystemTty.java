@@ -3,6 +3,8 @@ package io.dlt4j.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jline.terminal.Terminal;
@@ -15,9 +17,12 @@ final class SystemTty implements Tty {
     /** For a terminal that does not know its size, as in a container that was given none. */
     private static final int USUAL_WIDTH = 80;
 
+    private static final int FILE_TYPE = 0xF000;
+    private static final int CHARACTER_DEVICE = 0x2000;
+
     @Override
     public OptionalInt width(Stream stream) {
-        return Providers.width(stream);
+        return isPlainlyNoTerminal(stream) ? OptionalInt.empty() : Providers.width(stream);
     }
 
     @Override
@@ -28,6 +33,17 @@ final class SystemTty implements Tty {
                 .encoding(UTF_8)
                 .graphemeCluster(false)
                 .build();
+    }
+
+    /** Spares a scheduled load the start of JLine and its native library. */
+    private static boolean isPlainlyNoTerminal(Stream stream) {
+        Path file = Path.of("/dev/fd/" + stream.descriptor);
+        try {
+            return ((int) Files.getAttribute(file, "unix:mode") & FILE_TYPE) != CHARACTER_DEVICE
+                    || Files.isSameFile(file, Path.of("/dev/null"));
+        } catch (IOException | UnsupportedOperationException notUnix) {
+            return false;
+        }
     }
 
     /** Apart, so that JLine and its native library are loaded at their first use. */

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.OptionalInt;
 import org.jline.terminal.Terminal;
 
-/** The terminal behind a command's standard streams. The first question loads JLine, so a quick load asks none. */
+/** The terminal behind a command's standard streams. A question may load JLine, so a quick load asks none. */
 public interface Tty {
     /** For streams that are all files or pipes. */
     Tty NONE = new Tty() {
@@ -20,9 +20,15 @@ public interface Tty {
     };
 
     enum Stream {
-        INPUT,
-        OUTPUT,
-        ERROR
+        INPUT(0),
+        OUTPUT(1),
+        ERROR(2);
+
+        final int descriptor;
+
+        Stream(int descriptor) {
+            this.descriptor = descriptor;
+        }
     }
 
     /** That of this process. */

@@ -1,0 +1,43 @@
+package io.dlt4j.cli.result;
+
+import io.dlt4j.DltException;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.dataset.Relation;
+import io.dlt4j.internal.Spelling;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** SQL that a person has typed, in which a misspelt table gets its nearest match even if the engine offers none. */
+public final class TypedQuery {
+    private static final Pattern TABLE =
+            Pattern.compile("(?iU)\\b(?:from|join)\\s+(?:\"?\\w+\"?\\.)*+\"?(\\w++)\"?+(?!\\s*\\()");
+    private static final Pattern SUGGESTION = Pattern.compile("Did you mean|you meant|Choose from");
+
+    private TypedQuery() {}
+
+    public static Relation of(Dataset dataset, String sql) {
+        try {
+            return dataset.query(sql);
+        } catch (DltException e) {
+            String message = String.valueOf(e.getMessage());
+            if (e.kind() != DltException.Kind.INVALID_QUERY
+                    || SUGGESTION.matcher(message).find()) {
+                throw e;
+            }
+            List<String> tables = dataset.tables();
+            throw TABLE.matcher(sql)
+                    .results()
+                    .map(found -> found.group(1))
+                    .filter(name -> tables.stream().noneMatch(name::equalsIgnoreCase) && isQuotedIn(message, name))
+                    .findFirst()
+                    .map(name -> new DltException(e.kind(), message, Spelling.suggest(name, tables), e))
+                    .orElse(e);
+        }
+    }
+
+    private static boolean isQuotedIn(String message, String name) {
+        return Pattern.compile("(?iu)[\"'`.]" + Pattern.quote(name) + "[\"'`]")
+                .matcher(message)
+                .find();
+    }
+}
