@@ -19,6 +19,9 @@ final class JShellCommand implements Callable<Integer> {
     /** Snippets run in a JVM of their own, which needs the access, the properties and the memory that this one has. */
     private static final Pattern PASSED_ON = Pattern.compile("--add-opens=|--enable-native-access=|-D|-Xm[sx]");
 
+    /** By default that JVM gets five seconds to start, after which JShell tries to reach it on other interfaces. */
+    private static final String EXECUTION = "jdi:hostname(127.0.0.1),timeout(60000)";
+
     @Parameters(
             paramLabel = "ARGUMENT",
             description = "Scripts to run, - for standard input or, after --, options of JShell's own.")
@@ -54,6 +57,9 @@ final class JShellCommand implements Callable<Integer> {
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> PASSED_ON.matcher(option).lookingAt())
                 .forEach(option -> options.add("-R" + option));
+        if (arguments.stream().noneMatch(argument -> argument.startsWith("--execution"))) {
+            options.addAll(List.of("--execution", EXECUTION));
+        }
         options.addAll(arguments);
         return options.toArray(String[]::new);
     }

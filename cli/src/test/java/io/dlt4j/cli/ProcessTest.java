@@ -133,7 +133,10 @@ class ProcessTest extends CommandTest {
                 shop.run(Resource.of("users", List.of(Map.of("id", 7))));
                 /exit
                 """);
-        finish(start(OPENS, "jshell", "load.jsh")).succeeded();
+        // JShell's compiler indexes every jar.
+        Process jshell = start(List.of(OPENS, "-Xmx512m"), "jshell", "load.jsh");
+        jshell.getOutputStream().close();
+        finish(jshell).succeeded();
 
         assertThat(stored("select id from shop_dataset.users")).containsExactly("7");
     }
@@ -150,16 +153,19 @@ class ProcessTest extends CommandTest {
     }
 
     private Process start(String option, String... arguments) throws IOException {
+        return start(List.of(option, "-Xmx64m"), arguments);
+    }
+
+    private Process start(List<String> options, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                option,
-                "-Xmx64m",
                 "-XX:TieredStopAtLevel=1",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Dsun.misc.unsafe.memory.access=allow",
                 "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+                System.getProperty("java.class.path")));
+        command.addAll(options);
+        command.add(Main.class.getName());
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
