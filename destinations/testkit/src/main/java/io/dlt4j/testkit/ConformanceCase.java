@@ -70,12 +70,31 @@ record ConformanceCase(String name, JsonNode json, List<String> runs) {
                 && !texts(json.path("not_on")).contains(engine);
     }
 
+    String table() {
+        return json.path("table").asText();
+    }
+
+    JsonNode expected() {
+        return json.path("expected");
+    }
+
+    /** A case cannot if it fails a load, or if it is about the name of its table. */
+    boolean canShareLoads() {
+        return !expected().has("error") && table().equals("items") && !json.has("only_on");
+    }
+
+    /** The same case, with its root table named after it. */
+    ConformanceCase withTablesOfItsOwn() {
+        String table = name.replace(".json", "").replace('-', '_');
+        String renamed = json.toString().replaceAll("(?<=\"|\"@)items(?=\"|__)", table);
+        return new ConformanceCase(name, StoredRows.parse(renamed), runs);
+    }
+
     /** The resource of a run, counted from 0. */
     Resource<JsonNode> resource(int run) {
         ObjectNode hints = json.path("hints").deepCopy();
         json.path("run_hints").path(run).forEachEntry(hints::set);
-        Resource<JsonNode> resource =
-                Resource.json(json.path("table").asText(), runs.get(run).getBytes(UTF_8));
+        Resource<JsonNode> resource = Resource.json(table(), runs.get(run).getBytes(UTF_8));
         for (Map.Entry<String, JsonNode> hint : hints.properties()) {
             JsonNode value = hint.getValue();
             resource = switch (hint.getKey()) {

@@ -13,8 +13,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cursor moves with the data, and only with it. */
 abstract class CursorTests extends Topic {
@@ -100,28 +98,35 @@ abstract class CursorTests extends Topic {
 
     @Test
     void manyRowsAtOneCursorValueKeepTheStateSmallAndUnchanged() {
-        String json = IntStream.range(0, 200_000)
+        int rows = BRIEF ? 10_000 : 200_000;
+        String json = IntStream.range(0, rows)
                 .mapToObj(id -> "{'id':" + id + ",'seq':1}")
                 .collect(joining("\n"));
         for (int run = 1; run <= 3; run++) {
             dataset.run(items(json).primaryKey("id").incremental("seq"));
         }
 
-        assertThat(dataset.query("SELECT count(*) FROM items")).containsExactly("200000");
+        assertThat(dataset.query("SELECT count(*) FROM items")).containsExactly(Integer.toString(rows));
         assertThat(dataset.query("SELECT length(state) FROM _dlt_pipeline_state"))
                 .map(Long::valueOf)
                 .singleElement()
-                .matches(bytes -> bytes < 200_000 * 16, "at most 16 bytes a row");
+                .matches(bytes -> bytes < rows * 16L, "at most 16 bytes a row");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"orderId", "order_id"})
-    void aKeyAndACursorAreFoundByEitherSpelling(String name) {
-        dataset.run(items("{'orderId':2,'v':1}").merge(name).incremental(name));
-        dataset.run(
-                items("{'orderId':1,'v':2}", "{'orderId':2,'v':2}").merge(name).incremental(name));
+    @Test
+    void aKeyAndACursorAreFoundByEitherSpelling() {
+        for (String records : List.of("{'orderId':2,'v':1}", "{'orderId':1,'v':2} {'orderId':2,'v':2}")) {
+            dataset.run(
+                    TestDataset.json("camel", records.split(" "))
+                            .merge("orderId")
+                            .incremental("orderId"),
+                    TestDataset.json("snake", records.split(" "))
+                            .merge("order_id")
+                            .incremental("order_id"));
+        }
 
-        assertThat(dataset.query("SELECT order_id, v FROM items")).containsExactly("2 2");
+        assertThat(dataset.query("SELECT order_id, v FROM camel UNION ALL SELECT order_id, v FROM snake"))
+                .containsExactly("2 2", "2 2");
     }
 
     private static Resource<JsonNode> sequence(int... values) {

@@ -29,8 +29,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A commit that fails, anywhere and in any way, happens whole or not at all, and never twice. */
 public abstract class FailureTests extends Topic {
-    private static final String OLD = "{'id':1,'n':1,'lines':[{'taxes':[1]}]}";
-    private static final String NEW = "{'id':1,'n':2.5,'name':'a','lines':[{'taxes':[2]}],'tags':['t']}";
+    /** Each nested table adds steps, and each step is a load. */
+    private static final String OLD = BRIEF ? "{'id':1,'n':1,'tags':['s']}" : "{'id':1,'n':1,'lines':[{'taxes':[1]}]}";
+
+    private static final String NEW = BRIEF
+            ? "{'id':1,'n':1,'name':'a','tags':['t']}"
+            : "{'id':1,'n':2.5,'name':'a','lines':[{'taxes':[2]}],'tags':['t']}";
 
     protected FailureTests(DestinationContract contract) {
         super(contract);
@@ -168,7 +172,7 @@ public abstract class FailureTests extends Topic {
         dataset.run(items(OLD).merge("id"));
         Object before = dataset.snapshot();
         int step = 1;
-        for (; ; step++) {
+        for (; ; step += BRIEF ? 5 : 1) {
             Pipeline pipeline = into(Faults.atStep(engine, step, Thread.currentThread()::interrupt))
                     .build();
             try {

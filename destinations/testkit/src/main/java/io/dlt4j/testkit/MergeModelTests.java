@@ -1,5 +1,11 @@
 package io.dlt4j.testkit;
 
+import static io.dlt4j.schema.MergeStrategy.DELETE_INSERT;
+import static io.dlt4j.schema.MergeStrategy.INSERT_ONLY;
+import static io.dlt4j.schema.MergeStrategy.SCD2;
+import static io.dlt4j.schema.MergeStrategy.UPSERT;
+import static io.dlt4j.schema.SortOrder.ASC;
+import static io.dlt4j.schema.SortOrder.DESC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,7 +26,8 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random sequences of loads give what a plain model of each strategy gives. */
 abstract class MergeModelTests extends Topic {
@@ -31,39 +38,37 @@ abstract class MergeModelTests extends Topic {
         super(contract);
     }
 
+    /** The first four have each strategy once. */
+    static Stream<Arguments> rules() {
+        return Stream.of(
+                        // The strategy, the primary key, the merge key, dedup sort, hard delete, and whether some loads
+                        // append.
+                        rule(DELETE_INSERT, "id", "day kind", ASC, true, false),
+                        rule(UPSERT, "id day", "", DESC, true, true),
+                        rule(INSERT_ONLY, "id day", "", null, false, false),
+                        rule(SCD2, "", "id", null, false, false),
+                        rule(DELETE_INSERT, "id", "", null, false, false),
+                        rule(DELETE_INSERT, "id day", "", DESC, true, false),
+                        rule(DELETE_INSERT, "", "day", null, true, false),
+                        rule(DELETE_INSERT, "id", "", null, false, true),
+                        rule(UPSERT, "id", "", null, false, false),
+                        rule(INSERT_ONLY, "id", "", ASC, false, true),
+                        rule(SCD2, "", "", null, false, false))
+                .limit(BRIEF ? MergeStrategy.values().length : Long.MAX_VALUE);
+    }
+
     @ParameterizedTest
-    @CsvSource(textBlock = """
-            # strategy,    primary key, merge key, dedup sort, hard delete, some loads append
-            DELETE_INSERT, id,          '',        ,           false,       false
-            DELETE_INSERT, id day,      '',        DESC,       true,        false
-            DELETE_INSERT, '',          day,       ,           true,        false
-            DELETE_INSERT, id,          day kind,  ASC,        true,        false
-            DELETE_INSERT, id,          '',        ,           false,       true
-            UPSERT,        id,          '',        ,           false,       false
-            UPSERT,        id day,      '',        DESC,       true,        true
-            INSERT_ONLY,   id day,      '',        ,           false,       false
-            INSERT_ONLY,   id,          '',        ASC,        false,       true
-            SCD2,          '',          '',        ,           false,       false
-            SCD2,          '',          id,        ,           false,       false
-            """)
-    void randomLoadsMatchTheModel(
-            MergeStrategy strategy,
-            String primaryKey,
-            String mergeKey,
-            @Nullable SortOrder sort,
-            boolean hardDelete,
-            boolean appends)
-            throws SQLException {
+    @MethodSource("rules")
+    void randomLoadsMatchTheModel(Rule merge, boolean appends) throws SQLException {
         keepWarm();
-        Rule merge = new Rule(
-                Optional.of(strategy), words(primaryKey), words(mergeKey), Optional.ofNullable(sort), hardDelete);
+        MergeStrategy strategy = merge.strategy().orElseThrow();
         if (!engine.destination().capabilities().mergeStrategies().contains(strategy)) {
             assertRefused(
                     DltException.Kind.INVALID_HINTS,
                     () -> dataset.run(resource(merge, List.of(record(new Random(SEED))))));
             return;
         }
-        Random random = new Random(Objects.hash(SEED, strategy.name(), primaryKey, mergeKey, appends));
+        Random random = new Random(Objects.hash(SEED, strategy.name(), merge.primaryKey(), merge.mergeKey(), appends));
         // Drawing from a few records brings back earlier versions.
         List<ObjectNode> pool = Stream.generate(() -> record(random)).limit(14).toList();
         MergeModel model = new MergeModel();
@@ -85,6 +90,23 @@ abstract class MergeModelTests extends Topic {
                     .as("seed %d, load %d, %s of %s", SEED, load + 1, rule, records)
                     .containsExactlyInAnyOrderElementsOf(model.trees("items"));
         }
+    }
+
+    private static Arguments rule(
+            MergeStrategy strategy,
+            String primaryKey,
+            String mergeKey,
+            @Nullable SortOrder sort,
+            boolean hardDelete,
+            boolean appends) {
+        return Arguments.of(
+                new Rule(
+                        Optional.of(strategy),
+                        words(primaryKey),
+                        words(mergeKey),
+                        Optional.ofNullable(sort),
+                        hardDelete),
+                appends);
     }
 
     private static ObjectNode record(Random random) {

@@ -47,7 +47,11 @@ final class RowTrees {
      * @param loadIds those of the runs so far, in order
      */
     static Map<String, List<JsonNode>> of(TestDataset dataset, List<String> loadIds) {
-        RowTrees stored = new RowTrees(dataset.rows(), loadIds);
+        return of(dataset.rows(), loadIds);
+    }
+
+    static Map<String, List<JsonNode>> of(Map<String, List<ObjectNode>> tables, List<String> loadIds) {
+        RowTrees stored = new RowTrees(tables, loadIds);
         Map<String, List<JsonNode>> trees = new TreeMap<>();
         stored.roots.forEach((table, rows) ->
                 trees.put(table, rows.stream().map(stored::root).toList()));

@@ -93,7 +93,7 @@ public final class TestDataset {
 
     /** The data tables with dlt's word for the type of each data column. */
     public Map<String, Map<String, String>> columns() {
-        Map<String, Map<String, String>> tables = connected(connection -> engine.columns(connection, name));
+        Map<String, Map<String, String>> tables = definitions();
         tables.keySet().removeIf(table -> table.startsWith(Layout.PREFIX));
         for (Map<String, String> columns : tables.values()) {
             columns.keySet().removeIf(column -> column.startsWith(Layout.PREFIX));
@@ -105,24 +105,32 @@ public final class TestDataset {
     /** A value that is equal for as long as no row, of data or bookkeeping, and no definition changes. */
     public Object snapshot() {
         Map<String, Object> snapshot = new TreeMap<>();
-        rows().forEach((table, rows) -> {
+        Map<String, Map<String, String>> columns = definitions();
+        rows(columns).forEach((table, rows) -> {
             if (!rows.isEmpty()) {
                 snapshot.put(
                         table, rows.stream().map(JsonNode::toString).sorted().toList());
             }
         });
         if (engine.rollsBackDefinitions()) {
-            snapshot.put("", connected(connection -> engine.columns(connection, name)));
+            snapshot.put("", columns);
         }
         return snapshot;
     }
 
     /** Every row of every table, spelled as in the conformance cases. */
     Map<String, List<ObjectNode>> rows() {
+        return rows(definitions());
+    }
+
+    private Map<String, Map<String, String>> definitions() {
+        return connected(connection -> engine.columns(connection, name));
+    }
+
+    private Map<String, List<ObjectNode>> rows(Map<String, Map<String, String>> columns) {
         return connected(connection -> {
             Map<String, List<ObjectNode>> tables = new TreeMap<>();
-            for (Map.Entry<String, Map<String, String>> table :
-                    engine.columns(connection, name).entrySet()) {
+            for (Map.Entry<String, Map<String, String>> table : columns.entrySet()) {
                 tables.put(table.getKey(), StoredRows.read(engine, connection, table.getKey(), table.getValue()));
             }
             return tables;

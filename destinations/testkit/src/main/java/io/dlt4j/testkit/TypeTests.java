@@ -1,9 +1,11 @@
 package io.dlt4j.testkit;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
 import io.dlt4j.destination.Transaction;
@@ -24,9 +26,6 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every value arrives as it was sent. */
 public abstract class TypeTests extends Topic {
@@ -50,7 +49,7 @@ public abstract class TypeTests extends Topic {
     void aDecimalIsParsedFromItsDigits() {
         dataset.run(items("{'price':34.7}").columns(ColumnHint.of("price", DataType.decimal(38, 20))));
 
-        assertThat(values("price")).containsExactly("34.7");
+        assertThat(values(rows(), "price")).containsExactly("34.7");
     }
 
     @Test
@@ -65,25 +64,37 @@ public abstract class TypeTests extends Topic {
         assertThat(dataset.query("SELECT sum(amount) FROM items")).containsExactly("1001.234567");
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {0, 1, 2, 3, 4, 9, 37, 38})
-    void decimalsOfEverySizeAreExact(int scale) {
+    @Test
+    void decimalsOfEverySizeAreExact() {
         Random random = new Random(SEED);
         BigInteger largest = BigInteger.TEN.pow(38).subtract(BigInteger.ONE);
-        List<BigDecimal> numbers = Stream.of(
+        List<BigInteger> digits = Stream.of(
                         Stream.of(largest, BigInteger.ZERO),
                         IntStream.range(0, 38).mapToObj(BigInteger.TEN::pow),
                         IntStream.range(1, 126).mapToObj(bits -> new BigInteger(bits, random)))
-                .flatMap(digits -> digits)
-                .flatMap(digits -> Stream.of(new BigDecimal(digits, scale), new BigDecimal(digits.negate(), scale)))
+                .flatMap(numbers -> numbers)
+                .flatMap(number -> Stream.of(number, number.negate()))
                 .toList();
-        dataset.run(Resource.of("items", numbers.stream().map(number -> Map.of("n", number)))
-                .columns(ColumnHint.of("n", DataType.decimal(38, scale))));
+        List<Integer> scales = List.of(0, 1, 2, 3, 4, 9, 37, 38);
+        List<Map<String, BigDecimal>> records = digits.stream()
+                .map(number ->
+                        scales.stream().collect(toMap(scale -> "n" + scale, scale -> new BigDecimal(number, scale))))
+                .toList();
+        dataset.run(Resource.of("items", records)
+                .columns(scales.stream()
+                        .map(scale -> ColumnHint.of("n" + scale, DataType.decimal(38, scale)))
+                        .toArray(ColumnHint[]::new)));
 
-        assertThat(values("n"))
-                .containsExactlyInAnyOrderElementsOf(numbers.stream()
-                        .map(number -> number.stripTrailingZeros().toPlainString())
-                        .toList());
+        List<ObjectNode> rows = rows();
+        for (int scale : scales) {
+            assertThat(values(rows, "n" + scale))
+                    .as("at scale %d", scale)
+                    .containsExactlyInAnyOrderElementsOf(digits.stream()
+                            .map(number -> new BigDecimal(number, scale)
+                                    .stripTrailingZeros()
+                                    .toPlainString())
+                            .toList());
+        }
     }
 
     @Test
@@ -134,33 +145,33 @@ public abstract class TypeTests extends Topic {
                 .toList();
         dataset.run(Resource.of("items", texts.stream().map(text -> Map.of("body", text))));
 
-        assertThat(values("body")).containsExactlyInAnyOrderElementsOf(texts);
+        assertThat(values(rows(), "body")).containsExactlyInAnyOrderElementsOf(texts);
     }
 
     @Test
     void aNulCharacterAndAFarDateAreKeptInTheColumnOrAVariant() {
         dataset.run(Resource.of("items", List.of(Map.of("body", "a\0b", "born", LocalDate.of(-9_000, 1, 1)))));
 
-        JsonNode row = requireNonNull(dataset.rows().get("items")).get(0);
+        JsonNode row = rows().get(0);
         assertThat(row.valueStream().map(JsonNode::asText))
                 .contains("-9000-01-01")
                 .containsAnyOf("a\0b", "YQBi");
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "9007199254740992, double",
-        "-9223372036854775808, double",
-        "9007199254740993, bigint",
-        "9223372036854775807, bigint"
-    })
-    void aStoredIntegerColumnWidensOnlyIfEveryValueStaysExact(long stored, String type) {
-        dataset.run(items("{'n':" + stored + "}"));
-        dataset.run(items("{'n':0.5}"));
+    @Test
+    void aStoredIntegerColumnWidensOnlyIfEveryValueStaysExact() {
+        dataset.run(
+                items("{'a':9007199254740992,'b':-9223372036854775808,'c':9007199254740993,'d':9223372036854775807}"));
+        dataset.run(items("{'a':0.5,'b':0.5,'c':0.5,'d':0.5}"));
 
-        assertThat(dataset.columns().get("items")).containsEntry("n", type);
-        assertThat(values("n"))
-                .contains(type.equals("double") ? Double.toString((double) stored) : Long.toString(stored));
+        assertThat(dataset.columns().get("items"))
+                .containsAllEntriesOf(Map.of("a", "double", "b", "double", "c", "bigint", "d", "bigint"));
+        assertThat(rows())
+                .map(row -> Stream.of("a", "b", "c", "d")
+                        .map(column -> row.path(column).asText())
+                        .toList())
+                .contains(List.of(
+                        Double.toString(0x1p53), Double.toString(-0x1p63), "9007199254740993", "9223372036854775807"));
     }
 
     @Test
@@ -205,9 +216,11 @@ public abstract class TypeTests extends Topic {
                         .contains(2, 3, 4, 5));
     }
 
-    private List<String> values(String column) {
-        return requireNonNull(dataset.rows().get("items")).stream()
-                .map(row -> row.path(column).asText())
-                .toList();
+    private List<ObjectNode> rows() {
+        return requireNonNull(dataset.rows().get("items"));
+    }
+
+    private static List<String> values(List<ObjectNode> rows, String column) {
+        return rows.stream().map(row -> row.path(column).asText()).toList();
     }
 }

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 /** Random chains of operations against the same on Java lists, since each pair may or may not share a {@code SELECT}. */
 abstract class ChainTests extends QueryTopic {
     private static final long SEED = Long.getLong("dlt4j.seed", 1);
-    private static final int CHAINS = Boolean.getBoolean("dlt4j.brief") ? 30 : 250;
+    private static final int CHAINS = BRIEF ? 30 : 250;
     private static final List<Pair> PAIRS = IntStream.range(0, 14)
             .mapToObj(n -> new Pair(n % 6 == 5 ? null : (long) n % 4, n * 7L % 5))
             .toList();

@@ -2,6 +2,7 @@ package io.dlt4j.testkit.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,18 +12,25 @@ import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.dataset.Relation;
+import io.dlt4j.dataset.Row;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.expression.Table;
+import io.dlt4j.expression.Value;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +38,9 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init") // JUnit calls open first.
 abstract class QueryTopic {
+    static final boolean BRIEF = Boolean.getBoolean("dlt4j.brief");
+
+    private static final int CASES_A_QUERY = BRIEF ? 12 : 1;
     private static final MathContext DOUBLE_DIGITS = new MathContext(12);
 
     final ReadContract contract;
@@ -79,6 +90,37 @@ abstract class QueryTopic {
         return relation.fetch().stream()
                 .map(row -> row.values().stream().map(QueryTopic::text).collect(joining(" ")))
                 .toList();
+    }
+
+    /** A value with its results, which have bars between those of the rows. */
+    record Expected(Value value, String results) {}
+
+    /**
+     * Asserts the results of several values in one query.
+     *
+     * @param query makes it from the values
+     */
+    final void assertResults(String how, Stream<Expected> expected, Function<Value[], Table> query) {
+        List<Expected> cases = expected.toList();
+        Value[] values = IntStream.range(0, cases.size())
+                .mapToObj(index -> cases.get(index).value().as("value" + index))
+                .toArray(Value[]::new);
+        List<Row> rows = dataset.query(query.apply(values)).fetch();
+        for (int index = 0; index < cases.size(); index++) {
+            String name = "value" + index;
+            assertThat(rows.stream().map(row -> text(row.get(name))).collect(joining("|")))
+                    .as("%s %s", cases.get(index).value(), how)
+                    .isEqualTo(cases.get(index).results());
+        }
+    }
+
+    /** A test for each case, or on a slow engine for each few, which then share their queries. */
+    static <T> Stream<DynamicTest> inGroups(List<T> cases, Function<T, Value> subject, Consumer<List<T>> check) {
+        return IntStream.iterate(0, from -> from < cases.size(), from -> from + CASES_A_QUERY)
+                .mapToObj(from -> cases.subList(from, Math.min(from + CASES_A_QUERY, cases.size())))
+                .map(group -> DynamicTest.dynamicTest(
+                        group.stream().map(subject).map(Value::toString).collect(joining(", ")),
+                        () -> check.accept(group)));
     }
 
     /** A value spelled so that its type shows: 7, 7.0 and 7.00 differ. Doubles are cut to 12 digits. */

@@ -170,7 +170,8 @@ abstract class RelationTests extends QueryTopic {
     void aQueryCannotChangeData(String sql) {
         assertThatThrownBy(() -> dataset.query(sql).fetch()).isInstanceOf(DltException.class);
 
-        assertThat(dataset.rowCounts()).containsEntry("orders", 2L).doesNotContainKey("copied");
+        assertThat(rows(dataset.query("SELECT count(*) FROM orders"))).containsExactly("2");
+        assertThat(dataset.tables()).doesNotContain("copied");
     }
 
     @Test

@@ -18,7 +18,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.Loadable;
-import io.dlt4j.dataset.Row;
 import io.dlt4j.expression.BinaryValue;
 import io.dlt4j.expression.BoolValue;
 import io.dlt4j.expression.Expressions;
@@ -40,7 +39,6 @@ import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -359,25 +357,21 @@ abstract class ValueTests extends QueryTopic {
 
     private Stream<DynamicTest> tests(Case... cases) {
         Table things = table("things").orderBy("id");
-        return Arrays.stream(cases).map(each -> {
-            Value onColumns = each.value().apply(new In(things::column));
-            return DynamicTest.dynamicTest(onColumns + " is " + each.expected(), () -> {
-                assertThat(String.join("|", rows(things.select(onColumns))))
-                        .as("%s on columns", onColumns)
-                        .isEqualTo(each.expected());
-                List<Value> onConstants = IntStream.range(0, 4)
-                        .mapToObj(row -> each.value()
-                                .apply(new In(name -> constant(name, row)))
-                                .as("row" + row))
-                        .toList();
-                Row results = dataset.query(things.limit(1).select(onConstants))
-                        .fetch()
-                        .get(0);
-                assertThat(results.values().stream().map(QueryTopic::text).collect(joining("|")))
-                        .as("%s on constants", onColumns)
-                        .isEqualTo(each.expected());
-            });
+        In columns = new In(things::column);
+        return inGroups(List.of(cases), each -> each.value().apply(columns), group -> {
+            assertResults(
+                    "on columns",
+                    group.stream().map(each -> new Expected(each.value().apply(columns), each.expected())),
+                    things::select);
+            assertResults("on constants", group.stream().flatMap(ValueTests::onConstants), things.limit(1)::select);
         });
+    }
+
+    private static Stream<Expected> onConstants(Case each) {
+        List<String> results = List.of(each.expected().split("\\|", -1));
+        return IntStream.range(0, 4)
+                .mapToObj(row ->
+                        new Expected(each.value().apply(new In(name -> constant(name, row))), results.get(row)));
     }
 
     private static Value constant(String name, int row) {
