@@ -20,13 +20,14 @@ import java.util.regex.Pattern;
  */
 public record ServerUrl(String hosts, String database, Map<String, String> options) {
     private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?";
+    private static final String NAME = "[\\w.%\\P{ASCII}]+";
 
     /** What a password with a "/" or a "?" leaves after the host is refused, as are options in place of the database. */
     private static final Pattern URL = Pattern.compile("[\\w:+]*//(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
             + "(?<hosts>" + HOST + "(?:," + HOST + ")*)?(?:/(?<database>[^?@;&=]*))?"
-            + "(?:\\?(?<options>(?:\\w+=[^&]*+&?)*+))?");
+            + "(?:\\?(?<options>(?:" + NAME + "=[^&]*+&?)*+))?");
 
-    private static final Pattern OPTION = Pattern.compile("(\\w+)=([^&]*)");
+    private static final Pattern OPTION = Pattern.compile("(" + NAME + ")=([^&]*)");
 
     /** Takes any scheme. The {@code engine} is for a message, which never quotes the URL. */
     public static ServerUrl parse(String engine, String url) {
@@ -42,7 +43,7 @@ public record ServerUrl(String hosts, String database, Map<String, String> optio
         }
         OPTION.matcher(requireNonNullElse(parts.group("options"), ""))
                 .results()
-                .forEach(option -> options.put(option.group(1), decode(engine, option.group(2))));
+                .forEach(option -> options.put(decode(engine, option.group(1)), decode(engine, option.group(2))));
         return new ServerUrl(
                 requireNonNullElse(parts.group("hosts"), "localhost"),
                 decode(engine, requireNonNullElse(parts.group("database"), "")),
