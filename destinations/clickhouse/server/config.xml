@@ -10,8 +10,30 @@
             <allow_introspection_functions>0</allow_introspection_functions>
             <storage_file_read_method>pread</storage_file_read_method>
             <output_format_arrow_use_native_writer>1</output_format_arrow_use_native_writer>
+
+            <!-- These pay off only on more rows than a test has, and change no result. -->
+            <compile_expressions>0</compile_expressions>
+            <compile_aggregate_expressions>0</compile_aggregate_expressions>
+            <compile_sort_description>0</compile_sort_description>
+            <output_format_parallel_formatting>0</output_format_parallel_formatting>
+            <local_filesystem_read_method>pread</local_filesystem_read_method>
+            <materialize_statistics_on_insert>0</materialize_statistics_on_insert>
+            <fsync_metadata>0</fsync_metadata>
         </default>
+        <careless>
+            <profile>default</profile>
+            <limit>1</limit>
+            <aggregate_functions_null_for_empty>1</aggregate_functions_null_for_empty>
+        </careless>
+        <reading>
+            <profile>default</profile>
+            <readonly>2</readonly>
+        </reading>
     </profiles>
+    <merge_tree>
+        <compress_marks>0</compress_marks>
+        <compress_primary_key>0</compress_primary_key>
+    </merge_tree>
     <quotas><default/></quotas>
     <users>
         <default>
@@ -22,9 +44,10 @@
             <password>loader</password>
             <networks><ip>127.0.0.1</ip></networks>
         </loader>
-        <!-- The least that the manual asks for, on the dataset "granted". -->
+        <!-- The least that the manual asks for, on the dataset "granted", with settings that would lose rows. -->
         <limited>
             <password>limited</password>
+            <profile>careless</profile>
             <networks><ip>127.0.0.1</ip></networks>
             <grants>
                 <query>GRANT CREATE DATABASE, CREATE TABLE, DROP TABLE, SELECT, INSERT ON granted.*</query>
@@ -32,5 +55,11 @@
                 <query>GRANT TABLE ENGINE ON *</query>
             </grants>
         </limited>
+        <reader>
+            <password>léser:1</password>
+            <profile>reading</profile>
+            <networks><ip>127.0.0.1</ip></networks>
+            <grants><query>GRANT SELECT ON granted.*</query></grants>
+        </reader>
     </users>
 </clickhouse>

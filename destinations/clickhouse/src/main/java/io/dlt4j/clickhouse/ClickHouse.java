@@ -1,5 +1,7 @@
 package io.dlt4j.clickhouse;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.Capabilities;
 import io.dlt4j.destination.Transaction;
@@ -9,6 +11,8 @@ import io.dlt4j.query.QueryEngine;
 import io.dlt4j.query.Queryable;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
 
 /**
  * One ClickHouse server, on which each dataset is a database of MergeTree tables. Writers of a dataset take turns. A
@@ -23,10 +27,14 @@ public final class ClickHouse implements Queryable {
                     Set.of("_row_exists", "_block_number", "_block_offset", "_part", "_part_offset", "_partition_id"))
             .withDays(ClickHouseTypes.FIRST_DAY, ClickHouseTypes.LAST_DAY);
 
-    private final ClickHouseUrl url;
+    private final Supplier<Address> address;
+    private final String name;
+    private final TableHints hints;
 
-    private ClickHouse(ClickHouseUrl url) {
-        this.url = url;
+    private ClickHouse(Supplier<Address> address, String name, TableHints hints) {
+        this.address = address;
+        this.name = name;
+        this.hints = hints;
     }
 
     /**
@@ -34,17 +42,28 @@ public final class ClickHouse implements Queryable {
      * Nothing is connected to yet.
      */
     public static ClickHouse url(String url) {
-        return new ClickHouse(ClickHouseUrl.parse(url));
+        ClickHouseUrl parsed = ClickHouseUrl.parse(url);
+        return new ClickHouse(parsed::address, parsed.address().toString(), parsed.hints());
+    }
+
+    /**
+     * The server of a data source, which stays the caller's to close. A connection is borrowed for a moment, now and at
+     * each use, to learn the address, the login, TLS and the proxy. Statements go over connections of dlt4j's own, since
+     * the lock and a cancelled query end by hanging up.
+     */
+    public static ClickHouse of(DataSource source) {
+        return new ClickHouse(() -> Address.of(source), Address.of(source).toString(), TableHints.NONE);
     }
 
     /** The same server with this password, in which no character needs escaping. */
     public ClickHouse withPassword(String password) {
-        return new ClickHouse(url.withPassword(password));
+        requireNonNull(password, "password");
+        return new ClickHouse(() -> address.get().withPassword(password), name, hints);
     }
 
     /** Orders a table by these columns and not by its key, when the table is created. Names are the stored ones. */
     public ClickHouse withOrder(String table, String... columns) {
-        return new ClickHouse(url.withHints(url.hints().withOrder(table, List.of(columns))));
+        return new ClickHouse(address, name, hints.withOrder(table, List.of(columns)));
     }
 
     /**
@@ -53,7 +72,7 @@ public final class ClickHouse implements Queryable {
      * @param by a stored column's name, or {@code year(COLUMN)}, {@code month(COLUMN)} or {@code day(COLUMN)} in UTC
      */
     public ClickHouse withPartition(String table, String by) {
-        return new ClickHouse(url.withHints(url.hints().withPartition(table, by)));
+        return new ClickHouse(address, name, hints.withPartition(table, by));
     }
 
     /** Finishes the dataset's interrupted load, if it has one, as the next load would. */
@@ -68,7 +87,7 @@ public final class ClickHouse implements Queryable {
 
     @Override
     public Bookkeeping read(String dataset) {
-        return CommittedBookkeeping.read(url, dataset);
+        return CommittedBookkeeping.read(address.get(), dataset);
     }
 
     @Override
@@ -78,16 +97,16 @@ public final class ClickHouse implements Queryable {
 
     @Override
     public QueryEngine open(String dataset, boolean readOnly) {
-        return new ClickHouseQueries(url, dataset);
+        return new ClickHouseQueries(address.get(), dataset);
     }
 
     /** An engine that calls {@code beforePublishing} ahead of each statement that changes what readers see. */
     SqlEngine engine(String dataset, Runnable beforePublishing) {
-        return new ClickHouseEngine(url, dataset, beforePublishing);
+        return new ClickHouseEngine(address.get(), dataset, hints, beforePublishing);
     }
 
     @Override
     public String toString() {
-        return url.toString();
+        return name;
     }
 }

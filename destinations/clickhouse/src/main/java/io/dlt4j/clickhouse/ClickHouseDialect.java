@@ -26,7 +26,8 @@ final class ClickHouseDialect implements Dialect {
     static final Map<String, String> SETTINGS = Server.settings("""
             join_use_nulls=1 union_default_mode=DISTINCT intersect_default_mode=DISTINCT except_default_mode=DISTINCT
             cast_keep_nullable=1 cast_string_to_date_time_mode=best_effort precise_float_parsing=1 decimal_check_overflow=1
-            count_distinct_implementation=uniqExact short_circuit_function_evaluation=force_enable use_variant_as_common_type=0""");
+            count_distinct_implementation=uniqExact short_circuit_function_evaluation=force_enable use_variant_as_common_type=0
+            join_default_strictness=ALL empty_result_for_aggregation_by_empty_set=0 aggregate_functions_null_for_empty=0""");
 
     /** A sum wraps around past 38 digits, which these reach only after 10^14 rows. */
     private static final int DIGITS_SAFE_TO_SUM = 24;

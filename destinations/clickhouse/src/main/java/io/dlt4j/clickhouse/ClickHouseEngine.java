@@ -28,27 +28,38 @@ final class ClickHouseEngine implements SqlEngine {
             data_type_default_nullable=0 allow_nondeterministic_mutations=1 lightweight_delete_mode=alter_update
             max_ast_elements=10000000 max_expanded_ast_elements=10000000""");
 
-    private final ClickHouseUrl url;
+    private final Address address;
     private final String dataset;
+    private final TableHints hints;
     private final Server server;
     private final SqlSession session;
     private final Staging staging;
     private Map<String, Set<String>> storedColumns = Map.of();
+
+    /** The dataset's tables when the lock was taken. */
+    private List<StoredTable> stored = List.of();
+
     private @Nullable WriterLock lock;
     private @Nullable Drafts drafts;
     private volatile boolean finishing;
 
-    ClickHouseEngine(ClickHouseUrl url, String dataset, Runnable beforePublishing) {
-        this.url = url;
+    /** One that creates no table of a load. */
+    ClickHouseEngine(Address address, String dataset) {
+        this(address, dataset, TableHints.NONE, () -> {});
+    }
+
+    ClickHouseEngine(Address address, String dataset, TableHints hints, Runnable beforePublishing) {
+        this.address = address;
         this.dataset = dataset;
-        this.server = new Server(url, SETTINGS);
+        this.hints = hints;
+        this.server = new Server(address, SETTINGS);
         this.session = new SqlSession(server.connection());
         this.staging = new Staging(server, dataset, beforePublishing);
     }
 
     @Override
     public LoadDialect dialect() {
-        return new ClickHouseLoadDialect(dataset, url.hints());
+        return new ClickHouseLoadDialect(dataset, hints);
     }
 
     @Override
@@ -56,13 +67,13 @@ final class ClickHouseEngine implements SqlEngine {
         return session;
     }
 
-    /** There are no snapshots: a reader compares the {@link #progress} before and after. */
+    /** There are no snapshots: a reader compares the {@link Progress} before and after. */
     @Override
     public void beginReading() {}
 
-    Progress progress() {
+    List<StoredTable> tables() {
         try {
-            return Progress.of(server, List.of(dataset));
+            return StoredTable.in(server, List.of(dataset));
         } catch (SQLException e) {
             session.checkCancelled();
             throw explain("read the dataset " + dataset, e);
@@ -71,28 +82,26 @@ final class ClickHouseEngine implements SqlEngine {
 
     @Override
     public void beginWriting() throws SQLException {
-        lock = WriterLock.await(url, dataset);
-        staging.takeOver();
+        lock = WriterLock.await(address, dataset);
+        stored = staging.takeOver();
     }
 
     @Override
     public List<SqlEngine.Column> columns() throws SQLException {
-        return server.rows(
-                "SELECT table, name, type FROM system.columns WHERE database = " + Syntax.text(dataset)
-                        + " AND table != " + Syntax.text(Intent.TABLE),
-                SqlEngine.Column.class);
+        if (lock != null && stored.isEmpty()) {
+            return List.of();
+        }
+        String query = "SELECT table, name, type FROM system.columns WHERE database = " + Syntax.text(dataset);
+        return server.rows(query, SqlEngine.Column.class).stream()
+                .filter(column -> !column.table().equals(Intent.TABLE))
+                .toList();
     }
 
     @Override
     public LoadPlan plan(Load load, Map<String, Set<String>> existing) {
         storedColumns = existing;
         try {
-            drafts = new Drafts(
-                    server,
-                    dataset,
-                    new ClickHouseLoadDialect(staging.database(), url.hints()),
-                    load,
-                    existing.keySet());
+            drafts = new Drafts(server, dataset, new ClickHouseLoadDialect(staging.database(), hints), load, stored);
             return drafts.plan(existing.keySet());
         } catch (SQLException e) {
             session.checkCancelled();
@@ -144,7 +153,7 @@ final class ClickHouseEngine implements SqlEngine {
 
     @Override
     public DltException explain(String action, SQLException failure) {
-        return ClickHouseErrors.explain(action + " at " + url, failure);
+        return ClickHouseErrors.explain(action + " at " + address, failure);
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.dlt4j.DltException.Kind;
 import io.dlt4j.DltException.Outcome;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.util.Set;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
@@ -22,7 +23,8 @@ final class ClickHouseErrors {
     /** Too many queries or parts, a lock or socket that timed out, a shutdown, and a staging database taken over. */
     private static final Set<Integer> PASSING = Set.of(202, 252, 473, 209, 210, 236, UNKNOWN_DATABASE);
 
-    private static final Pattern NOISE = Pattern.compile("(?s)^Code: \\d+\\. DB::Exception: |\\s*\\(version .*$");
+    private static final Pattern NOISE =
+            Pattern.compile("(?s)^Code: \\d+\\. DB::Exception: |\\s*\\((version |queryId=).*$");
     private static final int LONGEST_MESSAGE = 1_000;
 
     private ClickHouseErrors() {}
@@ -42,11 +44,25 @@ final class ClickHouseErrors {
                 Kind.DESTINATION_FAILED, passing ? Outcome.RETRYABLE : Outcome.TERMINAL, "Cannot " + action, failure);
     }
 
-    static DltException explainQuery(ClickHouseUrl url, SQLException failure) {
+    static DltException explainQuery(Address address, SQLException failure) {
         if (Thread.currentThread().isInterrupted()) {
             return new DltException(Kind.CANCELLED, "The query was cancelled.", "", failure);
         }
-        return explained(Kind.QUERY_FAILED, Outcome.TERMINAL, "The query failed in " + url, failure);
+        return explained(Kind.QUERY_FAILED, Outcome.TERMINAL, "The query failed in " + address, failure);
+    }
+
+    /** The driver's refusal of a URL quotes it with its password, so only what the server or the network said is kept. */
+    static DltException explainBorrowing(SQLException failure) {
+        if (code(failure) != 0 || ExceptionUtils.indexOfType(failure, IOException.class) >= 0) {
+            return explain("get a connection from the DataSource", failure);
+        }
+        return new DltException(
+                Kind.DESTINATION_FAILED,
+                failure instanceof SQLTransientException ? Outcome.RETRYABLE : Outcome.TERMINAL,
+                "The DataSource gave no connection: "
+                        + ExceptionUtils.getRootCause(failure).getClass().getSimpleName() + ".",
+                "Check its URL and properties, and that its pool is open and not exhausted.",
+                null);
     }
 
     private static DltException explained(Kind kind, Outcome outcome, String what, SQLException failure) {
@@ -65,7 +81,7 @@ final class ClickHouseErrors {
     private static String remedy(int code) {
         return switch (code) {
             case 0 ->
-                "Check that the server is up, and that the URL has its HTTP port: usually 8123, or 8443 with secure=true.";
+                "Check that the server is up, and that the URL has its HTTP port: usually 8123 with secure=false, or 8443 with secure=true.";
             case 10 ->
                 "If a subquery uses a column of the query two levels out, which the server cannot do, join instead.";
             case 192, 193, 194, 516 -> "Check the user and the password.";
@@ -73,6 +89,8 @@ final class ClickHouseErrors {
             case 164, 452 -> "The user's profile must allow changes of settings, and of data if it is to load.";
             case 115 -> "dlt4j needs the settings of ClickHouse 26.7 or later.";
             case 349, 469 -> "Mend the record, or let the column take it.";
+            case 122 ->
+                "A table was altered while a load into it was staged. Change it back until that load is finished.";
             case 241 -> "Give the user or the server more memory, or load less at a time.";
             default -> "";
         };

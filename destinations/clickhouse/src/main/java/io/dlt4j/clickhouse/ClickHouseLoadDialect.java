@@ -59,6 +59,11 @@ record ClickHouseLoadDialect(String database, TableHints hints) implements LoadD
         return "toUnixTimestamp64Micro(" + timestamp + ")";
     }
 
+    @Override
+    public String firstOfEach(String source, String key, String order) {
+        return source + " ORDER BY " + order + " LIMIT 1 BY " + key;
+    }
+
     /** The server compares an integer with a double exactly, and would read a long constant as a double. */
     @Override
     public String misfit(String value, DataType wider) {
@@ -70,8 +75,10 @@ record ClickHouseLoadDialect(String database, TableHints hints) implements LoadD
 
     @Override
     public String define(ColumnSchema column) {
-        String mark = ClickHouseTypes.MARKS.get(column.type());
-        return typed(column) + (mark == null ? "" : " COMMENT " + Syntax.text(mark));
+        return typed(column)
+                + StringMarks.of(column.type())
+                        .map(mark -> " COMMENT " + Syntax.text(mark))
+                        .orElse("");
     }
 
     @Override
@@ -111,9 +118,10 @@ record ClickHouseLoadDialect(String database, TableHints hints) implements LoadD
         return table("_dlt_staging_" + number);
     }
 
+    /** Rows that are written once and then scanned need no parts, index or background merges. */
     @Override
     public String createStagingTable(String target, List<ColumnSchema> columns) {
-        return "CREATE TABLE " + target + " (" + defineAll(columns) + ") ENGINE = MergeTree ORDER BY ()";
+        return "CREATE TABLE " + target + " (" + defineAll(columns) + ") ENGINE = StripeLog";
     }
 
     /** Here a NULL among the other rows does not spoil NOT IN. */

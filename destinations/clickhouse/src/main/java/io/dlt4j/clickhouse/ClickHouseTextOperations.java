@@ -25,7 +25,6 @@ final class ClickHouseTextOperations {
                 entry(Operations.CONTAINS, Template.of("position({0}, {1}) > 0")),
                 entry(Operations.STARTS_WITH, Template.of("startsWith({0}, {1})")),
                 entry(Operations.ENDS_WITH, Template.of("endsWith({0}, {1})")),
-                entry(Operations.REPLACE, Template.of("replaceAll({0..})")),
                 entry(
                         Operations.SPLIT_PART,
                         Template.of("if(isNull({0}), NULL, arrayElement(splitByString({1}, ifNull({0}, '')), {2}))")),

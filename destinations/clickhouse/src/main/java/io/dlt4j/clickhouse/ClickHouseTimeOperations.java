@@ -3,6 +3,7 @@ package io.dlt4j.clickhouse;
 import static io.dlt4j.clickhouse.ClickHouseCasts.MICROS_A_DAY;
 import static io.dlt4j.clickhouse.ClickHouseCasts.micros;
 import static io.dlt4j.clickhouse.ClickHouseCasts.plain;
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.expression.Operation;
@@ -13,62 +14,42 @@ import java.util.Map;
 
 /** The operations on dates and times. Most count microseconds, since the server's own functions stop at 1970. */
 final class ClickHouseTimeOperations {
-    private static final Map<String, String> PARTS = Map.of(
-            "year",
-            "toYear",
-            "quarter",
-            "toQuarter",
-            "month",
-            "toMonth",
-            "day",
-            "toDayOfMonth",
-            "isodow",
-            "toDayOfWeek",
-            "doy",
-            "toDayOfYear",
-            "week",
-            "toISOWeek",
-            "isoyear",
-            "toISOYear");
+    private static final Map<String, String> PARTS = Map.ofEntries(
+            entry("year", "toYear"),
+            entry("quarter", "toQuarter"),
+            entry("month", "toMonth"),
+            entry("day", "toDayOfMonth"),
+            entry("isodow", "toDayOfWeek"),
+            entry("doy", "toDayOfYear"),
+            entry("week", "toISOWeek"),
+            entry("isoyear", "toISOYear"));
 
-    private static final Map<String, Long> MICROS = Map.of(
-            "microsecond",
-            1L,
-            "millisecond",
-            1_000L,
-            "second",
-            1_000_000L,
-            "minute",
-            60_000_000L,
-            "hour",
-            3_600_000_000L,
-            "day",
-            MICROS_A_DAY,
-            "week",
-            7 * MICROS_A_DAY);
+    private static final Map<String, Long> MICROS = Map.ofEntries(
+            entry("microsecond", 1L),
+            entry("millisecond", 1_000L),
+            entry("second", 1_000_000L),
+            entry("minute", 60_000_000L),
+            entry("hour", 3_600_000_000L),
+            entry("day", MICROS_A_DAY),
+            entry("week", 7 * MICROS_A_DAY));
 
     private static final Map<String, Integer> MONTHS = Map.of("month", 1, "quarter", 3, "year", 12);
 
     private ClickHouseTimeOperations() {}
 
     static Map<Operation, Template> all() {
-        return Map.of(
-                Operations.TO_LOCAL,
-                use -> use.fill(plain(isUtc(use) ? "{0}" : "addSeconds({0}, " + offset("{0}") + ")", use.type())),
-                Operations.TO_INSTANT,
-                ClickHouseTimeOperations::toInstant,
-                Operations.DATE_PART,
-                ClickHouseTimeOperations::part,
-                Operations.TRUNCATE,
-                ClickHouseTimeOperations::truncate,
-                Operations.SHIFT,
-                ClickHouseTimeOperations::shift,
-                Operations.DAYS_BETWEEN,
-                Template.of("dateDiff('day', {0}, {1})"),
-                Operations.MONTHS_BETWEEN,
-                Template.of("age('month', {0}, {1})"),
-                Operations.EPOCH_MICROS,
-                use -> use.fill(micros("{0}", use.typeOf(0))));
+        return Map.ofEntries(
+                entry(
+                        Operations.TO_LOCAL,
+                        use -> use.fill(
+                                plain(isUtc(use) ? "{0}" : "addSeconds({0}, " + offset("{0}") + ")", use.type()))),
+                entry(Operations.TO_INSTANT, ClickHouseTimeOperations::toInstant),
+                entry(Operations.DATE_PART, ClickHouseTimeOperations::part),
+                entry(Operations.TRUNCATE, ClickHouseTimeOperations::truncate),
+                entry(Operations.SHIFT, ClickHouseTimeOperations::shift),
+                entry(Operations.DAYS_BETWEEN, Template.of("dateDiff('day', {0}, {1})")),
+                entry(Operations.MONTHS_BETWEEN, Template.of("age('month', {0}, {1})")),
+                entry(Operations.EPOCH_MICROS, use -> use.fill(micros("{0}", use.typeOf(0)))));
     }
 
     private static boolean isUtc(Template.Use use) {

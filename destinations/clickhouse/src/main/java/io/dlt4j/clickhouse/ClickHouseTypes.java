@@ -3,7 +3,6 @@ package io.dlt4j.clickhouse;
 import io.dlt4j.expression.SourceColumn;
 import io.dlt4j.schema.DataType;
 import java.time.LocalDate;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -14,9 +13,6 @@ final class ClickHouseTypes {
     static final LocalDate FIRST_DAY = LocalDate.of(1900, 1, 1);
 
     static final LocalDate LAST_DAY = LocalDate.of(2299, 12, 31);
-
-    /** Text, JSON and binary are all String, so a column's comment tells the last two apart. */
-    static final Map<DataType, String> MARKS = Map.of(DataType.JSON, "dlt4j:json", DataType.BINARY, "dlt4j:binary");
 
     private static final Pattern WRAPPED =
             Pattern.compile("(?s)(?:Nullable|LowCardinality|SimpleAggregateFunction)\\((?:\\w+, )?(.*)\\)");

@@ -1,12 +1,8 @@
 package io.dlt4j.clickhouse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import io.dlt4j.DltException;
-import io.dlt4j.config.Secret;
 import io.dlt4j.internal.Spelling;
-import java.net.URLDecoder;
+import io.dlt4j.jdbc.ServerUrl;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,100 +13,62 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Where a server is, how to log in, and how to lay tables out. No message here quotes the URL. */
-record ClickHouseUrl(
-        String host,
-        int port,
-        boolean secure,
-        Optional<String> rootCertificate,
-        String user,
-        Secret password,
-        TableHints hints) {
+/** What a {@code clickhouse://} URL says. No message here quotes it. */
+record ClickHouseUrl(Address address, TableHints hints) {
     static final List<String> OPTIONS = List.of("secure", "http_port", "sslrootcert");
 
+    private static final String SCHEME = "clickhouse";
     private static final String ORDER = "order_by.";
     private static final String PARTITION = "partition_by.";
-    private static final Pattern OPTION = Pattern.compile("([^&=@]+)=([^&@]*)");
+    private static final Set<String> LOGIN = Set.of("user", "password", "sslrootcert");
+    private static final Pattern HOST_AND_PORT = Pattern.compile("([^,]+?)(?::(\\d+))?");
 
-    /** An "@" after the host is refused: it would be the rest of a password that holds a "/" or a "?". */
-    private static final Pattern URL = Pattern.compile(
-            "clickhouse://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?(?<host>[\\w.-]+|\\[[\\p{XDigit}:.]+])"
-                    + "(?::(?<port>\\d{1,5}))?(?:/(?<database>[^?@]*))?(?:\\?(?<options>(?:[^&=@]+=[^&@]*+&?)*))?",
-            Pattern.CASE_INSENSITIVE);
-
-    static ClickHouseUrl parse(String url) {
-        Matcher parts = URL.matcher(url.strip());
-        if (!parts.matches()) {
-            throw malformed();
+    static ClickHouseUrl parse(String text) {
+        ServerUrl url = ServerUrl.parse(SCHEME, text);
+        if (!text.strip().toLowerCase(Locale.ROOT).startsWith(SCHEME + "://")) {
+            throw ServerUrl.malformed(SCHEME);
         }
-        if (!Set.of("", "default").contains(requireNonNullElse(parts.group("database"), ""))) {
+        if (!Set.of("", "default").contains(url.database())) {
             throw invalid(
                     "A ClickHouse URL names no database, since each dataset is one.", "Give that name as the dataset.");
         }
-        Map<String, String> options = new HashMap<>();
+        Map<String, Object> login = new HashMap<>(Map.of("user", "default", "password", ""));
         TableHints hints = TableHints.NONE;
-        for (Matcher option = OPTION.matcher(requireNonNullElse(parts.group("options"), "")); option.find(); ) {
-            String name = decode(option.group(1));
-            String value = decode(option.group(2));
+        for (Map.Entry<String, String> option : url.options().entrySet()) {
+            String name = option.getKey();
+            String value = option.getValue();
             if (name.startsWith(ORDER)) {
                 hints = hints.withOrder(
-                        name.substring(ORDER.length()),
-                        Pattern.compile(",")
-                                .splitAsStream(value)
-                                .map(String::strip)
-                                .toList());
+                        name.substring(ORDER.length()), List.of(value.strip().split("\\s*,\\s*")));
             } else if (name.startsWith(PARTITION)) {
                 hints = hints.withPartition(name.substring(PARTITION.length()), value);
-            } else if (OPTIONS.contains(name)) {
-                options.put(name, value);
-            } else {
-                throw invalid(
-                        "A ClickHouse URL has no option \"" + name + "\".",
-                        Spelling.suggest(
-                                name,
-                                Stream.concat(OPTIONS.stream(), Stream.of(ORDER + "TABLE", PARTITION + "TABLE"))
-                                        .toList()));
+            } else if (LOGIN.contains(name)) {
+                login.put(name, value);
+            } else if (!OPTIONS.contains(name)) {
+                // Before an "@", the name would be part of a password that holds a "?".
+                throw text.lastIndexOf('@') > text.indexOf('?') ? ServerUrl.malformed(SCHEME) : unknown(name);
             }
         }
-        Optional<Integer> port = Optional.ofNullable(options.get("http_port"))
-                .or(() -> Optional.ofNullable(parts.group("port")))
+        return new ClickHouseUrl(new Address(endpoint(url), login), hints);
+    }
+
+    private static String endpoint(ServerUrl url) {
+        Matcher host = HOST_AND_PORT.matcher(url.hosts());
+        if (!host.matches()) {
+            throw invalid("A ClickHouse URL names one server, since the lock rests on there being one.", "");
+        }
+        Optional<Integer> port = Optional.ofNullable(url.options().getOrDefault("http_port", host.group(2)))
                 .map(ClickHouseUrl::port);
-        Optional<String> certificate = Optional.ofNullable(options.get("sslrootcert"));
-        boolean secure = Optional.ofNullable(options.get("secure"))
+        boolean secure = Optional.ofNullable(url.options().get("secure"))
                 .map(ClickHouseUrl::flag)
-                .orElse(certificate.isPresent()
+                .orElse(url.options().containsKey("sslrootcert")
                         || port.filter(Set.of(443, 8443)::contains).isPresent());
-        String user = decode(requireNonNullElse(parts.group("user"), ""));
-        return new ClickHouseUrl(
-                parts.group("host"),
-                port.orElse(secure ? 8443 : 8123),
-                secure,
-                certificate,
-                user.isEmpty() ? "default" : user,
-                Secret.of(decode(requireNonNullElse(parts.group("password"), ""))),
-                hints);
-    }
-
-    ClickHouseUrl withPassword(String other) {
-        return new ClickHouseUrl(host, port, secure, rootCertificate, user, Secret.of(other), hints);
-    }
-
-    ClickHouseUrl withHints(TableHints others) {
-        return new ClickHouseUrl(host, port, secure, rootCertificate, user, password, others);
-    }
-
-    String jdbcUrl() {
-        return "jdbc:clickhouse:" + (secure ? "https" : "http") + "://" + host + ":" + port;
-    }
-
-    @Override
-    public String toString() {
-        return "clickhouse://" + user + "@" + host + ":" + port;
+        return (secure ? "https://" : "http://") + host.group(1) + ":" + port.orElse(secure ? 8443 : 8123);
     }
 
     private static int port(String text) {
         if (!text.matches("[1-9]\\d{0,4}") || Integer.parseInt(text) > 65_535) {
-            throw malformed();
+            throw ServerUrl.malformed(SCHEME);
         }
         return Integer.parseInt(text);
     }
@@ -123,18 +81,10 @@ record ClickHouseUrl(
         };
     }
 
-    private static String decode(String text) {
-        try {
-            return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException quotesTheText) {
-            throw malformed();
-        }
-    }
-
-    private static DltException malformed() {
-        return invalid(
-                "The ClickHouse URL is not of the form clickhouse://USER:PASSWORD@HOST:PORT?OPTION=VALUE.",
-                "In a user name or password, write \"/\" as %2F, \"?\" as %3F and \"%\" as %25.");
+    private static DltException unknown(String option) {
+        List<String> known = Stream.concat(OPTIONS.stream(), Stream.of(ORDER + "TABLE", PARTITION + "TABLE"))
+                .toList();
+        return invalid("A ClickHouse URL has no option \"" + option + "\".", Spelling.suggest(option, known));
     }
 
     private static DltException invalid(String problem, String remedy) {

@@ -5,6 +5,7 @@ import io.dlt4j.destination.StoredLoad;
 import io.dlt4j.destination.StoredSchema;
 import io.dlt4j.destination.StoredState;
 import io.dlt4j.destination.sql.SqlBookkeeping;
+import io.dlt4j.schema.Layout;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,25 +25,34 @@ final class CommittedBookkeeping implements Bookkeeping {
     private final Map<String, StoredSchema> schemas = new LinkedHashMap<>();
     private final Map<String, StoredState> states = new HashMap<>();
 
-    private CommittedBookkeeping(Bookkeeping published, Optional<Intent> intent) {
+    private CommittedBookkeeping(Bookkeeping published, Optional<Intent> intent, boolean hasStates) {
         this.published = published;
         this.intent = intent;
         tables = new LinkedHashMap<>(published.tables());
         for (StoredSchema schema : published.schemas()) {
             schemas.put(schema.schemaName(), schema);
-            published.state(schema.schemaName()).ifPresent(state -> states.put(state.pipelineName(), state));
+            if (hasStates) {
+                published.state(schema.schemaName()).ifPresent(state -> states.put(state.pipelineName(), state));
+            }
         }
         intent.ifPresent(this::anticipate);
     }
 
-    static Bookkeeping read(ClickHouseUrl url, String dataset) {
+    static Bookkeeping read(Address address, String dataset) {
         while (true) {
-            ClickHouseEngine engine = new ClickHouseEngine(url, dataset, () -> {});
+            ClickHouseEngine engine = new ClickHouseEngine(address, dataset);
             Bookkeeping published = SqlBookkeeping.read(engine);
             try {
-                Progress before = engine.progress();
-                Bookkeeping committed = new CommittedBookkeeping(published, before.intent(dataset));
-                if (engine.progress().equals(before)) {
+                List<StoredTable> tables = engine.tables();
+                if (tables.isEmpty()) {
+                    published.close();
+                    return Bookkeeping.EMPTY;
+                }
+                Progress before = Progress.of(tables);
+                boolean hasStates = tables.stream()
+                        .anyMatch(table -> table.name().equals(Layout.STATES.name()) && table.rows() > 0);
+                Bookkeeping committed = new CommittedBookkeeping(published, before.intent(dataset), hasStates);
+                if (Progress.of(engine.tables()).equals(before)) {
                     return committed;
                 }
             } catch (RuntimeException e) {

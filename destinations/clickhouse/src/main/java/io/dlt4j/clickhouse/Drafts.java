@@ -50,15 +50,14 @@ final class Drafts {
 
     private record Definition(String engine, List<String> keys) {}
 
-    Drafts(Server server, String dataset, ClickHouseLoadDialect dialect, Load load, Set<String> existing)
-            throws SQLException {
+    Drafts(Server server, String dataset, ClickHouseLoadDialect dialect, Load load, List<StoredTable> tables) {
         this.server = server;
         this.dataset = dataset;
         this.dialect = dialect;
         this.load = load;
-        this.stored = existing.isEmpty() ? Map.of() : byName(StoredTable.in(server, List.of(dataset)), dataset);
+        this.stored = byName(tables, dataset);
         load.families().forEach(family -> family.tables().forEach(table -> add(table, family.write(), merges(family))));
-        load.bookkeeping(existing).forEach(table -> add(table, new Write.Append(), false));
+        load.bookkeeping(stored.keySet()).forEach(table -> add(table, new Write.Append(), false));
     }
 
     /** The load's plan, with the statements that make the drafts of stored tables ahead of it. */

@@ -1,8 +1,10 @@
 package io.dlt4j.clickhouse;
 
+import io.dlt4j.schema.Layout;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -15,12 +17,16 @@ import java.util.Optional;
  */
 record Progress(Map<String, String> publishing, Map<String, Long> loads) {
     static Progress of(Server server, Collection<String> datasets) throws SQLException {
+        return of(StoredTable.milestones(server, datasets));
+    }
+
+    static Progress of(List<StoredTable> tables) {
         Map<String, String> publishing = new HashMap<>();
         Map<String, Long> loads = new HashMap<>();
-        for (StoredTable table : StoredTable.milestones(server, datasets)) {
+        for (StoredTable table : tables) {
             if (table.name().equals(Intent.TABLE)) {
                 publishing.put(table.database(), table.comment());
-            } else {
+            } else if (table.name().equals(Layout.LOADS.name())) {
                 loads.put(table.database(), table.rows());
             }
         }

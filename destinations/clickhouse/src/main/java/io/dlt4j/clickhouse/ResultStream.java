@@ -3,6 +3,8 @@ package io.dlt4j.clickhouse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.clickhouse.client.api.ServerException;
+import com.clickhouse.client.api.query.QuerySettings;
+import com.clickhouse.data.ClickHouseFormat;
 import io.dlt4j.expression.Column;
 import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.run.Watch;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.util.AutoCloseables;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -40,7 +43,7 @@ final class ResultStream extends ArrowReader {
     private static final Pattern FAILURE = Pattern.compile("(?s)Code: (\\d+)\\. .*");
 
     private final Server server;
-    private final ClickHouseUrl url;
+    private final Address address;
     private final InputStream input;
     private final ReadChannel channel;
     private final Schema schema;
@@ -53,17 +56,16 @@ final class ResultStream extends ArrowReader {
     private int taken;
     private boolean ended;
 
-    /** Takes over the client, whose closing ends the query. */
-    ResultStream(
+    private ResultStream(
             Server server,
-            ClickHouseUrl url,
+            Address address,
             InputStream input,
             List<Column> columns,
             int batchRows,
             BufferAllocator allocator) {
         super(allocator);
         this.server = server;
-        this.url = url;
+        this.address = address;
         this.input = new BufferedInputStream(input);
         this.channel = new ReadChannel(Channels.newChannel(this.input));
         this.schema = new Schema(columns.stream()
@@ -73,8 +75,33 @@ final class ResultStream extends ArrowReader {
         this.block = VectorSchemaRoot.create(schema, blockMemory);
     }
 
-    /** Waits for the first rows. By then the query has settled which parts of its tables it reads. */
-    void start() throws SQLException {
+    /**
+     * Runs a query on a client of its own, whose closing ends it, and waits for the first rows. By then the query has
+     * settled which parts of its tables it reads.
+     */
+    static ResultStream start(
+            Address address,
+            String sql,
+            QuerySettings settings,
+            List<Column> columns,
+            int batchRows,
+            BufferAllocator allocator)
+            throws SQLException {
+        Server server = new Server(address, ClickHouseDialect.SETTINGS);
+        AutoCloseable opened = server;
+        try (Watch unused = new Watch(server::close)) {
+            InputStream input = server.stream(sql, settings.setFormat(ClickHouseFormat.ArrowStream));
+            ResultStream result = new ResultStream(server, address, input, columns, batchRows, allocator);
+            opened = result;
+            result.readFirstBlock();
+            return result;
+        } catch (SQLException | RuntimeException e) {
+            AutoCloseables.close(e, opened);
+            throw e;
+        }
+    }
+
+    private void readFirstBlock() throws SQLException {
         try {
             if (!hasMessage()) {
                 throw new EOFException("The result has no schema");
@@ -102,7 +129,7 @@ final class ResultStream extends ArrowReader {
                 rows += count;
             }
         } catch (IOException | ServerException e) {
-            throw ClickHouseErrors.explainQuery(url, new SQLException(e));
+            throw ClickHouseErrors.explainQuery(address, new SQLException(e));
         }
         batch.setRowCount(rows);
         return rows > 0;

@@ -49,28 +49,31 @@ final class Server implements AutoCloseable {
             date_time_overflow_behavior=throw session_timezone=UTC use_query_cache=0
             read_overflow_mode=throw set_overflow_mode=throw join_overflow_mode=throw group_by_overflow_mode=throw
             sort_overflow_mode=throw distinct_overflow_mode=throw result_overflow_mode=throw timeout_overflow_mode=throw
-            transform_null_in=0 max_query_size=268435456""");
+            limit=0 offset=0 transform_null_in=0 max_query_size=268435456""");
 
     private final ConnectionImpl connection;
     private final Client client;
     private volatile @Nullable String running;
 
+    /** Calls to a server. */
+    interface Work<T> {
+        T run() throws SQLException;
+    }
+
     /** Connects to nothing yet. */
-    Server(ClickHouseUrl url, Map<String, String> settings) {
+    Server(Address address, Map<String, String> settings) {
         Properties properties = new Properties();
         properties.putAll(settings("""
                 client_name=dlt4j server_time_zone=UTC server_version=26.7
                 retry=0 connection_timeout=10000 socket_keepalive=true http_keep_alive_timeout=2000 compress=false"""));
-        properties.put("user", url.user());
-        properties.put("password", url.password().reveal());
-        url.rootCertificate().ifPresent(file -> properties.put("sslrootcert", file));
+        properties.putAll(address.login());
         Stream.of(SAFE, settings)
                 .forEach(each -> each.forEach((name, value) -> properties.put("clickhouse_setting_" + name, value)));
         try {
-            connection = new ConnectionImpl(url.jdbcUrl(), properties);
+            connection = new ConnectionImpl(address.jdbcUrl(), properties);
             client = connection.getClient();
         } catch (SQLException e) {
-            throw ClickHouseErrors.explain("connect to " + url, e);
+            throw ClickHouseErrors.explain("connect to " + address, e);
         }
     }
 

@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Staging implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
-    private static final int TOKEN_BYTES = 6;
+    private static final int TOKEN_DIGITS = 12;
 
     private final Server server;
     private final String dataset;
@@ -46,7 +46,7 @@ final class Staging implements AutoCloseable {
     private boolean datasetExists;
 
     /** Whether an intent may be recorded whose drafts are in the owned databases. */
-    private boolean needed;
+    private boolean holdsCommitted;
 
     private record Database(String name, String engine) {}
 
@@ -65,37 +65,26 @@ final class Staging implements AutoCloseable {
         return database;
     }
 
-    /** Shuts out every earlier writer, finishes the load that it had committed, and removes what it had not. */
-    void takeOver() throws SQLException {
+    /**
+     * Shuts out every earlier writer, finishes the load that it had committed, and removes what it had not.
+     *
+     * @return the dataset's tables afterwards
+     */
+    List<StoredTable> takeOver() throws SQLException {
         server.execute("CREATE DATABASE " + quote(database));
         owned.add(database);
-        for (Database other : server.rows(
-                "SELECT name, engine FROM system.databases WHERE name = " + text(dataset) + " OR startsWith(name, "
-                        + text(prefix()) + ")",
-                Database.class)) {
-            requireAtomic(other);
-            if (other.name().equals(dataset)) {
-                datasetExists = true;
-            } else if (!other.name().equals(database)
-                    && other.name().substring(prefix().length()).matches("[0-9a-f]{12}")) {
-                String taken = newName();
-                needed = true;
-                alone("RENAME DATABASE " + quote(other.name()) + " TO " + quote(taken));
-                owned.add(taken);
-            }
-        }
-        Optional<Intent> interrupted = Progress.of(server, List.of(dataset)).intent(dataset);
+        shutOutOthers();
+        List<StoredTable> tables = StoredTable.in(server, List.of(dataset));
+        Optional<Intent> interrupted = Progress.of(tables).intent(dataset);
         if (interrupted.isPresent()) {
-            LOG.info(
-                    "Finishing the interrupted load {} of the dataset {}.",
-                    interrupted.get().loadId(),
-                    dataset);
-            publish(interrupted.get(), tables());
+            finish(interrupted.get());
+            tables = StoredTable.in(server, List.of(dataset));
         }
-        needed = false;
+        holdsCommitted = false;
         while (owned.size() > 1) {
             drop(owned.remove(1));
         }
+        return tables;
     }
 
     /** Makes the dataset if it is missing. A privilege that publishing needs is missed now, and not after the commit. */
@@ -104,15 +93,13 @@ final class Staging implements AutoCloseable {
             server.execute("CREATE DATABASE IF NOT EXISTS " + quote(dataset));
             datasetExists = true;
         }
-        for (String grant : List.of(
-                "SELECT, INSERT, CREATE TABLE, DROP TABLE ON " + quote(dataset) + ".*",
-                "SELECT, INSERT, CREATE TABLE, DROP TABLE, ALTER TABLE ON " + quote(database) + ".*")) {
-            if (!server.rows("CHECK GRANT " + grant, Answer.class).get(0).result()) {
-                throw new DltException(
-                        Kind.DESTINATION_FAILED,
-                        "Cannot load into the dataset " + dataset + ": the user lacks some of " + grant + ".",
-                        "Grant these on " + dataset + ".* and on " + prefix() + "*.*.");
-            }
+        String grants = "SELECT, INSERT, CREATE TABLE, DROP TABLE ON " + quote(dataset) + ".*, "
+                + "SELECT, INSERT, CREATE TABLE, DROP TABLE, ALTER TABLE ON " + quote(database) + ".*";
+        if (!server.rows("CHECK GRANT " + grants, Answer.class).get(0).result()) {
+            throw new DltException(
+                    Kind.DESTINATION_FAILED,
+                    "Cannot load into the dataset " + dataset + ": the user lacks some of " + grants + ".",
+                    "Grant these on " + dataset + ".* and on " + prefix() + "*.*.");
         }
     }
 
@@ -126,15 +113,15 @@ final class Staging implements AutoCloseable {
     void commit(Intent intent, List<StoredTable> tables) throws SQLException {
         server.execute("CREATE TABLE " + quote(database, Intent.TABLE) + " (unused UInt8) ENGINE = Null COMMENT "
                 + text(Json.ascii(intent)));
-        needed = true;
+        holdsCommitted = true;
         change("RENAME TABLE " + quote(database, Intent.TABLE) + " TO " + quote(dataset, Intent.TABLE));
         publish(intent, tables);
-        needed = false;
+        holdsCommitted = false;
     }
 
     /** Whether the load may be committed, though it is not published. */
     boolean inDoubt() {
-        return needed;
+        return holdsCommitted;
     }
 
     /** What cannot be removed now is removed by the next writer. */
@@ -142,7 +129,7 @@ final class Staging implements AutoCloseable {
     public void close() {
         boolean interrupted = Thread.interrupted();
         try {
-            while (!needed && !owned.isEmpty()) {
+            while (!holdsCommitted && !owned.isEmpty()) {
                 drop(owned.remove(0));
             }
         } catch (SQLException e) {
@@ -154,6 +141,33 @@ final class Staging implements AutoCloseable {
         }
     }
 
+    private void shutOutOthers() throws SQLException {
+        for (Database other : server.rows(
+                "SELECT name, engine FROM system.databases WHERE name = " + text(dataset) + " OR startsWith(name, "
+                        + text(prefix()) + ")",
+                Database.class)) {
+            requireAtomic(other);
+            if (other.name().equals(dataset)) {
+                datasetExists = true;
+            } else if (!other.name().equals(database) && isToken(other.name().substring(prefix().length()))) {
+                String taken = newName();
+                holdsCommitted = true;
+                alone("RENAME DATABASE " + quote(other.name()) + " TO " + quote(taken));
+                owned.add(taken);
+            }
+        }
+    }
+
+    private void finish(Intent interrupted) {
+        LOG.info("Finishing the interrupted load {} of the dataset {}.", interrupted.loadId(), dataset);
+        try {
+            publish(interrupted, tables());
+        } catch (SQLException e) {
+            throw ClickHouseErrors.explain(
+                    "finish the interrupted load " + interrupted.loadId() + " of the dataset " + dataset, e);
+        }
+    }
+
     /** Each step looks at where its table is, so it does only what is left to do. */
     private void publish(Intent intent, List<StoredTable> tables) throws SQLException {
         Map<String, StoredTable> byUuid =
@@ -162,27 +176,37 @@ final class Staging implements AutoCloseable {
                 tables.stream().filter(this::isPublished).map(StoredTable::name).collect(toSet());
         for (Intent.Step step : intent.steps()) {
             StoredTable table = byUuid.get(step.uuid());
-            String target = quote(dataset, step.table());
             if (step.action() == Intent.Action.DROP) {
                 if (table != null && isPublished(table)) {
                     discard(table.name());
                 }
             } else if (table == null) {
                 throw lostDraft(intent, step);
-            } else if (step.action() == Intent.Action.APPEND) {
+            } else if (step.action() == Intent.Action.REPLACE) {
+                replace(table, present.contains(step.table()));
+            } else if (present.contains(step.table())) {
                 // Rows for a table that has since been dropped by hand go the way of its other rows.
-                for (String partition : present.contains(step.table()) ? partitions(table) : List.<String>of()) {
-                    change("ALTER TABLE " + table.qualified() + " MOVE PARTITION ID " + text(partition) + " TO TABLE "
-                            + target);
-                }
-            } else if (!isPublished(table)) {
-                change(
-                        present.contains(step.table())
-                                ? "EXCHANGE TABLES " + table.qualified() + " AND " + target
-                                : "RENAME TABLE " + table.qualified() + " TO " + target);
+                append(table);
             }
         }
         discard(Intent.TABLE);
+    }
+
+    private void replace(StoredTable draft, boolean hasPredecessor) throws SQLException {
+        if (!isPublished(draft)) {
+            String target = quote(dataset, draft.name());
+            change(
+                    hasPredecessor
+                            ? "EXCHANGE TABLES " + draft.qualified() + " AND " + target
+                            : "RENAME TABLE " + draft.qualified() + " TO " + target);
+        }
+    }
+
+    private void append(StoredTable draft) throws SQLException {
+        for (String partition : partitions(draft)) {
+            change("ALTER TABLE " + draft.qualified() + " MOVE PARTITION ID " + text(partition) + " TO TABLE "
+                    + quote(dataset, draft.name()));
+        }
     }
 
     private boolean isPublished(StoredTable table) {
@@ -213,8 +237,9 @@ final class Staging implements AutoCloseable {
         String id = "dlt4j-publish-" + URLEncoder.encode(dataset, UTF_8);
         boolean interrupted = Thread.interrupted();
         try {
-            while (!WriterLock.unlessInUse(() -> server.execute(sql, new QuerySettings().setQueryId(id)))) {
-                WriterLock.pause();
+            Server.Work<Long> statement = () -> server.execute(sql, new QuerySettings().setQueryId(id));
+            for (int refusals = 0; !WriterLock.unlessInUse(statement); refusals++) {
+                WriterLock.pause(refusals);
             }
         } finally {
             if (interrupted) {
@@ -236,7 +261,11 @@ final class Staging implements AutoCloseable {
     }
 
     private static String token() {
-        return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), 2 * TOKEN_BYTES);
+        return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), TOKEN_DIGITS);
+    }
+
+    private static boolean isToken(String text) {
+        return text.matches("[0-9a-f]{" + TOKEN_DIGITS + "}");
     }
 
     private static void requireAtomic(Database database) {

@@ -18,7 +18,8 @@ import org.slf4j.LoggerFactory;
  * once it has lost the lock is {@link Staging}.
  */
 final class WriterLock implements AutoCloseable {
-    static final Duration POLL = Duration.ofMillis(50);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
+    private static final int DOUBLINGS = 3;
 
     private static final Logger LOG = LoggerFactory.getLogger(WriterLock.class);
 
@@ -26,7 +27,7 @@ final class WriterLock implements AutoCloseable {
     private static final String ENDLESS = "SELECT 0 UNION ALL SELECT sleep(0.05) FROM numbers()";
 
     private static final Map<String, String> SETTINGS = Server.settings("""
-            readonly=1 cancel_http_readonly_queries_on_client_close=1 replace_running_query=0
+            readonly=2 cancel_http_readonly_queries_on_client_close=1 replace_running_query=0
             max_block_size=1 max_execution_time=0 http_response_buffer_size=0""");
 
     private final Server holder;
@@ -36,14 +37,15 @@ final class WriterLock implements AutoCloseable {
     }
 
     /** Waits for the lock, until the thread is interrupted. */
-    static WriterLock await(ClickHouseUrl url, String dataset) throws SQLException {
-        Server holder = new Server(url, SETTINGS);
+    static WriterLock await(Address address, String dataset) throws SQLException {
+        Server holder = new Server(address, SETTINGS);
         try {
-            if (!take(holder, dataset)) {
-                LOG.info("Waiting for another run that is loading into the dataset {}.", dataset);
-                do {
-                    pause();
-                } while (!take(holder, dataset));
+            for (int refusals = 0; !take(holder, dataset); refusals++) {
+                // The lock of a run that has just ended lingers for a moment.
+                if (refusals == 2) {
+                    LOG.info("Waiting for another run that is loading into the dataset {}.", dataset);
+                }
+                pause(refusals);
             }
             return new WriterLock(holder);
         } catch (SQLException | RuntimeException e) {
@@ -57,15 +59,10 @@ final class WriterLock implements AutoCloseable {
                 () -> server.execute("SELECT 0", lockOf(dataset).serverSetting("replace_running_query", "0")));
     }
 
-    /** A statement under an id of its own choice. */
-    interface Request {
-        void send() throws SQLException;
-    }
-
     /** Returns false if the server was running another statement of that id. */
-    static boolean unlessInUse(Request request) throws SQLException {
+    static boolean unlessInUse(Server.Work<?> statement) throws SQLException {
         try {
-            request.send();
+            statement.run();
             return true;
         } catch (SQLException e) {
             if (ClickHouseErrors.code(e) == ClickHouseErrors.ID_IN_USE) {
@@ -75,8 +72,9 @@ final class WriterLock implements AutoCloseable {
         }
     }
 
-    static void pause() throws SQLException {
-        LockSupport.parkNanos(POLL.toNanos());
+    /** Each refusal is an error in the server's log, so the pauses grow with the number that came before. */
+    static void pause(int earlier) throws SQLException {
+        LockSupport.parkNanos(FIRST_PAUSE.toNanos() << Math.min(earlier, DOUBLINGS));
         if (Thread.currentThread().isInterrupted()) {
             throw new SQLException("The wait was interrupted.");
         }

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.clickhouse.jdbc.DataSourceImpl;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.dataset.Relation;
+import io.dlt4j.expression.Column;
 import io.dlt4j.expression.Table;
 import io.dlt4j.expression.Value;
 import io.dlt4j.schema.DataType;
@@ -23,7 +25,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.junit.jupiter.api.BeforeEach;
@@ -115,19 +119,48 @@ class ClickHouseTest {
         assertThat(dataset.query("SELECT id FROM items")).containsExactly("1");
     }
 
+    /** The loader's profile also has settings that would lose rows. */
     @Test
     void theLeastPrivilegesOfTheManualAreEnoughAndALackOfThemIsNamed() {
-        Pipeline.Builder limited = dataset.builder().destination(ClickHouse.url(TestServer.limitedUrl()));
+        Pipeline.Builder limited = dataset.builder().destination(TestServer.as("limited", "limited"));
         assertThatThrownBy(() -> limited.build().run(json("items", "{'id':1}")))
                 .hasMessageContainingAll("CREATE DATABASE", "Grant");
 
         Pipeline pipeline = limited.dataset("granted").build();
         pipeline.run(json("items", "{'id':1,'lines':[{'taxes':[1]}]}"));
-        pipeline.run(json("items", "{'id':1,'name':'b'}").merge("id"));
-        try (Dataset granted = Dataset.of(pipeline)) {
-            assertThat(granted.table("items").select("name").fetch(String.class))
-                    .containsExactly("b");
+        pipeline.run(json("items", "{'id':1,'name':'a'}", "{'id':2,'name':'b'}").merge("id"));
+        for (ClickHouse user : List.of(TestServer.as("limited", "limited"), TestServer.as("reader", "léser:1"))) {
+            try (Dataset granted = Dataset.of(user, "granted")) {
+                assertThat(granted.table("items").select("name").fetch(String.class))
+                        .containsExactlyInAnyOrder("a", "b");
+            }
         }
+    }
+
+    @Test
+    void aDataSourceGivesItsLoginAndNoneOfItsSettings() {
+        Address server = ClickHouseUrl.parse(TestServer.url()).address();
+        Properties properties = new Properties();
+        properties.putAll(server.login());
+        properties.put("clickhouse_setting_additional_result_filter", "0");
+        properties.putAll(Map.of("server_time_zone", "UTC", "server_version", "26.7"));
+        ClickHouse borrowed = ClickHouse.of(new DataSourceImpl(server.jdbcUrl(), properties));
+
+        dataset.builder().destination(borrowed).build().run(json("items", "{'id':1}"));
+
+        assertThat(borrowed).hasToString(clickHouse.toString());
+        try (Dataset loaded = Dataset.of(borrowed, dataset.name())) {
+            assertThat(loaded.table("items").select("id").fetch(Long.class)).containsExactly(1L);
+        }
+    }
+
+    @Test
+    void aDataSourceWithABadUrlIsRefusedWithoutQuotingIt() {
+        DataSourceImpl bad = new DataSourceImpl("jdbc:clickhouse://127.0.0.1/?password=CANARY 123", new Properties());
+
+        assertThatThrownBy(() -> ClickHouse.of(bad))
+                .hasMessageContaining("Check its URL")
+                .satisfies(e -> assertThat(ExceptionUtils.getStackTrace(e)).doesNotContain("CANARY"));
     }
 
     @Test
@@ -180,6 +213,11 @@ class ClickHouseTest {
                             "2024-01-01");
             assertThatThrownBy(() -> plain.query("SELECT unhex('ff') AS raw").fetch())
                     .hasMessageContainingAll("raw", "not UTF-8");
+            assertThatThrownBy(() -> plain.query("SELECT toTime64('25:00:00', 6) AS late")
+                            .fetch())
+                    .hasMessageContainingAll("late", "outside a day");
+            assertThatThrownBy(() -> plain.query("SHOW TABLES").fetch()).hasMessageContaining("system.tables");
+            assertThat(plain.table("made").columns()).map(Column::name).containsExactly("n");
         }
     }
 
@@ -212,8 +250,7 @@ class ClickHouseTest {
                     .hasMessageContaining("too late");
 
             Relation silent = plain.query("SELECT max(sleep(0.1)) FROM system.numbers");
-            CompletableFuture.delayedExecutor(1, java.util.concurrent.TimeUnit.SECONDS)
-                    .execute(Thread.currentThread()::interrupt);
+            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(Thread.currentThread()::interrupt);
             assertThatThrownBy(silent::fetch).hasFieldOrPropertyWithValue("kind", DltException.Kind.CANCELLED);
             assertThat(Thread.interrupted()).isTrue();
         }
@@ -221,7 +258,7 @@ class ClickHouseTest {
 
     private Dataset plain() {
         Dataset plain = Dataset.of(dataset.pipeline());
-        plain.sql().execute("CREATE TABLE unused (n Int8)");
+        plain.sql().execute("CREATE TABLE made (n Int8, twice Int16 MATERIALIZED 2 * n)");
         return plain;
     }
 }

@@ -20,24 +20,25 @@ class ClickHouseUrlTest {
     @CsvSource({
         "clickhouse://db.example.com, default, '', http://db.example.com:8123",
         "clickhouse://me:p@ss+%2F@db.example.com:8443/, me, p@ss+/, https://db.example.com:8443",
+        "clickhouse://db.example.com?user=me&password=a@b, me, a@b, http://db.example.com:8123",
         "clickhouse://me:pw@[::1]?secure=true, me, pw, https://[::1]:8443",
         "clickhouse://me:pw@db.example.com:9440/default?http_port=8124&secure=0, me, pw, http://db.example.com:8124"
     })
     void readsEachPart(String text, String user, String password, String address) {
-        ClickHouseUrl url = ClickHouseUrl.parse(text);
+        Address parsed = ClickHouseUrl.parse(text).address();
 
-        assertThat(List.of(url.user(), url.password().reveal(), url.jdbcUrl()))
-                .containsExactly(user, password, "jdbc:clickhouse:" + address);
+        assertThat(List.of(parsed.login().get("user"), parsed.login().get("password"), parsed.endpoint()))
+                .containsExactly(user, password, address);
     }
 
     @Test
     void readsHints() {
         assertThat(ClickHouseUrl.parse(
-                                "clickhouse://db.example.com?order_by.orders=day,id&partition_by.orders=month(day)")
+                                "clickhouse://db.example.com?order_by.orders=day,id&partition_by.k%C3%A4ufe=month(day)")
                         .hints())
                 .isEqualTo(TableHints.NONE
                         .withOrder("orders", List.of("day", "id"))
-                        .withPartition("orders", "month(day)"));
+                        .withPartition("käufe", "month(day)"));
     }
 
     @ParameterizedTest
@@ -46,6 +47,8 @@ class ClickHouseUrlTest {
         "clickhouse://me:1?CANARY=@db.example.com, %3F",
         "clickhouse://me:CANARY%@db.example.com, %25",
         "clickhouse://me:CANARY@db.example.com:99999, HOST:PORT",
+        "'clickhouse://me:CANARY@a.example.com,b.example.com', one server",
+        "https://me:CANARY@db.example.com, clickhouse://USER",
         "clickhouse://me:CANARY@db.example.com/shop, as the dataset",
         "clickhouse://me:CANARY@db.example.com?secur=true, Did you mean \"secure\""
     })

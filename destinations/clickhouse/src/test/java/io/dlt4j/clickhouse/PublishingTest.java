@@ -19,11 +19,14 @@ import io.dlt4j.destination.sql.SqlTransaction;
 import io.dlt4j.testkit.Faults;
 import io.dlt4j.testkit.TestDataset;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -128,6 +131,48 @@ class PublishingTest {
                 .run(json("items", "{'id':2}").merge("id"));
 
         assertThat(dataset.query("SELECT id FROM items ORDER BY id")).containsExactly("1", "2", "7");
+    }
+
+    @Test
+    void aTableThatIsAlteredUnderAnInterruptedAppendHoldsItUpUntilItIsChangedBack() {
+        dataset.run(json("items", "{'id':1}"));
+        assertThatThrownBy(() -> into(atStep(2, PublishingTest::die)).build().run(json("items", "{'id':2}")))
+                .isInstanceOf(DltException.class);
+        try (Dataset reader = Dataset.of(clickHouse, dataset.name())) {
+            assertThatThrownBy(() -> reader.query("SELECT * FROM not_yet")).hasMessageContaining("was interrupted");
+        }
+        dataset.execute("ALTER TABLE items ADD COLUMN mine Int8");
+
+        assertThatThrownBy(() -> clickHouse.recover(dataset.name()))
+                .hasMessageContainingAll("finish the interrupted load", "Change it back");
+        dataset.execute("ALTER TABLE items DROP COLUMN mine");
+        clickHouse.recover(dataset.name());
+
+        assertThat(dataset.query("SELECT id FROM items ORDER BY id")).containsExactly("1", "2");
+        assertNothingIsLeft();
+    }
+
+    @Test
+    void aQueryThatEveryTimeIsOverlappedByALoadHoldsTheWritersOff() throws SQLException {
+        dataset.run(json("items", "{'id':1}"));
+        Address address = ClickHouseUrl.parse(TestServer.url()).address();
+        AtomicInteger tries = new AtomicInteger();
+        try (Server server = new Server(address, Map.of())) {
+            Server.Work<Stream<Boolean>> slow = () -> {
+                assertThat(tries.incrementAndGet()).isLessThan(10);
+                boolean alone = WriterLock.isHeld(server, dataset.name());
+                if (!alone) {
+                    dataset.execute("INSERT INTO _dlt_loads SELECT * FROM _dlt_loads");
+                }
+                // The first try fails, as on a table that is half published.
+                server.execute("SELECT throwIf(" + tries + " = 1)");
+                return Stream.of(alone);
+            };
+
+            assertThat(new SteadyReads(address, server).start(Set.of(dataset.name()), slow))
+                    .containsExactly(true);
+        }
+        assertThat(tries).hasValueGreaterThan(1);
     }
 
     private boolean recoversInOneStep() {

@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 
 /** The server that {@code DLT4J_CLICKHOUSE_URL} names, or else one that is started when first asked for and stops with the JVM. */
@@ -43,21 +44,18 @@ final class TestServer {
         return url;
     }
 
-    /** As the launcher's user {@code limited}, whom another server does not have. */
-    static String limitedUrl() {
-        assumeTrue(GIVEN.isEmpty(), "Only the launcher's server has the user \"limited\".");
-        return url().replace("loader", "limited");
+    /** As another of the launcher's users, whom a given server does not have. */
+    static ClickHouse as(String user, String password) {
+        assumeTrue(url().contains("//loader:loader@"), "Only the launcher's server has the user " + user + ".");
+        return ClickHouse.url(url().replace("loader:loader", user)).withPassword(password);
     }
 
     /** A connection of the driver with the server's own defaults. The caller closes it. */
     static Connection connect(String database) throws SQLException {
-        ClickHouseUrl server = ClickHouseUrl.parse(url());
+        Address server = ClickHouseUrl.parse(url()).address();
         Properties properties = new Properties();
+        properties.putAll(server.login());
         properties.putAll(Map.of(
-                "user",
-                server.user(),
-                "password",
-                server.password().reveal(),
                 "database",
                 database,
                 "server_time_zone",
@@ -94,7 +92,7 @@ final class TestServer {
                         .ifPresent(server -> {
                             server.destroyForcibly();
                             server.onExit()
-                                    .completeOnTimeout(server, 5, java.util.concurrent.TimeUnit.SECONDS)
+                                    .completeOnTimeout(server, 5, TimeUnit.SECONDS)
                                     .join();
                         });
             }

@@ -52,6 +52,12 @@ public interface LoadDialect {
         return "CAST(extract(epoch FROM " + timestamp + ") * 1000000 AS " + type(DataType.BIGINT) + ")";
     }
 
+    /** What follows FROM in a query for the first row, in this order, of those that share a key. */
+    default String firstOfEach(String source, String key, String order) {
+        return "(SELECT *, row_number() OVER (PARTITION BY " + key + " ORDER BY " + order + ") AS _dlt_rank FROM "
+                + source + ") AS ranked WHERE _dlt_rank = 1";
+    }
+
     /** A condition on a stored number: it is not exactly a value of {@code wider}. */
     default String misfit(String value, DataType wider) {
         if (wider.kind() == DataType.Kind.DECIMAL) {

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,11 +56,10 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
     @Override
     public final List<StoredSchema> schemas() {
         String newest = dialect.quote("inserted_at") + " DESC, " + dialect.quote("version") + " DESC";
-        return select(
+        String from = dialect.firstOfEach(dialect.table(Layout.VERSIONS.name()), dialect.quote("schema_name"), newest);
+        List<StoredSchema> schemas = select(
                 Layout.VERSIONS,
-                "(SELECT *, row_number() OVER (PARTITION BY " + dialect.quote("schema_name") + " ORDER BY " + newest
-                        + ") AS _dlt_rank FROM " + dialect.table(Layout.VERSIONS.name())
-                        + ") AS versions WHERE _dlt_rank = 1 ORDER BY " + dialect.quote("inserted_at"),
+                from,
                 row -> new StoredSchema(
                         row.getLong(1),
                         row.getLong(2),
@@ -67,6 +67,9 @@ public sealed class SqlBookkeeping implements Bookkeeping permits SqlTransaction
                         row.getString(4),
                         row.getString(5),
                         row.getString(6)));
+        return schemas.stream()
+                .sorted(Comparator.comparing(StoredSchema::insertedAt))
+                .toList();
     }
 
     /** The state commits with its rows, so it counts even after its load has been pruned from {@code _dlt_loads}. */

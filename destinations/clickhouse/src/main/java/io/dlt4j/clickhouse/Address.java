@@ -1,0 +1,63 @@
+package io.dlt4j.clickhouse;
+
+import com.clickhouse.jdbc.ConnectionImpl;
+import com.clickhouse.jdbc.internal.JdbcConfiguration;
+import io.dlt4j.DltException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+
+/**
+ * Where a server is, and how to log in.
+ *
+ * @param endpoint its HTTP or HTTPS URL, without secrets
+ * @param login properties of the driver
+ */
+record Address(String endpoint, Map<String, Object> login) {
+    /** An application's other properties, such as retries, a session or settings, would undo what a load relies on. */
+    private static final Pattern LOGIN_PROPERTY = Pattern.compile(
+            "user|password|.*_token|session_db_roles|http_use_basic_auth|http_header_.*|proxy_.*|ssl.*|trust_store|key_store_.*");
+
+    Address {
+        login = Map.copyOf(login);
+    }
+
+    /** That of a data source's connections. One is borrowed, and no statement is run on it. */
+    static Address of(DataSource source) {
+        try (Connection connection = source.getConnection()) {
+            if (!connection.isWrapperFor(ConnectionImpl.class)) {
+                throw new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "The DataSource's connections are not those of the ClickHouse JDBC driver.",
+                        "Give one whose connections unwrap to " + ConnectionImpl.class.getName() + ".");
+            }
+            JdbcConfiguration driver = connection.unwrap(ConnectionImpl.class).getJdbcConfig();
+            Map<String, Object> login = new HashMap<>(driver.getClientProperties());
+            login.keySet().removeIf(LOGIN_PROPERTY.asMatchPredicate().negate());
+            Optional.ofNullable(driver.getSslContext()).ifPresent(context -> login.put("ssl_context", context));
+            return new Address(driver.getConnectionUrl().replaceFirst("//.*@", "//"), login);
+        } catch (SQLException e) {
+            throw ClickHouseErrors.explainBorrowing(e);
+        }
+    }
+
+    Address withPassword(String password) {
+        Map<String, Object> changed = new HashMap<>(login);
+        changed.put("password", password);
+        return new Address(endpoint, changed);
+    }
+
+    String jdbcUrl() {
+        // The driver takes the last part of a path for a database.
+        return "jdbc:clickhouse:" + endpoint + "/";
+    }
+
+    @Override
+    public String toString() {
+        return "clickhouse://" + login.getOrDefault("user", "default") + "@" + endpoint.replaceFirst("^\\w+://", "");
+    }
+}

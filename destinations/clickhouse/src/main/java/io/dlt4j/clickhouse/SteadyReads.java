@@ -1,0 +1,136 @@
+package io.dlt4j.clickhouse;
+
+import io.dlt4j.DltException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.arrow.util.AutoCloseables;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts queries so that they see all of a load or none of it. A query counts only if no load was being published from
+ * before it began until it had its first rows. Otherwise it waits and begins again or, if the publishing was interrupted,
+ * is refused. Safe to share between threads.
+ */
+final class SteadyReads {
+    /** After so many, a query holds the writers off: one that takes longer than from load to load would never count. */
+    private static final int TRIES_AMONG_WRITERS = 3;
+
+    private static final Duration RECENT = Duration.ofSeconds(1);
+
+    private final Address address;
+    private final Server catalog;
+    private volatile @Nullable Sighting latest;
+
+    /** When these datasets were last seen with no publish under way. */
+    private record Sighting(Set<String> datasets, Progress progress, long nanos) {}
+
+    SteadyReads(Address address, Server catalog) {
+        this.address = address;
+        this.catalog = catalog;
+    }
+
+    /** The first result of {@code query} that counts, which the caller closes. */
+    <T extends AutoCloseable> T start(Set<String> datasets, Server.Work<T> query) throws SQLException {
+        Progress before = recentlySettled(datasets);
+        for (int tries = 0; ; tries++) {
+            Optional<T> result = tries < TRIES_AMONG_WRITERS
+                    ? attempt(datasets, before, query)
+                    : attemptAlone(datasets, before, query);
+            if (result.isPresent()) {
+                return result.get();
+            }
+            before = settled(datasets);
+        }
+    }
+
+    /** The columns of a query. What it names may be missing only for as long as a load is being published. */
+    <T> T describe(Set<String> datasets, Server.Work<T> description) throws SQLException {
+        try {
+            return description.run();
+        } catch (SQLException e) {
+            if (ClickHouseErrors.code(e) == 0
+                    || Progress.of(catalog, datasets).publishing().isEmpty()) {
+                throw e;
+            }
+            settled(datasets);
+            return description.run();
+        }
+    }
+
+    /** Waits for a publish that is under way, and refuses one whose writer is gone. */
+    Progress settled(Set<String> datasets) throws SQLException {
+        Progress progress = Progress.of(catalog, datasets);
+        for (int looks = 0; !progress.publishing().isEmpty(); looks++) {
+            String dataset = progress.publishing().keySet().iterator().next();
+            boolean abandoned = !WriterLock.isHeld(catalog, dataset);
+            WriterLock.pause(looks);
+            Progress later = Progress.of(catalog, datasets);
+            if (abandoned && later.equals(progress) && !WriterLock.isHeld(catalog, dataset)) {
+                throw new DltException(
+                        DltException.Kind.QUERY_FAILED,
+                        "The load " + progress.intent(dataset).orElseThrow().loadId() + " of the dataset " + dataset
+                                + " was interrupted while it was being published, so some tables have it and others may not.",
+                        "Any load into the dataset finishes it, as does ClickHouse.recover.");
+            }
+            progress = later;
+        }
+        return progress;
+    }
+
+    /** Any earlier look is safe to compare with. An old one is not worth it, since a load in between costs a try. */
+    private Progress recentlySettled(Set<String> datasets) throws SQLException {
+        Sighting seen = latest;
+        return seen != null && seen.datasets().equals(datasets) && System.nanoTime() - seen.nanos() < RECENT.toNanos()
+                ? seen.progress()
+                : settled(datasets);
+    }
+
+    private <T extends AutoCloseable> Optional<T> attempt(Set<String> datasets, Progress before, Server.Work<T> query)
+            throws SQLException {
+        T result;
+        try {
+            result = query.run();
+        } catch (SQLException e) {
+            // A dataset that is half published may lack what the query names.
+            if (ClickHouseErrors.code(e) == 0 || isStill(datasets, before)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+        boolean counts = false;
+        try {
+            counts = isStill(datasets, before);
+            return counts ? Optional.of(result) : Optional.empty();
+        } finally {
+            if (!counts) {
+                AutoCloseables.closeNoChecked(result);
+            }
+        }
+    }
+
+    /** The locks are taken in the order of their names, so that no two queries wait for each other. */
+    private <T extends AutoCloseable> Optional<T> attemptAlone(
+            Set<String> datasets, Progress earlier, Server.Work<T> query) throws SQLException {
+        List<WriterLock> locks = new ArrayList<>();
+        try {
+            for (String dataset : new TreeSet<>(earlier.loads().keySet())) {
+                locks.add(WriterLock.await(address, dataset));
+            }
+            Progress before = Progress.of(catalog, datasets);
+            return before.publishing().isEmpty() ? attempt(datasets, before, query) : Optional.empty();
+        } finally {
+            locks.forEach(WriterLock::close);
+        }
+    }
+
+    private boolean isStill(Set<String> datasets, Progress before) throws SQLException {
+        boolean same = Progress.of(catalog, datasets).equals(before);
+        latest = same ? new Sighting(datasets, before, System.nanoTime()) : null;
+        return same;
+    }
+}
