@@ -21,7 +21,7 @@ import org.apache.commons.lang3.StringUtils;
  */
 public record Checkpoints(OptionalLong partitions, OptionalLong rows, Optional<Duration> time) {
     private static final Pattern AMOUNT = Pattern.compile(
-            "(?:every )?(\\d{1,15}|\\d{1,3}(?:[,_]\\d{3}){1,4}) ?(partition|file|page|row|record|second|minute|hour)s?");
+            "(?:every )?(\\d{1,12}|\\d{1,3}(?:[,_]\\d{3}){1,3}) ?(partition|file|page|row|record|second|minute|hour)s?");
 
     public Checkpoints {
         if (partitions.isEmpty() && rows.isEmpty() && time.isEmpty()) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.Resource;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -50,15 +51,17 @@ public final class FirstAnswer implements AutoCloseable {
 
     /** The records of this page and of those after it, which only one run can read. */
     public Resource<JsonNode> resource() {
-        return Resource.from(name, context -> {
-            if (read.getAndSet(true)) {
-                throw new IllegalStateException("An answer can be read only once. Ask again.");
-            }
-            Walk walk = new Walk(endpoint, name, request, reading, context.limits());
-            return Stream.concat(walk.startWith(reply).stream(), walk.rest())
-                    .flatMap(Page::records)
-                    .onClose(reading::close);
-        });
+        return Resource.partitioned(
+                name,
+                context -> List.of(new Bookmarks(endpoint, request).partition(name, context, from -> {
+                    if (read.getAndSet(true)) {
+                        throw new IllegalStateException("An answer can be read only once. Ask again.");
+                    }
+                    Walk walk = new Walk(endpoint, name, request, reading, context.limits());
+                    from.ifPresent(walk::startAt);
+                    Stream<Page> first = from.isEmpty() ? walk.startWith(reply).stream() : Stream.empty();
+                    return Stream.concat(first, walk.rest()).map(walk::step).onClose(reading::close);
+                })));
     }
 
     @Override

@@ -18,15 +18,24 @@ public final class Page {
     private final Optional<Long> previousDigest;
     private final long digest;
 
-    Page(PageRequest request, Document document, Optional<JsonPath> recordPath, Optional<Page> previous) {
+    /**
+     * The pages that came before one.
+     *
+     * @param digest that of the last one's records
+     */
+    record Before(long pages, long records, Optional<Long> digest) {
+        static final Before NONE = new Before(0, 0, Optional.empty());
+    }
+
+    Page(PageRequest request, Document document, Optional<JsonPath> recordPath, Before before) {
         this.request = request;
         this.document = document;
         this.recordPath = recordPath;
         this.envelope = new Envelope(document, recordPath);
-        this.number = previous.map(Page::number).orElse(0L) + 1;
+        this.number = before.pages() + 1;
         this.size = recordPath.map(document::count).orElse(0L);
-        this.recordsSoFar = previous.map(Page::recordsSoFar).orElse(0L) + size;
-        this.previousDigest = previous.map(page -> page.digest);
+        this.recordsSoFar = before.records() + size;
+        this.previousDigest = before.digest();
         this.digest = recordPath.map(document::digest).orElse(0L);
     }
 
@@ -79,6 +88,10 @@ public final class Page {
 
     boolean isArray() {
         return document.isArray();
+    }
+
+    Before beforeNext() {
+        return new Before(number, recordsSoFar, Optional.of(digest));
     }
 
     boolean repeatsPrevious() {

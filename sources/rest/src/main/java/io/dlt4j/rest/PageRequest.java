@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -63,6 +64,22 @@ public final class PageRequest {
 
     HttpUrl url() {
         return url;
+    }
+
+    Headers headers() {
+        return headers;
+    }
+
+    Optional<JsonNode> body() {
+        return Optional.ofNullable(body);
+    }
+
+    PageRequest withBody(Optional<JsonNode> other) {
+        return new PageRequest(url, headers, other.orElse(null));
+    }
+
+    PageRequest withoutHeaders() {
+        return new PageRequest(url, Headers.of(), body);
     }
 
     boolean isPost() {

@@ -157,13 +157,14 @@ public final class RestApi {
         require(
                 endpoint.parentFields.isEmpty(),
                 "The resource " + name + " includes fields from a parent, but has none.");
-        return Resource.from(name, context -> {
+        return Resource.partitioned(name, context -> {
             PageRequest first = endpoint.request(name, new Placeholders(name, Optional.of(context), Optional.empty()));
-            Reading reading = new Reading(endpoint);
-            return new Walk(endpoint, name, first, reading, context.limits())
-                    .rest()
-                    .flatMap(Page::records)
-                    .onClose(reading::close);
+            return List.of(new Bookmarks(endpoint, first).partition(name, context, from -> {
+                Reading reading = new Reading(endpoint);
+                Walk walk = new Walk(endpoint, name, first, reading, context.limits());
+                from.ifPresent(walk::startAt);
+                return walk.rest().map(walk::step).onClose(reading::close);
+            }));
         });
     }
 

@@ -1,5 +1,6 @@
 package io.dlt4j.rest;
 
+import io.dlt4j.DltException;
 import io.dlt4j.Limits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ final class Walk {
     private Iterator<PageRequest> forecast = Collections.emptyIterator();
     private Optional<PageRequest> next;
     private Optional<Page> previous = Optional.empty();
+    private Page.Before before = Page.Before.NONE;
     private Optional<JsonPath> recordPath;
     private boolean mayBeMissing = true;
     private int wrongForecasts;
@@ -41,6 +43,9 @@ final class Walk {
 
     /** The answer is empty if it is to be ignored. */
     private record Sent(PageRequest request, Future<Optional<Document>> answer) {}
+
+    /** A page, and where the walk is after it. */
+    record Step(Page page, Bookmark after) {}
 
     Walk(Endpoint endpoint, String resource, PageRequest first, Reading reading, Limits limits) {
         this.endpoint = endpoint;
@@ -55,6 +60,19 @@ final class Walk {
     /** Takes the answer to the first request from someone who has already asked. */
     Optional<Page> startWith(Reply reply) {
         return arrive(read(reply));
+    }
+
+    /** Goes on from where an earlier run had come to. */
+    void startAt(Bookmark bookmark) {
+        next = bookmark.next();
+        before = bookmark.before();
+        recordPath = bookmark.recordPath();
+        mayBeMissing = bookmark.mayBeMissing();
+    }
+
+    /** For the page that has just arrived. */
+    Step step(Page page) {
+        return new Step(page, new Bookmark(next, before, recordPath, mayBeMissing));
     }
 
     /** Reads up to so many pages on this thread, which must be one of the reading's. */
@@ -106,7 +124,10 @@ final class Walk {
         PageRequest request = next.orElseThrow();
         boolean blank = answer.filter(Walk::isBlank).isPresent();
         if ((answer.isEmpty() || blank) && !mayBeMissing) {
-            throw previous.orElseThrow()
+            throw previous.orElseThrow(() -> new DltException(
+                            DltException.Kind.SOURCE_FAILED,
+                            "The page at which the unfinished load of " + resource + " goes on is no longer there.",
+                            "If its cursor or link has expired, refresh the resource or abandon the load."))
                     .place()
                     .failure(
                             "it leads to a next page, but the answer for that is "
@@ -117,6 +138,7 @@ final class Walk {
         next = page.flatMap(endpoint.paginator::next);
         page.ifPresent(this::prepareForNext);
         previous = page;
+        before = page.map(Page::beforeNext).orElse(before);
         return page;
     }
 
@@ -124,7 +146,7 @@ final class Walk {
         if (recordPath.isEmpty()) {
             recordPath = RecordList.find(document, endpoint.words(resource));
         }
-        Page page = new Page(request, document, recordPath, previous);
+        Page page = new Page(request, document, recordPath, before);
         boolean wholeByChoice =
                 endpoint.records.filter(path -> path.steps().isEmpty()).isPresent();
         if (!wholeByChoice && page.envelope().reportsFailure()) {
@@ -183,6 +205,6 @@ final class Walk {
 
     /** The number of the page that comes next. */
     private long number() {
-        return previous.map(Page::number).orElse(0L) + 1;
+        return before.pages() + 1;
     }
 }

@@ -9,26 +9,34 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /**
  * Splits rows into ranges of equal width in one column. The first and the last are open, and the first has the NULLs, so
  * the ranges cover every row once whatever the least and the greatest value turn out to be.
+ *
+ * @param whole what the rows are called, with which each range's key ends
+ * @param finished the keys of the ranges that earlier runs have read. Those keep their bounds, and the rest is split anew
  */
-record KeyRanges(Session session, Sql from, SourceColumn column) {
+record KeyRanges(Session session, Sql from, SourceColumn column, String whole, List<String> finished) {
     /** A narrower range is not worth a connection. */
     private static final long LEAST_WIDTH = 100_000;
 
+    private static final String LAST = "to the end";
+
     /** The conditions of the ranges, or none if there is nothing to split. */
-    List<Sql> split(int count) throws SQLException {
+    List<Slice> split(int count) throws SQLException {
         return split(count, 1);
     }
 
-    List<Sql> splitIfLarge(int most) throws SQLException {
+    List<Slice> splitIfLarge(int most) throws SQLException {
         return split(most, LEAST_WIDTH);
     }
 
-    private List<Sql> split(int most, long leastWidth) throws SQLException {
+    private List<Slice> split(int most, long leastWidth) throws SQLException {
         boolean temporal =
                 column.type().kind() == DataType.Kind.DATE || column.type().kind() == DataType.Kind.TIMESTAMP;
         if (temporal ? session.dialect().looselyTyped() : !column.type().isNumber()) {
@@ -37,33 +45,60 @@ record KeyRanges(Session session, Sql from, SourceColumn column) {
                     "Cannot split the column \"" + column.name() + "\" into ranges.",
                     "Choose one of numbers or, other than in SQLite, of dates or timestamps.");
         }
-        Optional<BigInteger> least = extreme("MIN", temporal);
-        Optional<BigInteger> greatest = extreme("MAX", temporal);
-        if (least.isEmpty() || greatest.isEmpty()) {
-            return List.of();
+        List<BigInteger> bounds = finishedBounds();
+        if (!finished.contains(key(LAST))) {
+            Optional<BigInteger> least =
+                    bounds.isEmpty() ? extreme("MIN", temporal) : Optional.of(bounds.get(bounds.size() - 1));
+            Optional<BigInteger> greatest = extreme("MAX", temporal);
+            if (least.isPresent() && greatest.isPresent()) {
+                BigInteger width = greatest.get().subtract(least.get());
+                BigInteger count =
+                        width.divide(BigInteger.valueOf(leastWidth)).min(BigInteger.valueOf(most - bounds.size()));
+                LongStream.range(1, count.max(BigInteger.ZERO).longValue())
+                        .mapToObj(index -> least.get()
+                                .add(width.multiply(BigInteger.valueOf(index)).divide(count)))
+                        .forEach(bounds::add);
+            }
         }
-        BigInteger width = greatest.get().subtract(least.get());
-        BigInteger count = width.divide(BigInteger.valueOf(leastWidth)).min(BigInteger.valueOf(most));
-        return between(LongStream.range(1, count.longValue())
-                .mapToObj(index -> bound(least.get()
-                        .add(width.multiply(BigInteger.valueOf(index)).divide(count))))
-                .map(session.dialect()::bindable)
-                .distinct()
-                .toList());
+        return between(bounds);
     }
 
-    private List<Sql> between(List<Object> bounds) {
-        if (bounds.isEmpty()) {
-            return List.of();
+    private List<BigInteger> finishedBounds() {
+        Pattern ours = Pattern.compile("the range below (-?\\d+)" + Pattern.quote(suffix()));
+        return finished.stream()
+                .map(ours::matcher)
+                .filter(Matcher::matches)
+                .map(key -> new BigInteger(key.group(1)))
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /** Positions that the column cannot tell apart, such as the seconds of one day, make one bound. */
+    private List<Slice> between(List<BigInteger> positions) {
+        String reference = column.reference();
+        List<Slice> ranges = new ArrayList<>();
+        Object lower = null;
+        for (BigInteger position : positions) {
+            Object upper = session.dialect().bindable(bound(position));
+            if (!upper.equals(lower)) {
+                Sql condition = lower == null
+                        ? Sql.of(reference + " < ?", upper).orNull(reference)
+                        : Sql.of(reference + " >= ? AND " + reference + " < ?", lower, upper);
+                ranges.add(new Slice(condition, Optional.of(key("below " + position))));
+            }
+            lower = upper;
         }
-        String key = column.reference();
-        List<Sql> ranges =
-                new ArrayList<>(List.of(Sql.of(key + " < ?", bounds.get(0)).orNull(key)));
-        for (int index = 1; index < bounds.size(); index++) {
-            ranges.add(Sql.of(key + " >= ? AND " + key + " < ?", bounds.get(index - 1), bounds.get(index)));
+        if (lower != null) {
+            ranges.add(new Slice(Sql.of(reference + " >= ?", lower), Optional.of(key(LAST))));
         }
-        ranges.add(Sql.of(key + " >= ?", bounds.get(bounds.size() - 1)));
         return ranges;
+    }
+
+    private String key(String end) {
+        return "the range " + end + suffix();
+    }
+
+    private String suffix() {
+        return " by " + column.name() + " of " + whole;
     }
 
     /** A whole number or a second. Empty if there is no row, or the value is one such as NaN or infinity. */

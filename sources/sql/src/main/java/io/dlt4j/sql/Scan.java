@@ -1,5 +1,6 @@
 package io.dlt4j.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.dlt4j.DltException;
@@ -15,16 +16,22 @@ import io.dlt4j.schema.Naming;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A selection, checked against the database and turned into statements. */
 final class Scan {
     private static final Names NAMES = new Names(Naming.SNAKE_CASE, Integer.MAX_VALUE);
+
+    /** About how many rows a range has when checkpoints need ranges, and the user has given none. */
+    private static final long RANGE_ROWS = 100_000;
 
     private final Session session;
     private final Selection selection;
@@ -69,7 +76,7 @@ final class Scan {
     }
 
     /** Statements that together give every row once, or at least every row that the cursor would take. */
-    List<Sql> statements(ResourceContext context, boolean oneSnapshot, int connections) throws SQLException {
+    List<Slice> statements(ResourceContext context, boolean oneSnapshot, int connections) throws SQLException {
         Optional<SourceColumn> cursor = cursorColumn(context);
         List<Sql> conditions = new ArrayList<>(selection.conditions());
         cursor.flatMap(column -> new CursorCondition(session.dialect(), column, context).sql())
@@ -83,35 +90,85 @@ final class Scan {
             String qualifier =
                     table.isPresent() ? session.catalog().quote(table.get().name()) : "dlt4j_query";
             String direction = ordered.get().lastValue() == Incremental.LastValue.MAX ? "" : " DESC";
-            return List.of(select.where(conditions)
-                    .then(cursor.map(column -> "ORDER BY " + qualifier + "." + column.reference() + direction)
-                            .orElse("")));
+            return List.of(new Slice(
+                    select.where(conditions)
+                            .then(cursor.map(column -> "ORDER BY " + qualifier + "." + column.reference() + direction)
+                                    .orElse("")),
+                    Optional.empty()));
         }
-        List<Sql> ranges = ranges(context, oneSnapshot, connections);
-        return ranges.isEmpty()
-                ? List.of(select.where(conditions))
-                : ranges.stream()
-                        .map(range -> select.where(Stream.concat(conditions.stream(), Stream.of(range))
-                                .toList()))
-                        .toList();
+        List<String> finished = context.finishedPartitions().orElse(List.of());
+        String whole = name();
+        if (finished.contains(whole)) {
+            return List.of(new Slice(select.where(conditions), Optional.of(whole)));
+        }
+        boolean counted = context.finishedPartitions().isPresent()
+                && table.isPresent()
+                && selection.ranges().isEmpty();
+        OptionalLong rows = counted ? OptionalLong.of(count(conditions)) : OptionalLong.empty();
+        List<Slice> ranges = ranges(context, oneSnapshot, connections, rows);
+        if (ranges.isEmpty()) {
+            boolean small = rows.isPresent()
+                    ? rows.getAsLong() <= RANGE_ROWS
+                    : selection.ranges().isPresent() && maySplit(context, oneSnapshot);
+            return List.of(
+                    new Slice(select.where(conditions), Optional.of(whole).filter(unused -> small)));
+        }
+        return ranges.stream()
+                .map(range -> new Slice(
+                        select.where(Stream.concat(conditions.stream(), Stream.of(range.sql()))
+                                .toList()),
+                        range.key()))
+                .toList();
     }
 
-    private List<Sql> ranges(ResourceContext context, boolean oneSnapshot, int connections) throws SQLException {
+    /** The {@code rows} are known if checkpoints need ranges, and none were given. */
+    private List<Slice> ranges(ResourceContext context, boolean oneSnapshot, int connections, OptionalLong rows)
+            throws SQLException {
         Optional<SourceColumn> given = selection.ranges().map(ranges -> column(ranges.column()));
-        // A late range could move the cursor past a change that an early one did not see.
-        if (!oneSnapshot && context.incremental().isPresent()) {
+        if (!maySplit(context, oneSnapshot)) {
             return List.of();
         } else if (given.isPresent()) {
-            return new KeyRanges(session, from, given.get())
-                    .split(selection.ranges().get().count());
-        } else if (!oneSnapshot || context.start(String.class).isPresent()) {
+            return rangesOf(given.get(), context).split(selection.ranges().get().count());
+        } else if (rows.isEmpty()
+                && (!oneSnapshot || context.start(String.class).isPresent())) {
             return List.of();
         }
-        Optional<SourceColumn> key = primaryKey().stream()
+        Optional<KeyRanges> byKey = primaryKey().stream()
                 .findFirst()
                 .map(this::column)
-                .filter(column -> column.type().kind() == DataType.Kind.BIGINT);
-        return key.isPresent() ? new KeyRanges(session, from, key.get()).splitIfLarge(connections) : List.of();
+                .filter(column -> column.type().kind() == DataType.Kind.BIGINT)
+                .map(column -> rangesOf(column, context));
+        if (byKey.isEmpty()) {
+            return List.of();
+        }
+        return rows.isEmpty()
+                ? byKey.get().splitIfLarge(connections)
+                : byKey.get()
+                        .split((int) Math.min(SqlRows.MOST_RANGES, (rows.getAsLong() + RANGE_ROWS - 1) / RANGE_ROWS));
+    }
+
+    /** A late range could move the cursor past a change that an early one did not see. */
+    private static boolean maySplit(ResourceContext context, boolean oneSnapshot) {
+        return oneSnapshot || context.incremental().isEmpty();
+    }
+
+    private KeyRanges rangesOf(SourceColumn column, ResourceContext context) {
+        return new KeyRanges(
+                session, from, column, name(), context.finishedPartitions().orElse(List.of()));
+    }
+
+    private long count(List<Sql> conditions) throws SQLException {
+        return Long.parseLong(requireNonNull(
+                session.texts(Sql.of("SELECT COUNT(*)").then(from).where(conditions))
+                        .get(0)));
+    }
+
+    /** Tells a checkpoint these rows from those of another query or condition. */
+    private String name() {
+        Sql rows = from.where(selection.conditions());
+        String digest = DigestUtils.sha256Hex(
+                rows.text() + Arrays.deepToString(rows.parameters().toArray()));
+        return selection.relation() + " as selection " + digest.substring(0, 12);
     }
 
     /** The column that is sure to hold the values that the pipeline's cursor will see. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a table or a query. Immutable and lazy: nothing is asked of the database before a pipeline runs. */
 public final class SqlRows {
-    private static final int MOST_RANGES = 10_000;
+    static final int MOST_RANGES = 10_000;
 
     private final Connector connector;
     private final Selection selection;
@@ -46,7 +46,7 @@ public final class SqlRows {
 
     /**
      * Reads so many ranges of a number, date or timestamp column in parallel. By default a large PostgreSQL table is
-     * split by its integer primary key, and anything else is read by one statement.
+     * split by its integer primary key, and anything else is read by one statement; with checkpoints, any large table that has such a key is.
      */
     public SqlRows ranges(String column, int count) {
         if (count < 1 || count > MOST_RANGES) {
@@ -97,12 +97,16 @@ public final class SqlRows {
         Sessions sessions = context.shared(connector, Sessions.class, () -> new Sessions(connector));
         return sessions.use(reading(), session -> {
             Scan scan = new Scan(session, selection);
-            List<Sql> statements = scan.statements(context, sessions.shareSnapshot(), connector.connections());
+            List<Slice> statements = scan.statements(context, sessions.shareSnapshot(), connector.connections());
             return IntStream.range(0, statements.size())
-                    .mapToObj(index -> Partition.arrow(
-                            (statements.size() == 1 ? "" : "range " + (index + 1) + " of ") + selection.relation(),
-                            allocator -> RowStream.open(
-                                    sessions, reading(), statements.get(index), scan.fetched(), allocator)))
+                    .mapToObj(index -> {
+                        Slice slice = statements.get(index);
+                        Partition<Map<String, Object>> rows = Partition.arrow(
+                                (statements.size() == 1 ? "" : "range " + (index + 1) + " of ") + selection.relation(),
+                                allocator ->
+                                        RowStream.open(sessions, reading(), slice.sql(), scan.fetched(), allocator));
+                        return slice.key().map(rows::withKey).orElse(rows);
+                    })
                     .toList();
         });
     }

@@ -1,0 +1,219 @@
+package io.dlt4j.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.dlt4j.DltException;
+import io.dlt4j.Pager;
+import io.dlt4j.Partition;
+import io.dlt4j.ResourceContext;
+import io.dlt4j.config.Secret;
+import io.dlt4j.internal.Json;
+import io.dlt4j.internal.Packed;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * Writes one endpoint's bookmarks as tokens for checkpoints, and reads them. Tokens are stored, so whatever in the first
+ * request may be a key is written as its number in a list, which a later run makes again from its own settings.
+ */
+final class Bookmarks {
+    private static final int FORMAT = 1;
+    private static final int SHORTEST_KEY = 7;
+
+    /** No URL, header or JSON text holds this character. */
+    private static final String MARK = "\u0001";
+
+    private static final Pattern MARKED = Pattern.compile(MARK + "(\\d+)" + MARK);
+
+    private final Endpoint endpoint;
+    private final PageRequest first;
+    private final List<String> secrets;
+    private final List<String> possibleKeys;
+
+    /**
+     * A token, as JSON under the names of these components.
+     *
+     * @param headers those that differ from the first request's
+     * @param recordPath its keys, indexes and, for {@code *}, {@code true}; if it was found rather than given
+     */
+    private record Token(
+            int format,
+            String url,
+            Map<String, String> headers,
+            Optional<String> body,
+            Page.Before before,
+            Optional<List<JsonNode>> recordPath,
+            boolean mayBeMissing) {}
+
+    Bookmarks(Endpoint endpoint, PageRequest first) {
+        this.endpoint = endpoint;
+        this.first = first;
+        this.secrets = spellings(endpoint.secrets());
+        this.possibleKeys = spellings(Stream.of(
+                        endpoint.secrets(),
+                        endpoint.site.possibleKeys(),
+                        first.withoutHeaders().possibleKeys())
+                .flatMap(Function.identity()));
+    }
+
+    /** The records of the endpoint's pages, from the first or from a token on. */
+    Partition<JsonNode> partition(
+            String resource, ResourceContext context, Function<Optional<Bookmark>, Stream<Walk.Step>> walk) {
+        boolean wanted = context.finishedPartitions().isPresent();
+        return Partition.<JsonNode>pages(
+                        resource,
+                        token -> walk.apply(token.map(this::read))
+                                .map(step -> new Pager.Page<>(
+                                        step.page().records(), wanted ? write(step.after()) : Optional.empty())))
+                .withKey(key());
+    }
+
+    /** Tells endpoints apart by their first requests, whatever the credentials are at the time. */
+    private String key() {
+        String request =
+                masked(first.url() + " " + first.body().map(Json::ascii).orElse(""), secrets);
+        return endpoint.site.show(first.url()) + " as request "
+                + DigestUtils.sha256Hex(request).substring(0, 12);
+    }
+
+    /** Empty at the end, and where a server has spelled a secret in a way that is not foreseen. */
+    private Optional<String> write(Bookmark bookmark) {
+        return bookmark.next()
+                .map(next -> new Token(
+                        FORMAT,
+                        masked(withoutCredentials(next.url()).toString(), possibleKeys),
+                        changedHeaders(next),
+                        next.body().map(body -> masked(Json.ascii(body), possibleKeys)),
+                        bookmark.before(),
+                        bookmark.recordPath()
+                                .filter(unused -> endpoint.records.isEmpty())
+                                .map(path -> path.steps().stream()
+                                        .map(Bookmarks::json)
+                                        .toList()),
+                        bookmark.mayBeMissing()))
+                .filter(token -> {
+                    String decoded = URLDecoder.decode(token.url().replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
+                    return masked(decoded, secrets).equals(decoded);
+                })
+                .map(Json::ascii);
+    }
+
+    private Bookmark read(String text) {
+        JsonNode json = Json.parse(text);
+        Packed.requireKnownFormat("page token", json.path("format").asInt(), FORMAT);
+        Token token = Json.MAPPER.convertValue(json, Token.class);
+        PageRequest next = first.at(HttpUrl.get(unmasked(token.url())))
+                .withBody(token.body().map(body -> Json.parse(unmasked(body))));
+        for (Map.Entry<String, String> header : token.headers().entrySet()) {
+            next = next.with(ApiField.header(header.getKey()), unmasked(header.getValue()));
+        }
+        return new Bookmark(
+                Optional.of(next),
+                token.before(),
+                endpoint.records.or(() -> token.recordPath().map(Bookmarks::path)),
+                token.mayBeMissing());
+    }
+
+    /** A server may copy them into its links, and each request gets them anew. */
+    private HttpUrl withoutCredentials(HttpUrl url) {
+        HttpUrl.Builder bare = url.newBuilder();
+        Stream.concat(
+                        endpoint.credentials.stream()
+                                .map(Endpoint.Credential::field)
+                                .filter(field -> field.part() == ApiField.Part.QUERY)
+                                .map(ApiField::name),
+                        endpoint.oauth2.stream().map(unused -> "access_token"))
+                .filter(name ->
+                        endpoint.site.owns(url) && url.queryParameterNames().contains(name))
+                .forEach(bare::removeAllQueryParameters);
+        return bare.build();
+    }
+
+    private Map<String, String> changedHeaders(PageRequest next) {
+        Map<String, String> changed = new TreeMap<>();
+        for (String name : next.headers().names()) {
+            String value = requireNonNull(next.headers().get(name));
+            if (!value.equals(first.headers().get(name))) {
+                changed.put(name, masked(value, possibleKeys));
+            }
+        }
+        return changed;
+    }
+
+    private String unmasked(String text) {
+        return MARKED.matcher(text).replaceAll(mark -> {
+            int number = Integer.parseInt(mark.group(1));
+            if (number >= possibleKeys.size()) {
+                throw new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "The unfinished load from " + endpoint.site + " began with other credentials than it has now.",
+                        "Give it the same kinds of credentials, or abandon the load.");
+            }
+            return Matcher.quoteReplacement(possibleKeys.get(number));
+        });
+    }
+
+    /** Shorter texts are words and numbers, which a changed password must not rewrite. */
+    private static String masked(String text, List<String> keys) {
+        String any = keys.stream()
+                .filter(key -> key.length() >= SHORTEST_KEY && text.contains(key))
+                .sorted(Comparator.comparing(String::length).reversed())
+                .map(Pattern::quote)
+                .collect(joining("|"));
+        return any.isEmpty()
+                ? text
+                : Pattern.compile(any).matcher(text).replaceAll(key -> MARK + keys.indexOf(key.group()) + MARK);
+    }
+
+    /** Each as it is written in a URL, in JSON, and by itself. */
+    private static List<String> spellings(Stream<Secret> keys) {
+        return keys.map(Secret::reveal)
+                .flatMap(key -> Stream.of(
+                        URLEncoder.encode(key, UTF_8).replace("+", "%20"),
+                        StringUtils.unwrap(Json.ascii(key), '"'),
+                        key))
+                .toList();
+    }
+
+    private static JsonNode json(JsonPath.Step step) {
+        if (step instanceof JsonPath.Key key) {
+            return TextNode.valueOf(key.name());
+        }
+        return step instanceof JsonPath.Index index ? IntNode.valueOf(index.index()) : BooleanNode.TRUE;
+    }
+
+    private static JsonPath.Step step(JsonNode json) {
+        if (json.isTextual()) {
+            return new JsonPath.Key(json.asText());
+        }
+        return json.isNumber() ? new JsonPath.Index(json.asInt()) : new JsonPath.Each();
+    }
+
+    private static JsonPath path(List<JsonNode> steps) {
+        return steps.isEmpty()
+                ? JsonPath.ROOT
+                : new JsonPath(
+                        steps.stream()
+                                .map(step -> step.isBoolean() ? "*" : step.asText())
+                                .collect(joining(".")),
+                        steps.stream().map(Bookmarks::step).toList());
+    }
+}
