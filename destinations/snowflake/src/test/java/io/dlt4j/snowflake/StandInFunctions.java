@@ -17,7 +17,7 @@ final class StandInFunctions {
     private static final Set<String> SAME = Translation.words("""
             ABS AVG CEIL COALESCE CONTAINS COUNT DATE_TRUNC DENSE_RANK EXP EXTRACT FIRST_VALUE FLOOR LAG LAST_VALUE LEAD LENGTH LN LOG \
             LOWER LPAD LTRIM MAX MD5 MEDIAN MIN NTILE NULLIF OCTET_LENGTH PERCENT_RANK POWER RANK REPLACE ROUND ROW_NUMBER RPAD \
-            RTRIM SIGN SPLIT_PART SQRT STDDEV_SAMP SUBSTR SUBSTRING SUM TRIM TRUNC UPPER VAR_SAMP""");
+            RTRIM SIGN SPLIT_PART SQRT STDDEV_SAMP SUBSTR SUBSTRING SUM TRIM TRUNC VAR_SAMP""");
 
     /** By a call with an underscore for each argument that may be anything. */
     private static final Map<Pattern, String> OTHER = """
@@ -60,6 +60,7 @@ final class StandInFunctions {
             TO_VARCHAR(_,'YYYY-MM-DD HH24:MI:SS.FF6') = strftime(#0, '%Y-%m-%d %H:%M:%S.%f')
             TO_VARIANT(_) = to_json(#0)
             TYPEOF(_) = CASE json_type(#0) WHEN 'NULL' THEN 'NULL_VALUE' WHEN 'BIGINT' THEN 'INTEGER' WHEN 'UBIGINT' THEN 'INTEGER' ELSE json_type(#0) END
+            UPPER(_) = upper(replace(#0, 'ß', 'SS'))
             """.lines()
             .map(line -> line.split(" = ", 2))
             .collect(toMap(rule -> pattern(rule[0]), rule -> rule[1], (first, second) -> first, LinkedHashMap::new));
