@@ -74,6 +74,9 @@ final class Staging implements AutoCloseable {
         server.execute("CREATE DATABASE " + quote(database));
         owned.add(database);
         shutOutOthers();
+        if (!datasetExists && owned.size() == 1) {
+            return List.of();
+        }
         List<StoredTable> tables = StoredTable.in(server, List.of(dataset));
         Optional<Intent> interrupted = Progress.of(tables).intent(dataset);
         if (interrupted.isPresent()) {
