@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.slf4j.ILoggerFactory;
+import org.slf4j.LoggerFactory;
 
 /**
  * Starts the libraries of a load on a second core while the first reads the command line. Together they take longer to
@@ -30,6 +32,8 @@ final class Warmup {
 
     static void start(String... arguments) {
         if (arguments.length > 0 && List.of("load", "run").contains(arguments[0])) {
+            // SLF4J complains if one thread logs while another sets it up.
+            ILoggerFactory unused = LoggerFactory.getILoggerFactory();
             Thread thread = new Thread(Warmup::run, "dlt4j-warm-up");
             thread.setDaemon(true);
             thread.start();

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.dlt4j.DltException;
+import io.dlt4j.internal.Spelling;
 import java.net.URLDecoder;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import java.util.regex.Pattern;
  * @param options with the {@code user} and the {@code password}
  */
 public record ServerUrl(String hosts, String database, Map<String, String> options) {
+    private static final List<String> LOGIN = List.of("user", "password");
     private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?";
     private static final String NAME = "[\\w.%\\P{ASCII}]+";
 
@@ -36,7 +39,7 @@ public record ServerUrl(String hosts, String database, Map<String, String> optio
             throw malformed(engine);
         }
         Map<String, String> options = new HashMap<>();
-        for (String login : List.of("user", "password")) {
+        for (String login : LOGIN) {
             Optional.ofNullable(parts.group(login))
                     .filter(text -> !text.isEmpty())
                     .ifPresent(text -> options.put(login, decode(engine, text)));
@@ -56,6 +59,19 @@ public record ServerUrl(String hosts, String database, Map<String, String> optio
                 DltException.Kind.INVALID_CONFIGURATION,
                 "The database's URL is not of the form " + engine + "://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE.",
                 "In a user name or password, write \"/\" as %2F, \"?\" as %3F and \"%\" as %25.");
+    }
+
+    /** The failure for an option that the engine does not have. */
+    public DltException unknown(String engine, String option, Collection<String> known) {
+        // Before an "@", its name may be part of a password that holds a "?".
+        return options.entrySet().stream()
+                        .anyMatch(given -> !LOGIN.contains(given.getKey())
+                                && given.getValue().contains("@"))
+                ? malformed(engine)
+                : new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "A " + engine + " URL has no option \"" + option + "\".",
+                        Spelling.suggest(option, known));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.dlt4j.clickhouse;
 
 import io.dlt4j.DltException;
-import io.dlt4j.internal.Spelling;
 import io.dlt4j.jdbc.ServerUrl;
 import java.util.HashMap;
 import java.util.List;
@@ -45,8 +44,11 @@ record ClickHouseUrl(Address address, TableHints hints) {
             } else if (LOGIN.contains(name)) {
                 login.put(name, value);
             } else if (!OPTIONS.contains(name)) {
-                // Before an "@", the name would be part of a password that holds a "?".
-                throw text.lastIndexOf('@') > text.indexOf('?') ? ServerUrl.malformed(SCHEME) : unknown(name);
+                throw url.unknown(
+                        SCHEME,
+                        name,
+                        Stream.concat(OPTIONS.stream(), Stream.of(ORDER + "TABLE", PARTITION + "TABLE"))
+                                .toList());
             }
         }
         return new ClickHouseUrl(new Address(endpoint(url), login), hints);
@@ -79,12 +81,6 @@ record ClickHouseUrl(Address address, TableHints hints) {
             case "false", "0" -> false;
             default -> throw invalid("The ClickHouse option \"secure\" is true or false.", "");
         };
-    }
-
-    private static DltException unknown(String option) {
-        List<String> known = Stream.concat(OPTIONS.stream(), Stream.of(ORDER + "TABLE", PARTITION + "TABLE"))
-                .toList();
-        return invalid("A ClickHouse URL has no option \"" + option + "\".", Spelling.suggest(option, known));
     }
 
     private static DltException invalid(String problem, String remedy) {

@@ -3,8 +3,6 @@ package io.dlt4j.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.dlt4j.DltException;
-import io.dlt4j.internal.Spelling;
 import io.dlt4j.jdbc.ServerUrl;
 import java.net.URLEncoder;
 import java.sql.Connection;
@@ -48,7 +46,7 @@ final class PostgresUrl implements Database {
     static PostgresUrl parse(String url) {
         ServerUrl parts = ServerUrl.parse(ENGINE, url);
         Map<String, String> options = new HashMap<>();
-        parts.options().forEach((option, value) -> options.put(driverName(option), value));
+        parts.options().forEach((option, value) -> options.put(driverName(option, parts), value));
         PostgresUrl parsed = new PostgresUrl(parts.hosts(), parts.database(), options);
         if (!SCHEME.matcher(url).lookingAt() || !new Driver().acceptsURL(parsed.jdbcUrl())) {
             throw ServerUrl.malformed(ENGINE);
@@ -90,17 +88,13 @@ final class PostgresUrl implements Database {
     }
 
     /** The driver ignores an option that it does not know, so a misspelt {@code sslmode} would go unnoticed. */
-    private static String driverName(String option) {
+    private static String driverName(String option, ServerUrl url) {
         String name = DRIVER_NAMES.getOrDefault(option, option);
         if (PGProperty.forName(name) == null) {
-            throw new DltException(
-                    DltException.Kind.INVALID_CONFIGURATION,
-                    "A PostgreSQL URL has no option \"" + option + "\".",
-                    Spelling.suggest(
-                            option,
-                            Arrays.stream(PGProperty.values())
-                                    .map(PGProperty::getName)
-                                    .toList()));
+            throw url.unknown(
+                    ENGINE,
+                    option,
+                    Arrays.stream(PGProperty.values()).map(PGProperty::getName).toList());
         }
         return name;
     }

@@ -29,11 +29,16 @@ class PostgresUrlTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "postgresql://ann:CANARY/x@db/shop", "postgresql://ann:1/CANARY@db/shop",
-                        "postgresql://ann:x@y?CANARY@db/shop",
-                "postgresql://ann:CANARY%zz@db/shop", "postgresql://ann:CANARY@db:99999/shop",
-                        "postgresql://ann:CANARY/shop",
-                "postgresql:CANARY", "postgresql://db/shop?pasword=CANARY"
+                "postgresql://ann:CANARY/x@db/shop",
+                "postgresql://ann:1/CANARY@db/shop",
+                "postgresql://ann:x@y?CANARY@db/shop",
+                "postgresql://ann:CANARY%zz@db/shop",
+                "postgresql://ann:CANARY@db:99999/shop",
+                "postgresql://ann:CANARY/shop",
+                "postgresql:CANARY",
+                "postgresql://ann:1?CANARY=x@db",
+                "postgresql://ann:x@y?CANARY=x@db/shop",
+                "postgresql://db/shop?pasword=CANARY"
             })
     void aMalformedUrlIsRefusedWithoutBeingQuoted(String url) {
         assertThatThrownBy(() -> Postgres.url(url))

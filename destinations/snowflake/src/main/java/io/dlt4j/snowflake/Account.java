@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Map.entry;
 
 import io.dlt4j.DltException;
-import io.dlt4j.internal.Spelling;
 import io.dlt4j.jdbc.ServerUrl;
 import java.io.File;
 import java.nio.file.Path;
@@ -74,8 +73,10 @@ final class Account implements Database {
         }
         Account account = new Account(user, parts.hosts(), database, Map.of(), folder);
         for (Map.Entry<String, String> option : parts.options().entrySet()) {
-            if (!option.getKey().equals("user")) {
+            if (OPTIONS.containsKey(option.getKey())) {
                 account = account.with(option.getKey(), option.getValue());
+            } else if (!option.getKey().equals("user")) {
+                throw parts.unknown("snowflake", option.getKey(), OPTIONS.keySet());
             }
         }
         return account;
@@ -83,10 +84,7 @@ final class Account implements Database {
 
     /** With one more option. An empty value changes nothing. */
     Account with(String option, String value) {
-        if (!OPTIONS.containsKey(option)) {
-            throw invalid(
-                    "A Snowflake URL has no option \"" + option + "\".", Spelling.suggest(option, OPTIONS.keySet()));
-        }
+
         Map<String, String> changed = new HashMap<>(options);
         changed.put(option, value);
         return value.isEmpty() ? this : new Account(user, host, database, changed, folder);
