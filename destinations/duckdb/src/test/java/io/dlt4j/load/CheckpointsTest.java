@@ -186,6 +186,42 @@ class CheckpointsTest extends Workbench {
     }
 
     @Test
+    void aRefreshThatFailsDoesNotLetAnAppendRepeatItsVisibleRows() {
+        Resource<?> items = parts("a", "b");
+        failAt("b", items);
+        broken.add("b");
+        refusal(DltException.Kind.SOURCE_FAILED, () -> each().refresh(items));
+
+        assertThat(refusal(DltException.Kind.CONFLICT, () -> each().run(items)))
+                .hasMessageContaining("it is a refresh");
+        each().refresh(items);
+
+        assertThat(rows("SELECT part FROM items")).containsExactly("a", "b");
+    }
+
+    @Test
+    void anAppendThatHasShownNoRowStartsOver() {
+        failAt("b", parts("a:1", "b").filter(item -> item.get("part").equals("b")));
+
+        each().run(parts("a:2", "b"));
+
+        assertThat(rows("SELECT part FROM items")).containsExactly("a", "b");
+    }
+
+    @Test
+    void aStagedRecordThatIsRefusedAtTheEndNamesTheWayOut() {
+        Resource<Map<String, Object>> items = parts("a", "b").merge("id").mergeKey("part");
+        Resource<?> keyless = items.map(item -> item.get("part").equals("a") ? Map.of("part", "a") : item);
+
+        assertThat(refusal(DltException.Kind.NULL_IN_REQUIRED_COLUMN, () -> each().run(keyless)))
+                .hasMessageContaining("abandon");
+        each().abandon("items");
+        each().run(items);
+
+        assertThat(rows("SELECT part FROM items")).containsExactly("b");
+    }
+
+    @Test
     void droppingAResourceOrAStagedTableEndsWhatWasStaged() {
         failAt("b", parts("a", "b").replace());
         each().drop("items");

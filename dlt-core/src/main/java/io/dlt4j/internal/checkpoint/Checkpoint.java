@@ -14,18 +14,23 @@ import java.util.Optional;
  * that state stays as it was before the load, so that every run of the load asks the source for the same records.
  *
  * @param recipe see {@link Recipe#digest}
+ * @param refresh whether the load drops the resource's tables when it ends
  * @param since when the load began
  * @param records those that checkpoints have committed
  * @param staged the tables in which they wait, in source order; empty if they went to their own tables
+ * @param shown whether the resource's tables have rows that its state does not know of: this load's, or those of one that
+ *     it has started over
  * @param discredited whether a record has come out of order, so that some may lie unread before the position
  * @param stages what has become of each resource from the source down to this one
  */
 public record Checkpoint(
         int format,
         String recipe,
+        boolean refresh,
         Instant since,
         long records,
         Optional<List<String>> staged,
+        boolean shown,
         Position position,
         List<Carried> stages,
         boolean discredited) {
@@ -51,7 +56,7 @@ public record Checkpoint(
     }
 
     public Checkpoint discredit() {
-        return new Checkpoint(format, recipe, since, records, staged, position, stages, true);
+        return new Checkpoint(format, recipe, refresh, since, records, staged, shown, position, stages, true);
     }
 
     public ResourceState addTo(ResourceState state) {

@@ -16,10 +16,11 @@ import java.util.Optional;
  * How one resource is written by a load in several commits.
  *
  * @param staged whether its rows wait to be published together at the end
+ * @param refresh whether its tables are dropped then
  * @param digest stands for all that must be the same for a run to go on with an unfinished load. It leaves out hints
  *     that only steer the sealing, so that one of those can be mended without reading again
  */
-public record Recipe(boolean staged, String digest) {
+public record Recipe(boolean staged, boolean refresh, String digest) {
     /**
      * The recipe for a job.
      *
@@ -31,7 +32,6 @@ public record Recipe(boolean staged, String digest) {
         boolean staged = refreshed || !isRightInParts(hints) || (!tableExists && judgesColumns(hints.contract()));
         List<Object> ingredients = List.of(
                 staged,
-                refreshed,
                 naming,
                 hints.disposition(),
                 hints.strategy(),
@@ -43,7 +43,7 @@ public record Recipe(boolean staged, String digest) {
                         .chain()
                         .map(flow -> List.of(flow.name(), flow.cursor()))
                         .toList());
-        return new Recipe(staged, Digests.shake128(Json.ascii(ingredients), 12));
+        return new Recipe(staged, refreshed, Digests.shake128(Json.ascii(ingredients), 12));
     }
 
     /** Of several records with one key, an insert-only merge takes the last of one load, but the first of several. */

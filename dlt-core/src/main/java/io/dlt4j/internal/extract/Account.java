@@ -39,6 +39,9 @@ final class Account {
     /** The unfinished load that this run is a part of. */
     private Optional<Checkpoint> reached;
 
+    /** See {@link Checkpoint#shown}. It outlasts a load that is started over. */
+    private boolean shown;
+
     Account(
             Job job,
             Optional<String> table,
@@ -61,6 +64,7 @@ final class Account {
         this.stored = snapshot.state().get(key);
         this.start = afresh ? ResourceState.EMPTY : stored.withoutCheckpoint();
         this.reached = Checkpoint.of(stored);
+        this.shown = reached.filter(Checkpoint::shown).isPresent();
         if (reached.isPresent() || settings.checkpoints().isPresent()) {
             requireNoLimit();
         }
@@ -85,14 +89,14 @@ final class Account {
         return job.hints().disposition() == WriteDisposition.APPEND;
     }
 
-    /** Gives the unfinished load up, which is safe unless it has appended rows that this run would append again. */
+    /** Gives the unfinished load up, which is safe unless the tables have rows that this run would append again. */
     void startOver(String reason) {
-        if (reached.orElseThrow().staged().isEmpty() && appends() && !afresh) {
+        if (shown && appends() && !afresh) {
             throw new DltException(
                     DltException.Kind.CONFLICT,
                     "Cannot go on with the unfinished load of " + job.name() + ": " + reason
                             + ". Starting over could append its rows twice.",
-                    "Finish it with the source and hints that it began with, refresh the resource, or abandon the load,"
+                    "Finish it as it began, with the same source and hints; refresh the resource; or abandon the load,"
                             + " which keeps its rows and forgets its position.");
         }
         reached = Optional.empty();
@@ -115,15 +119,17 @@ final class Account {
         if (position.equals(Position.START)) {
             return extracted(stage, new StateChange(key, Optional.empty(), Optional.empty()), staged);
         }
+        long records =
+                chunks.stream().mapToLong(chunk -> chunk.records().rows()).sum();
+        shown |= records > 0 && !recipe.staged();
         Checkpoint next = new Checkpoint(
                 Checkpoint.FORMAT,
                 recipe.digest(),
+                recipe.refresh(),
                 course.since(),
-                reached.map(Checkpoint::records).orElse(0L)
-                        + chunks.stream()
-                                .mapToLong(chunk -> chunk.records().rows())
-                                .sum(),
+                reached.map(Checkpoint::records).orElse(0L) + records,
                 tables,
+                shown,
                 position,
                 course.carriedTo(stage),
                 false);
@@ -168,6 +174,8 @@ final class Account {
     private Optional<String> mismatch(Checkpoint checkpoint, Set<String> existing) {
         if (checkpoint.discredited()) {
             return Optional.of("its records proved not to be in the cursor's order");
+        } else if (checkpoint.refresh() != recipe.refresh()) {
+            return Optional.of(recipe.refresh() ? "this run is a refresh" : "it is a refresh, and this run is none");
         } else if (!checkpoint.recipe().equals(recipe.digest())) {
             return Optional.of("it began with another way of writing, or with other keys, nesting or cursor settings");
         }

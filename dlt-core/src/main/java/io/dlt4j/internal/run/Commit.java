@@ -37,6 +37,12 @@ final class Commit {
     /** An engine may hold a lock for each table that a transaction drops, and has room for only so many. */
     private static final int MOST_SWEPT = 200;
 
+    private static final Set<DltException.Kind> REFUSED_RECORDS = Set.of(
+            DltException.Kind.NULL_IN_REQUIRED_COLUMN,
+            DltException.Kind.KEY_TYPE_CHANGED,
+            DltException.Kind.CONTRACT_VIOLATION,
+            DltException.Kind.LIMIT_EXCEEDED);
+
     private final Settings settings;
     private final LoadPackage loadPackage;
     private final Manifest manifest;
@@ -116,10 +122,7 @@ final class Commit {
                                 .map(Manifest.Extracted::state)
                                 .toList());
         Set<String> dropped = snapshot.droppedBy(manifest.drop());
-        if (sealer == null) {
-            sealer = parcel.sealer(settings);
-        }
-        Sealer.Sealed sealed = sealer.seal(snapshot.tables(dropped), snapshot.names(dropped), transaction::fits);
+        Sealer.Sealed sealed = sealed(snapshot, dropped, transaction);
         report = Optional.of(sealed.report());
 
         DatasetSchema schema = snapshot.after(dropped, sealed.tables());
@@ -149,6 +152,20 @@ final class Commit {
                         .filter(changed -> changed.version() != snapshot.state().version())
                         .map(changed -> changed.toRow(settings.pipeline(), manifest.dataset(), receipt)),
                 receipt);
+    }
+
+    private Sealer.Sealed sealed(Snapshot snapshot, Set<String> dropped, Transaction transaction) {
+        if (sealer == null) {
+            sealer = parcel.sealer(settings);
+        }
+        try {
+            return sealer.seal(snapshot.tables(dropped), snapshot.names(dropped), transaction::fits);
+        } catch (DltException e) {
+            throw manifest.publishes() && REFUSED_RECORDS.contains(e.kind())
+                    ? e.stating(
+                            "A record that is staged is read again only if its file changes or the load is abandoned.")
+                    : e;
+        }
     }
 
     /**
