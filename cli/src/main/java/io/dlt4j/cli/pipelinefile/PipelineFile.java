@@ -92,9 +92,7 @@ public final class PipelineFile {
                     throw item.error(
                             "Two resources are called \"" + resource.name() + "\". Give one of them a \"name\".");
                 }
-                if (ResourceSection.isSelected(item)) {
-                    selected.add(ResourceSection.transformed(resource, item, folder));
-                }
+                ResourceSection.loaded(resource, item, folder).ifPresent(selected::add);
             }
         }
         return selected;

@@ -43,20 +43,21 @@ final class ResourceSection {
                 .toList();
     }
 
-    /** What is loaded of a resource. Its children are fed the records as they were before. */
-    static Resource<?> transformed(Resource<?> resource, Value item, Path folder) {
-        return new Section(item, item.entries())
-                .optional("transform")
-                .<Resource<?>>map(steps -> TransformSection.applied(resource, steps, folder))
-                .orElse(resource);
-    }
-
-    /** One that is not selected is read only for its children. */
-    static boolean isSelected(Value item) {
-        return new Section(item, item.entries())
-                .optional("selected")
-                .map(Value::bool)
-                .orElse(true);
+    /** What is loaded of a resource, if it is selected. Its children are fed the records as they were before. */
+    static Optional<Resource<?>> loaded(Resource<?> resource, Value item, Path folder) {
+        Section section = new Section(item, item.entries());
+        Optional<Value> transform = section.optional("transform");
+        if (section.optional("selected").map(Value::bool).orElse(true)) {
+            return Optional.of(transform
+                    .<Resource<?>>map(steps -> TransformSection.applied(resource, steps, folder))
+                    .orElse(resource));
+        } else if (transform.isPresent()) {
+            throw transform
+                    .get()
+                    .error("A transform shapes only its own resource's table, and " + resource.name()
+                            + " is not selected, so this one would do nothing. Give it to the children, or remove it.");
+        }
+        return Optional.empty();
     }
 
     private static List<Resource<?>> sources(
