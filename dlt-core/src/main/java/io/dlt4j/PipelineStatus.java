@@ -14,6 +14,7 @@ import java.util.Optional;
  *
  * @param loads those that it has committed, the oldest first
  * @param cursors ordered by resource
+ * @param cursorsByParent those of resources that are fetched for each record of another, ordered by resource
  * @param unfinished the loads that have committed checkpoints and not ended, ordered by resource
  * @param waiting the newest package in the work folder that is extracted but not committed
  */
@@ -22,6 +23,7 @@ public record PipelineStatus(
         String dataset,
         List<StoredLoad> loads,
         List<Cursor> cursors,
+        List<CursorsByParent> cursorsByParent,
         List<UnfinishedLoad> unfinished,
         Optional<WaitingPackage> waiting) {
 
@@ -33,6 +35,15 @@ public record PipelineStatus(
      * @param lastValue in the source's spelling
      */
     public record Cursor(String resource, Optional<String> table, String column, String lastValue) {}
+
+    /**
+     * The cursors of a resource that has one for each parent. Only digests of the parents are stored, so they are counted.
+     *
+     * @param table where the resource loads, if that is not the table of its own name
+     * @param column the cursors' path, as a column for it is named
+     * @param parents those that have ever had a record
+     */
+    public record CursorsByParent(String resource, Optional<String> table, String column, long parents) {}
 
     /**
      * A resource's load that is running, or that its next run will go on with.
@@ -60,6 +71,7 @@ public record PipelineStatus(
     public PipelineStatus {
         loads = List.copyOf(loads);
         cursors = List.copyOf(cursors);
+        cursorsByParent = List.copyOf(cursorsByParent);
         unfinished = List.copyOf(unfinished);
     }
 }

@@ -139,6 +139,7 @@ class RestTest extends CommandTest {
         assertThat(stored("select 1 from duckdb_tables() where table_name = 'users'"))
                 .isEmpty();
         assertThat(asked).allMatch(request -> request.endsWith(" Bearer CANARY123"));
+        assertThat(dlt4j("status", "api.yaml").succeeded()).contains("posts: at, for each of 1 parent");
     }
 
     @Test
@@ -209,6 +210,17 @@ class RestTest extends CommandTest {
 
         assertThat(stored("select user_id, id from raw.users join raw.posts on user_id = _users_id"))
                 .containsExactly("1 10");
+    }
+
+    @Test
+    void aTransformOfAParentThatIsNotLoadedIsRefused() throws IOException {
+        write("api.yaml", """
+                pipeline: p
+                resources:
+                  - {table: users, rest: {url: "%s"}, selected: false, transform: [drop: email]}
+                """.formatted(url));
+
+        assertThat(dlt4j("run", "api.yaml").failed(2)).contains("line 3", "users is not selected");
     }
 
     @ParameterizedTest

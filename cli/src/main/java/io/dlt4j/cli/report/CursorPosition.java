@@ -1,5 +1,6 @@
 package io.dlt4j.cli.report;
 
+import io.dlt4j.cli.terminal.Counts;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.StoredState;
@@ -59,8 +60,15 @@ record CursorPosition(String pipeline, String resource, boolean upstream, String
                         upstream,
                         cursor.getKey(),
                         TYPE_MARK.matcher(Cursor.lastValue(cursor.getValue())).replaceFirst("")));
-        return state.upstream().holdsAnything()
-                ? Stream.concat(own, in(pipeline, resource, true, state.upstream()))
-                : own;
+        Stream<CursorPosition> byParent = state.parentsByCursor().entrySet().stream()
+                .map(cursor -> new CursorPosition(
+                        pipeline,
+                        resource,
+                        upstream,
+                        cursor.getKey(),
+                        "one for each of " + Counts.of(cursor.getValue(), "parent")));
+        return Stream.concat(
+                Stream.concat(own, byParent),
+                state.upstream().holdsAnything() ? in(pipeline, resource, true, state.upstream()) : Stream.empty());
     }
 }

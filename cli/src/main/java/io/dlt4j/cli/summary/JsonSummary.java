@@ -87,6 +87,13 @@ public final class JsonSummary {
                         .put("table", cursor.table().orElse(null))
                         .put("column", cursor.column())
                         .put("last_value", cursor.lastValue()));
+        ArrayNode byParent = pipeline.putArray("cursors_by_parent");
+        status.cursorsByParent()
+                .forEach(cursor -> byParent.addObject()
+                        .put("resource", cursor.resource())
+                        .put("table", cursor.table().orElse(null))
+                        .put("column", cursor.column())
+                        .put("parents", cursor.parents()));
         ArrayNode unfinished = pipeline.putArray("unfinished");
         status.unfinished()
                 .forEach(load -> unfinished

@@ -10,6 +10,7 @@ import io.dlt4j.destination.StoredLoad;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Where a pipeline stands, for a person. */
 public final class StatusText {
@@ -32,9 +33,9 @@ public final class StatusText {
         section(
                 lines,
                 "Cursors",
-                status.cursors().stream()
-                        .map(cursor -> name(cursor.resource(), cursor.table()) + ": " + cursor.column() + " = "
-                                + cursor.lastValue())
+                Stream.concat(
+                                status.cursors().stream().map(StatusText::cursor),
+                                status.cursorsByParent().stream().map(StatusText::cursors))
                         .toList());
         section(
                 lines,
@@ -45,6 +46,15 @@ public final class StatusText {
                 "Extracted but not committed, which dlt4j resume commits and a new run drops",
                 status.waiting().stream().map(StatusText::waiting).toList());
         return String.join("\n", lines);
+    }
+
+    private static String cursor(PipelineStatus.Cursor cursor) {
+        return name(cursor.resource(), cursor.table()) + ": " + cursor.column() + " = " + cursor.lastValue();
+    }
+
+    private static String cursors(PipelineStatus.CursorsByParent cursors) {
+        return name(cursors.resource(), cursors.table()) + ": " + cursors.column() + ", for each of "
+                + Counts.of(cursors.parents(), "parent");
     }
 
     private static String unfinished(PipelineStatus.UnfinishedLoad load) {

@@ -9,7 +9,9 @@ import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.WorkFolder;
 import io.dlt4j.internal.state.PipelineState;
 import io.dlt4j.internal.state.ResourceState;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Finds where a pipeline stands, and changes nothing. */
@@ -23,14 +25,17 @@ public final class Inspection {
                     settings.pipeline(),
                     settings.dataset(),
                     stored.loads(settings.pipeline()),
-                    state.resources().entrySet().stream()
-                            .flatMap(resource -> cursors(resource.getKey(), resource.getValue()))
-                            .toList(),
-                    state.resources().entrySet().stream()
-                            .flatMap(resource -> unfinished(resource.getKey(), resource.getValue()).stream())
-                            .toList(),
+                    ofEach(state, Inspection::cursors),
+                    ofEach(state, Inspection::cursorsByParent),
+                    ofEach(state, Inspection::unfinished),
                     WorkFolder.of(settings).withAbandoned(abandoned -> waiting(abandoned, stored)));
         }
+    }
+
+    private static <T> List<T> ofEach(PipelineState state, BiFunction<String, ResourceState, Stream<T>> found) {
+        return state.resources().entrySet().stream()
+                .flatMap(resource -> found.apply(resource.getKey(), resource.getValue()))
+                .toList();
     }
 
     private static Stream<PipelineStatus.Cursor> cursors(String key, ResourceState state) {
@@ -42,8 +47,17 @@ public final class Inspection {
                         Cursor.lastValue(cursor.getValue())));
     }
 
-    private static Optional<PipelineStatus.UnfinishedLoad> unfinished(String key, ResourceState state) {
-        return Checkpoint.of(state)
+    private static Stream<PipelineStatus.CursorsByParent> cursorsByParent(String key, ResourceState state) {
+        return state.parentsByCursor().entrySet().stream()
+                .map(cursor -> new PipelineStatus.CursorsByParent(
+                        PipelineState.resource(key),
+                        PipelineState.otherTable(key),
+                        cursor.getKey(),
+                        cursor.getValue()));
+    }
+
+    private static Stream<PipelineStatus.UnfinishedLoad> unfinished(String key, ResourceState state) {
+        return Checkpoint.of(state).stream()
                 .map(reached -> new PipelineStatus.UnfinishedLoad(
                         PipelineState.resource(key),
                         PipelineState.otherTable(key),

@@ -7,6 +7,8 @@ import io.dlt4j.internal.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -45,6 +47,14 @@ public record ResourceState(JsonNode json) {
         return json.path(PARENTS).has(name)
                 ? new ResourceState(json.get(PARENTS).get(name))
                 : EMPTY;
+    }
+
+    /** How many parents have a cursor, by its name. */
+    public Map<String, Long> parentsByCursor() {
+        return json.path(PARENTS)
+                .valueStream()
+                .flatMap(parent -> new ResourceState(parent).cursors())
+                .collect(Collectors.groupingBy(Map.Entry::getKey, TreeMap::new, Collectors.counting()));
     }
 
     /** With the states of these parents, and those of the others as they were. */
