@@ -106,7 +106,8 @@ class WatchingTest extends Workbench {
                 .map(row -> row.get("id"))
                 .containsExactly(1L);
         assertThat(pipeline.status())
-                .isEqualTo(new PipelineStatus("test", "raw", List.of(), List.of(), List.of(), List.of(), Optional.empty()));
+                .isEqualTo(new PipelineStatus(
+                        "test", "raw", List.of(), List.of(), List.of(), List.of(), Optional.empty()));
         assertThat(folder).isEmptyDirectory();
     }
 
