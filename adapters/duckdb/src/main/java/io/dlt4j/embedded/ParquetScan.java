@@ -14,7 +14,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 
 /** How the engine reads Parquet files, for the source and the destination alike. */
 public final class ParquetScan {
-    private static final int BATCH_ROWS = 1 << 16;
+    private static final int BATCH_ROWS = 1 << 14;
 
     private ParquetScan() {}
 

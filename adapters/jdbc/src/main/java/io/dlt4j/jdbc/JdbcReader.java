@@ -42,8 +42,7 @@ public final class JdbcReader extends ArrowReader {
     /** The SQLSTATE of the failure for a value that its column's type cannot hold. */
     public static final String UNFIT_VALUE = "22000";
 
-    private static final int FIRST_CAPACITY = 1_024;
-    private static final int BATCH_ROWS = 8_192;
+    private static final int BATCH_ROWS = 16_384;
     private static final int BATCH_CELLS = 1 << 20;
     private static final int BATCH_BYTES = 8 << 20;
     private static final int FETCH_BYTES = 2 << 20;
@@ -56,6 +55,7 @@ public final class JdbcReader extends ArrowReader {
     private final ResultSet result;
     private final List<JdbcColumn> columns;
     private final List<Transfer> transfers = new ArrayList<>();
+    private final VectorBuilder[][] values;
     private final int batchRows;
     private final boolean bounded;
     private boolean ended;
@@ -100,6 +100,11 @@ public final class JdbcReader extends ArrowReader {
         this.result = result;
         this.columns = List.copyOf(columns);
         this.batchRows = batchRows;
+        this.values = columns.stream()
+                .map(column -> LooseValues.storage(column).stream()
+                        .map(VectorBuilder::new)
+                        .toArray(VectorBuilder[]::new))
+                .toArray(VectorBuilder[][]::new);
         for (JdbcColumn column : columns) {
             transfers.add(transfer(transfers.size() + 1, column));
         }
@@ -108,12 +113,8 @@ public final class JdbcReader extends ArrowReader {
     @Override
     public boolean loadNextBatch() throws IOException {
         prepareLoadNextBatch();
-        VectorBuilder[][] values = columns.stream()
-                .map(column -> LooseValues.storage(column).stream()
-                        .map(type -> new VectorBuilder(type, Math.min(batchRows, FIRST_CAPACITY)))
-                        .toArray(VectorBuilder[]::new))
-                .toArray(VectorBuilder[][]::new);
-        int rows = fill(values);
+        Arrays.stream(values).flatMap(Arrays::stream).forEach(VectorBuilder::clear);
+        int rows = fill();
         if (rows == 0) {
             return false;
         }
@@ -147,7 +148,7 @@ public final class JdbcReader extends ArrowReader {
         }
     }
 
-    private int fill(VectorBuilder[][] values) throws IOException {
+    private int fill() throws IOException {
         int rows = 0;
         long bytes = 0;
         try {
@@ -155,7 +156,7 @@ public final class JdbcReader extends ArrowReader {
                 ended = !result.next();
                 if (!ended) {
                     long before = bytes;
-                    bytes = copyRow(values, rows++);
+                    bytes = copyRow(rows++);
                     if (bounded) {
                         resizeFetch(bytes - before + (long) CELL_BYTES * values.length);
                     }
@@ -177,7 +178,7 @@ public final class JdbcReader extends ArrowReader {
     }
 
     /** Returns the bytes of text and binary values that the batch now holds. */
-    private long copyRow(VectorBuilder[][] values, int row) throws SQLException {
+    private long copyRow(int row) throws SQLException {
         long bytes = 0;
         for (int column = 0; column < values.length; column++) {
             try {

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -71,12 +72,22 @@ public final class VectorBuilder {
         return values.buildFull(rows, arena);
     }
 
+    /** A bigint vector without NULLs. */
+    public static FieldVector longs(long[] values, Arena arena) {
+        VectorBuilder longs = new VectorBuilder(DataType.BIGINT, values.length);
+        ByteBuffer.wrap(longs.slots)
+                .order(ByteOrder.nativeOrder())
+                .asLongBuffer()
+                .put(values);
+        return longs.buildFull(values.length, arena);
+    }
+
     /** A text vector without NULLs, whose values of {@code length} bytes each lie side by side. */
     public static FieldVector texts(byte[] values, int length, Arena arena) {
         int rows = values.length / length;
         VectorBuilder texts = new VectorBuilder(DataType.TEXT, rows);
         for (int row = 1; row <= rows; row++) {
-            texts.store(row, (long) row * length);
+            INTS.set(texts.slots, row * Integer.BYTES, row * length);
         }
         texts.data = values;
         texts.dataLength = values.length;

@@ -108,21 +108,21 @@ public final class ArrowDecoder {
 
     private void scalars(ArrowNode.Scalars node, int[] rows, KeyPath path) {
         FieldVector vector = node.vector();
-        if (ArrowScalars.isLaidOutAs(vector, node.type()) && !ArrowScalars.hasInfinity(vector, rows)) {
-            columns.add(new Column(
-                    path,
-                    node.type(),
-                    node.declared(),
-                    isRange(rows) ? arena.slice(vector, rows[0], rows.length) : Vectors.take(vector, rows, arena)));
-        } else {
-            convert(
-                    rows,
-                    path,
-                    node.type(),
-                    row -> vector.isNull(row)
-                            ? null
-                            : ArrowScalars.read(vector, row, node.type().type()));
+        if (ArrowScalars.isLaidOutAs(vector, node.type())) {
+            FieldVector selected =
+                    isRange(rows) ? arena.slice(vector, rows[0], rows.length) : Vectors.take(vector, rows, arena);
+            if (!ArrowScalars.hasInfinity(selected)) {
+                columns.add(new Column(path, node.type(), node.declared(), selected));
+                return;
+            }
         }
+        convert(
+                rows,
+                path,
+                node.type(),
+                row -> vector.isNull(row)
+                        ? null
+                        : ArrowScalars.read(vector, row, node.type().type()));
     }
 
     private void convert(int[] rows, KeyPath path, ValueType declared, IntFunction<@Nullable Object> read) {

@@ -1,6 +1,7 @@
 package io.dlt4j.internal.decode;
 
 import io.dlt4j.internal.batch.ValueType;
+import io.dlt4j.internal.batch.Vectors;
 import io.dlt4j.internal.value.Spelled;
 import io.dlt4j.schema.DataType;
 import java.math.BigDecimal;
@@ -15,6 +16,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Date;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.arrow.vector.BaseFixedWidthVector;
@@ -80,15 +82,14 @@ final class ArrowScalars {
                                 && timestamp.getUnit() == TimeUnit.MICROSECOND));
     }
 
-    /** Whether any of these rows, of which a negative one is null, is an infinite date or timestamp. */
-    static boolean hasInfinity(FieldVector vector, int[] rows) {
+    /** Whether any value is an infinite date or timestamp. */
+    static boolean hasInfinity(FieldVector vector) {
         long infinity = infinity(vector);
-        for (int index = 0; infinity != 0 && index < rows.length; index++) {
-            if (rows[index] >= 0 && Math.abs(count(vector, rows[index])) == infinity) {
-                return true;
-            }
+        if (infinity == 0) {
+            return false;
         }
-        return false;
+        LongSummaryStatistics range = Vectors.range(vector, Vectors.present(vector));
+        return range.getMax() == infinity || range.getMin() <= -infinity;
     }
 
     /** A value that is not null, as the package {@code value} knows it. */

@@ -46,11 +46,8 @@ public final class SpoolWriter implements AutoCloseable {
     public Chunk write(String table, Chunk.Order order, Batch batch, Identity identity, Arena arena) {
         Rows rows = batch.rows();
         FieldVector ids = identity.ids(rows, true, arena);
-        Map<Lineage, FieldVector> lineage = new EnumMap<>(Map.of(
-                Lineage.ID,
-                ids,
-                Lineage.PLACE,
-                numbers(Lineage.PLACE, rows.count(), row -> batch.places()[row], arena)));
+        Map<Lineage, FieldVector> lineage =
+                new EnumMap<>(Map.of(Lineage.ID, ids, Lineage.PLACE, VectorBuilder.longs(batch.places(), arena)));
         try {
             return new Chunk(
                     table,

@@ -17,15 +17,13 @@ record Output(int cell, String name, ColumnType type) {
                 .toList());
     }
 
-    /** Sets the record's value. False if it has one that is not of the column's type. */
-    boolean set(Records record, VectorBuilder values, int index) {
-        if (!record.hasValue(cell)) {
-            return true;
-        } else if (type.type().kind() == DataType.Kind.TEXT) {
-            setText(record.row(), values, index);
+    /** Sets a row's value. False if it is not of the column's type. */
+    boolean set(Row row, Probe probe, VectorBuilder values, int index) {
+        if (type.type().kind() == DataType.Kind.TEXT) {
+            setText(row, values, index);
             return true;
         }
-        Probe probe = record.probe(cell);
+        probe.moveTo(row, cell);
         boolean set = switch (type.reading()) {
             case BOOLEAN -> setBoolean(probe.cell, values, index);
             case DECIMAL_POINT, DECIMAL_COMMA -> setNumber(probe, values, index);

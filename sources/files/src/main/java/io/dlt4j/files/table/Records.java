@@ -1,29 +1,44 @@
 package io.dlt4j.files.table;
 
+import io.dlt4j.internal.batch.VectorBuilder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** One reading of a table's records, with a probe for each column. It may survey them on the way. For one thread. */
+/**
+ * One reading of a table's records, which may survey them on the way. They come a block at a time, and are looked at
+ * column by column, since the processor guesses its way through like cells much better. For one thread.
+ */
 final class Records implements Closeable {
-    private final Table table;
+    /** A block stays in the processor's cache. */
+    private static final int BLOCK_CELLS = 1 << 11;
+
+    private static final int BLOCK_CHARACTERS = 1 << 15;
+
+    private final Header header;
     private final Grid.Cursor cursor;
     private final Probe[] probes;
     private final ColumnSurvey[] surveys;
-    private Row row = new Row();
-    private Row previous = new Row();
-    private boolean ended;
+    private final Row[] block;
+    private int size;
+    private int characters;
+    private Optional<Survey.Line> last = Optional.empty();
+    private OptionalLong endLine = OptionalLong.empty();
 
     private Records(Table table, TableOptions options, boolean surveyed) throws IOException {
-        this.table = table;
-        this.probes = table.header().names().stream()
+        this.header = table.header();
+        this.probes = header.names().stream()
                 .map(name -> new Probe(table.grid(), options))
                 .toArray(Probe[]::new);
         this.surveys = Stream.generate(() -> new ColumnSurvey(Reading.allowedBy(options)))
                 .limit(surveyed ? probes.length : 0)
                 .toArray(ColumnSurvey[]::new);
+        this.block = Stream.generate(Row::new)
+                .limit(1 + BLOCK_CELLS / (1 + probes.length))
+                .toArray(Row[]::new);
         this.cursor = table.open();
     }
 
@@ -35,46 +50,63 @@ final class Records implements Closeable {
         return new Records(table, options, true);
     }
 
-    boolean next() throws IOException {
-        if (ended) {
-            return false;
-        }
-        Row spare = previous;
-        previous = row;
-        row = spare;
-        ended = !cursor.next(row);
-        for (int column = 0; column < surveys.length && !ended; column++) {
-            if (!surveys[column].isSettled() && hasValue(column)) {
-                surveys[column].add(probe(column));
+    /** Moves to the next block, of up to so many records, and gives their number. */
+    int next(int most) throws IOException {
+        size = characters = 0;
+        while (endLine.isEmpty() && size < Math.min(most, block.length) && characters < BLOCK_CHARACTERS) {
+            if (cursor.next(block[size])) {
+                characters += block[size++].length();
+            } else {
+                endLine = OptionalLong.of(block[size].line());
             }
         }
-        return !ended;
+        if (size > 0) {
+            last = Optional.of(new Survey.Line(block[size - 1].line(), block[size - 1].stripped()));
+        }
+        return size;
     }
 
-    /** Whether there were so many more. */
+    long line(int index) {
+        return block[index].line();
+    }
+
+    int characters() {
+        return characters;
+    }
+
+    /**
+     * Surveys a column of the block, and sets its values from the row {@code first} on.
+     *
+     * @return the first line whose value is not of the column's type, if there is one
+     */
+    OptionalLong copy(Output output, VectorBuilder values, int first) {
+        OptionalLong misfit = OptionalLong.empty();
+        int column = output.cell();
+        for (int index = 0; index < size; index++) {
+            Row row = block[index];
+            if (header.hasValue(row, column)) {
+                survey(row, column);
+                if (!output.set(row, probes[column], values, first + index) && misfit.isEmpty()) {
+                    misfit = OptionalLong.of(row.line());
+                }
+            }
+        }
+        return misfit;
+    }
+
+    /** Surveys about so many more records, and says whether there were. */
     boolean skip(long count) throws IOException {
         long skipped = 0;
-        while (skipped < count && next()) {
-            skipped++;
+        for (; skipped < count && next(block.length) > 0; skipped += size) {
+            for (int column = 0; column < surveys.length; column++) {
+                for (int index = 0; index < size && !surveys[column].isSettled(); index++) {
+                    if (header.hasValue(block[index], column)) {
+                        survey(block[index], column);
+                    }
+                }
+            }
         }
-        return skipped == count;
-    }
-
-    Table table() {
-        return table;
-    }
-
-    Row row() {
-        return row;
-    }
-
-    boolean hasValue(int column) {
-        return table.header().hasValue(row, column);
-    }
-
-    Probe probe(int column) {
-        probes[column].moveTo(row, column);
-        return probes[column];
+        return skipped >= count;
     }
 
     /** What the records so far have shown. */
@@ -82,16 +114,21 @@ final class Records implements Closeable {
         return List.of(surveys);
     }
 
-    /** Reads the rest. */
+    /** Surveys the rest. */
     Survey finish() throws IOException {
         skip(Long.MAX_VALUE);
-        Optional<Survey.Line> last = Optional.of(new Survey.Line(previous.line(), previous.stripped()))
-                .filter(line -> !line.cells().isEmpty());
-        return new Survey(columns(), row.line() - 1, last);
+        return new Survey(columns(), endLine.orElseThrow() - 1, last);
     }
 
     @Override
     public void close() throws IOException {
         cursor.close();
+    }
+
+    private void survey(Row row, int column) {
+        if (column < surveys.length && !surveys[column].isSettled()) {
+            probes[column].moveTo(row, column);
+            surveys[column].add(probes[column]);
+        }
     }
 }

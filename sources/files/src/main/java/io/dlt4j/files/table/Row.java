@@ -14,7 +14,12 @@ final class Row {
         NUMBER
     }
 
-    private char[] chars = new char[256];
+    private static final int FIRST_CAPACITY = 256;
+
+    /** Many rows are in use at once, so none keeps the room for a rare, long one. */
+    private static final int LONGEST_KEPT = 1 << 14;
+
+    private char[] chars = new char[FIRST_CAPACITY];
     private int[] ends = new int[17];
     private Form[] forms = new Form[16];
     private int size;
@@ -23,6 +28,9 @@ final class Row {
     void begin(long atLine) {
         line = atLine;
         size = 0;
+        if (chars.length > LONGEST_KEPT) {
+            chars = new char[FIRST_CAPACITY];
+        }
     }
 
     void add(char[] source, int offset, int length, Form form) {

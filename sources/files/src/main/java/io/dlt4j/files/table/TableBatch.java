@@ -26,7 +26,7 @@ record TableBatch(List<FieldVector> columns, long[] lines) {
         TableBatch next(Arena arena) throws IOException;
     }
 
-    /** The current record has a value that is not of its column's type. */
+    /** A record has a value that is not of its column's type. */
     static final class Misfit extends IOException {
         private static final long serialVersionUID = 1L;
 
@@ -64,9 +64,15 @@ record TableBatch(List<FieldVector> columns, long[] lines) {
         @Override
         public TableBatch next(Arena arena) throws IOException {
             int rows = 0;
-            for (long characters = 0; rows < lines.length && characters < MOST_CHARACTERS && records.next(); rows++) {
-                add(rows);
-                characters += records.row().length();
+            for (long characters = 0;
+                    rows < lines.length && characters < MOST_CHARACTERS;
+                    characters += records.characters()) {
+                int count = records.next(lines.length - rows);
+                if (count == 0) {
+                    break;
+                }
+                add(rows, count);
+                rows += count;
             }
             List<FieldVector> vectors = new ArrayList<>();
             for (VectorBuilder column : columns) {
@@ -81,12 +87,19 @@ record TableBatch(List<FieldVector> columns, long[] lines) {
             records.close();
         }
 
-        private void add(int index) throws Misfit {
-            lines[index] = records.row().line();
+        /** Even a block with a misfit is gone through, so that its survey is whole. */
+        private void add(int first, int count) throws Misfit {
+            for (int index = 0; index < count; index++) {
+                lines[first + index] = records.line(index);
+            }
+            long misfit = Long.MAX_VALUE;
             for (int column = 0; column < columns.length; column++) {
-                if (!outputs[column].set(records, columns[column], index)) {
-                    throw new Misfit(lines[index]);
-                }
+                misfit = Math.min(
+                        misfit,
+                        records.copy(outputs[column], columns[column], first).orElse(misfit));
+            }
+            if (misfit != Long.MAX_VALUE) {
+                throw new Misfit(misfit);
             }
         }
     }
