@@ -27,14 +27,16 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 public final class Partition<T> {
     private final Input input;
     private final Optional<Part.Key> key;
+    private final Optional<Object> ticket;
 
     private Partition(Input input) {
-        this(input, Optional.empty());
+        this(input, Optional.empty(), Optional.empty());
     }
 
-    private Partition(Input input, Optional<Part.Key> key) {
+    private Partition(Input input, Optional<Part.Key> key, Optional<Object> ticket) {
         this.input = input;
         this.key = key;
+        this.ticket = ticket;
     }
 
     /** Opens pages. */
@@ -88,6 +90,11 @@ public final class Partition<T> {
         return JsonFile.split(file).stream().map(Partition<JsonNode>::new).toList();
     }
 
+    /** So many bytes of such a file, which begin and end between records. Messages count lines from the file's start. */
+    public static Partition<JsonNode> jsonFile(Path file, long start, long length) {
+        return new Partition<>(JsonFile.part(file, new JsonFile.Range(start, length)));
+    }
+
     /** Arrow batches, which keep their types. */
     public static Partition<Map<String, Object>> arrow(String name, ArrowSource batches) {
         return arrow(name, 0, batches);
@@ -106,7 +113,7 @@ public final class Partition<T> {
         if (input instanceof Input.Records || input instanceof Input.Pages || input instanceof Input.Tagged) {
             throw new IllegalStateException("Only JSON and Arrow partitions take a key, and only one. Use map.");
         }
-        return new Partition<>(new Input.Tagged(input, key, text), this.key);
+        return new Partition<>(new Input.Tagged(input, key, text), this.key, ticket);
     }
 
     /**
@@ -114,16 +121,24 @@ public final class Partition<T> {
      * part of the source, as {@code 2024-03} does and {@code window 3} does not. It is stored, so it must hold no secret.
      */
     public Partition<T> withKey(String key) {
-        return new Partition<>(input, Optional.of(new Part.Key(key, Optional.empty())));
+        return new Partition<>(input, Optional.of(new Part.Key(key, Optional.empty())), ticket);
     }
 
     /** The same with something that changes whenever its records do, such as a file's size and time. */
     public Partition<T> withKey(String key, String version) {
-        return new Partition<>(input, Optional.of(new Part.Key(key, Optional.of(version))));
+        return new Partition<>(input, Optional.of(new Part.Key(key, Optional.of(version))), ticket);
+    }
+
+    /**
+     * Spares a cluster's executors the listing of the source: they ask it for just this partition, by the {@link
+     * ResourceContext#ticket ticket}, which is a record or something serializable. It is neither stored nor shown.
+     */
+    public Partition<T> withTicket(Object ticket) {
+        return new Partition<>(input, key, Optional.of(ticket));
     }
 
     Part part() {
-        return new Part(input, key);
+        return new Part(input, key, ticket);
     }
 
     @Override

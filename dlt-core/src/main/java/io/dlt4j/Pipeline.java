@@ -132,8 +132,7 @@ public final class Pipeline {
 
     private static List<Job> jobs(List<? extends Loadable> resources) {
         return resources.stream()
-                .flatMap(loadable -> loadable.resources().stream())
-                .map(Resource::job)
+                .flatMap(loadable -> Distributed.jobsOf(loadable).stream())
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package io.dlt4j;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.internal.cluster.Remote;
 import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.internal.resource.Input;
@@ -72,14 +73,14 @@ public final class Resource<T> implements Loadable {
 
     /** Records that each run opens anew, knowing its cursor and state. The run closes the stream. */
     public static <T> Resource<T> from(String name, Opener<? extends Stream<? extends T>> records) {
-        return partitioned(name, context -> List.of(Partition.records(name, () -> records.open(context))));
+        return whole(name, context -> Partition.records(name, () -> records.open(context)));
     }
 
     /** Records that come a page at a time, so that a run with {@link Checkpoints} can stop after any page. */
     public static <T> Resource<T> paged(String name, Pager<T> pager) {
-        return partitioned(
+        return whole(
                 name,
-                context -> List.of(Partition.<T>pages(
+                context -> Partition.<T>pages(
                         name,
                         token -> Stream.<Optional<Pager.Page<T>>>iterate(
                                         Optional.of(pager.read(context, token)),
@@ -88,12 +89,12 @@ public final class Resource<T> implements Loadable {
                                                 .next()
                                                 .map(next ->
                                                         Failable.call(() -> pager.read(context, Optional.of(next)))))
-                                .map(Optional::orElseThrow))));
+                                .map(Optional::orElseThrow)));
     }
 
     /** JSON Lines, or a JSON array or object. */
     public static Resource<JsonNode> json(String name, byte[] bytes) {
-        return partitioned(name, context -> List.of(Partition.json(name, () -> new ByteArrayInputStream(bytes))));
+        return whole(name, context -> Partition.json(name, () -> new ByteArrayInputStream(bytes)));
     }
 
     /** The same from an uncompressed file. */
@@ -128,8 +129,8 @@ public final class Resource<T> implements Loadable {
     public static Resource<Map<String, Object>> arrow(
             String name, List<VectorSchemaRoot> batches, DictionaryProvider dictionaries) {
         Input input = new Input.ArrowInMemory(name, List.copyOf(batches), dictionaries);
-        return new Resource<>(
-                Flow.of(name, new Flow.Partitions(context -> List.of(new Part(input)), List::of)), Hints.NONE);
+        Flow.Whole whole = context -> List.of(new Part(input));
+        return new Resource<>(Flow.of(name, new Flow.Partitions(whole, List::of)), Hints.NONE);
     }
 
     /** Partitions that are read in parallel. The result is that of reading them in turn. */
@@ -295,8 +296,13 @@ public final class Resource<T> implements Loadable {
         return name();
     }
 
-    Job job() {
-        return new Job(flow, hints, transforms);
+    Job job(Optional<Remote> remote) {
+        return new Job(flow, hints, transforms, remote);
+    }
+
+    private static <T> Resource<T> whole(String name, Function<ResourceContext, Partition<T>> partition) {
+        Flow.Whole input = context -> List.of(partition.apply(context).part());
+        return new Resource<>(Flow.of(name, new Flow.Partitions(input, List::of)), Hints.NONE);
     }
 
     private Step expanding(Function<? super T, ? extends Iterable<?>> mapper) {

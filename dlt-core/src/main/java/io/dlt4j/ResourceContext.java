@@ -1,6 +1,7 @@
 package io.dlt4j;
 
 import io.dlt4j.schema.DataType;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,16 @@ public interface ResourceContext {
         return Optional.empty();
     }
 
+    /** Present while the partitions are listed for a cluster, which cannot read one that only this machine can open. */
+    default Optional<Executors> executors() {
+        return Optional.empty();
+    }
+
+    /** Present on an executor that wants only the partition with this {@link Partition#withTicket ticket}. */
+    default <T> Optional<T> ticket(Class<T> type) {
+        return Optional.empty();
+    }
+
     /** Whether the work folder will hold all of the resource at once anyway, so that a source may get ahead there. */
     boolean spoolsAll();
 
@@ -70,4 +81,19 @@ public interface ResourceContext {
      * for, which should not block, and closed when the run has finished reading or has failed. In that case other threads may still be using it, and closing should end their calls.
      */
     <T extends AutoCloseable> T shared(Object key, Class<T> type, Supplier<T> create);
+
+    /** A cluster's machines, for a source that must look at its data before it can list its partitions. */
+    interface Executors {
+        /** How many tasks run at once. */
+        int slots();
+
+        /** Runs a task for each item, and gives the results in order. Both are records or serializable. */
+        <T, R> List<R> map(List<T> items, Task<T, R> task);
+    }
+
+    /** Work for an executor. It may be repeated, and what it does to the state is not kept. */
+    @FunctionalInterface
+    interface Task<T, R> extends Serializable {
+        R run(T item, ResourceContext context) throws Exception;
+    }
 }

@@ -15,6 +15,7 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.dlt4j.Distributed;
 import io.dlt4j.internal.transform.Transform;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ class PublicApiTest {
                                 && !member.getModifiers().contains(JavaModifier.SYNTHETIC))
                         .filter(member -> member.getAllInvolvedRawTypes().stream()
                                 .anyMatch(type -> type.getName().startsWith("io.dlt4j.") && !isApi(type)))
-                        .filter(member -> !joinsTransformsToTheCore(member))
+                        .filter(member -> !joinsTransformsToTheCore(member) && !joinsAClusterToTheCore(member))
                         .map(JavaMember::getFullName))
                 .isEmpty();
     }
@@ -81,6 +82,11 @@ class PublicApiTest {
                 ? Stream.of(Transform.class.getMethods())
                         .anyMatch(method -> method.getName().equals(member.getName()))
                 : member.getFullName().startsWith("io.dlt4j.Resource.transform(");
+    }
+
+    /** Likewise, a user gets a {@code Distributed} from a cluster, and only hands it to a pipeline. */
+    private static boolean joinsAClusterToTheCore(JavaMember member) {
+        return member.getOwner().isEquivalentTo(Distributed.class);
     }
 
     private static boolean isApi(JavaClass type) {

@@ -40,6 +40,21 @@ final class NamedFailures implements Transform.Pass {
     }
 
     @Override
+    public boolean needsAllRecords() {
+        return pass.needsAllRecords();
+    }
+
+    @Override
+    public Object findings() {
+        return pass.findings();
+    }
+
+    @Override
+    public void absorb(Object findings) {
+        pass.absorb(findings);
+    }
+
+    @Override
     public void close() {
         pass.close();
     }

@@ -86,6 +86,16 @@ final class RowWise implements Transform.Pass {
     }
 
     @Override
+    public Object findings() {
+        return sightings.seen();
+    }
+
+    @Override
+    public void absorb(Object findings) {
+        sightings.add((Sightings.Seen) findings);
+    }
+
+    @Override
     public void close() {
         try (workspace) {
             for (DuckDBConnection connection : idle) {

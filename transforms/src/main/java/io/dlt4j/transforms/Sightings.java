@@ -42,6 +42,18 @@ final class Sightings {
         add(batch.rows(), KeyPath.EMPTY);
     }
 
+    /** What an executor has seen, for the driver, which checks. */
+    record Seen(Set<KeyPath> paths, Set<KeyPath> documents) {}
+
+    Seen seen() {
+        return new Seen(Set.copyOf(paths), Set.copyOf(documents));
+    }
+
+    void add(Seen elsewhere) {
+        paths.addAll(elsewhere.paths());
+        documents.addAll(elsewhere.documents());
+    }
+
     void check() {
         Map<String, Object> state = context.resource().state();
         SortedSet<String> seen = new TreeSet<>();

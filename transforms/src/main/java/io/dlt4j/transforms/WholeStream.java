@@ -90,6 +90,11 @@ final class WholeStream implements Transform.Pass {
     }
 
     @Override
+    public boolean needsAllRecords() {
+        return true;
+    }
+
+    @Override
     public void close() {
         workspace.close();
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -117,6 +118,21 @@ record DiskStorage(Path folder) implements Storage {
     @Override
     public void move(String key, Path file) throws IOException {
         rename(file, path(key));
+    }
+
+    @Override
+    public void take(String key, Storage from, String fromKey) throws IOException {
+        if (from instanceof DiskStorage disk) {
+            try {
+                rename(disk.path(fromKey), path(key));
+                return;
+            } catch (AtomicMoveNotSupportedException otherFileSystem) {
+                // It is copied.
+            }
+        }
+        try (InputStream bytes = from.open(fromKey)) {
+            publish(path(key), draft -> Files.copy(bytes, draft));
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -115,6 +116,15 @@ final class S3Storage implements Storage {
     }
 
     @Override
+    public void take(String key, Storage from, String fromKey) throws IOException {
+        if (from instanceof DiskStorage disk) {
+            move(key, Path.of(disk.locate(fromKey)));
+        } else if (!(from instanceof S3Storage other && copy(key, other, fromKey))) {
+            Storage.super.take(key, from, fromKey);
+        }
+    }
+
+    @Override
     public boolean putIf(String key, byte[] bytes, Optional<String> version) throws IOException {
         PutObjectRequest request = version.map(put(key)::ifMatch)
                 .orElseGet(() -> put(key).ifNoneMatch("*"))
@@ -168,6 +178,28 @@ final class S3Storage implements Storage {
     @Override
     public void close() {
         client.close();
+    }
+
+    /** False if the service cannot do it, since the other folder is elsewhere or closed to these credentials. */
+    private boolean copy(String key, S3Storage from, String fromKey) throws IOException {
+        if (!endpoint().equals(from.endpoint())) {
+            return false;
+        }
+        try {
+            call(
+                    key,
+                    () -> client.copyObject(request -> request.sourceBucket(from.folder.bucket())
+                            .sourceKey(from.object(fromKey))
+                            .destinationBucket(folder.bucket())
+                            .destinationKey(object(key))));
+            return true;
+        } catch (AccessDeniedException e) {
+            return false;
+        }
+    }
+
+    private Optional<URI> endpoint() {
+        return client.serviceClientConfiguration().endpointOverride();
     }
 
     private String object(String key) {

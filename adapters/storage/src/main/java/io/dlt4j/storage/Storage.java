@@ -4,6 +4,7 @@ import io.dlt4j.DltException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -76,6 +77,21 @@ public interface Storage extends Closeable {
     default void move(String key, Path file) throws IOException {
         put(key, file);
         Files.delete(file);
+    }
+
+    /**
+     * Moves a file here from another storage, where it may stay. Within a file system or an S3 service, its bytes do not
+     * pass through this machine.
+     */
+    default void take(String key, Storage from, String fromKey) throws IOException {
+        Path copy = Files.createTempFile("dlt4j-", null);
+        try (InputStream bytes = from.open(fromKey);
+                OutputStream out = Files.newOutputStream(copy)) {
+            bytes.transferTo(out);
+            put(key, copy);
+        } finally {
+            Files.delete(copy);
+        }
     }
 
     /**

@@ -13,9 +13,6 @@ import io.dlt4j.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -83,8 +80,8 @@ final class FileTransaction extends FileBookkeeping implements Transaction {
     @Override
     public void commit(Load load) {
         Revision revision = new Revision(folder, engine, encoding, existing(), load);
-        Manifest.Pending pending = new Manifest.Pending(
-                load.receipt().loadId(), List.copyOf(revision.staged().keySet()));
+        Manifest.Pending pending =
+                new Manifest.Pending(load.receipt().loadId(), revision.staged().keys());
         Edition published = attempt(folder, "store the load's files", () -> publish(pending, revision.staged()));
         engine.checkCancelled();
         try {
@@ -114,7 +111,7 @@ final class FileTransaction extends FileBookkeeping implements Transaction {
         }
     }
 
-    private Edition publish(Manifest.Pending pending, Map<String, Path> files) throws IOException {
+    private Edition publish(Manifest.Pending pending, NewFiles files) throws IOException {
         Manifest announcement = manifest.announcing(pending);
         announced = Optional.of(pending);
         if (!begun.replace(storage, announcement)) {
@@ -124,10 +121,7 @@ final class FileTransaction extends FileBookkeeping implements Transaction {
         if (edition.manifest().version() != announcement.version()) {
             throw overtaken();
         }
-        for (Map.Entry<String, Path> file : files.entrySet()) {
-            engine.checkCancelled();
-            storage.move(file.getKey(), file.getValue());
-        }
+        files.moveTo(storage, engine::checkCancelled);
         return edition;
     }
 

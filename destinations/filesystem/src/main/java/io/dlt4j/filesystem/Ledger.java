@@ -132,26 +132,31 @@ final class Ledger {
                 sink);
     }
 
-    /** Hands on the new rows that are to be stored. */
-    void copyNew(TableLoad table, IOConsumer<VectorSchemaRoot> sink) throws IOException {
-        if (table.rows() == 0) {
-            return;
-        }
-        String winners = " FROM " + DIALECT.table(table.name()) + " WHERE " + FILE_SQL + " IS NULL";
-        long rows = family.write() instanceof Write.Merge
-                ? engine.query("SELECT count(*)" + winners, row -> row.getLong(1))
+    /** How many of the new rows are to be stored. */
+    long keptNew(TableLoad table) throws IOException {
+        return table.rows() > 0 && family.write() instanceof Write.Merge
+                ? engine.query("SELECT count(*)" + winners(table), row -> row.getLong(1))
                         .get(0)
                 : table.rows();
-        if (rows == table.rows()) {
+    }
+
+    /** Hands on the new rows that are to be stored. */
+    void copyNew(TableLoad table, IOConsumer<VectorSchemaRoot> sink) throws IOException {
+        long rows = keptNew(table);
+        if (rows > 0 && rows == table.rows()) {
             engine.copy(table.batches(), sink);
         } else if (rows > 0) {
             engine.over(
                     table.batches(),
                     view -> engine.copy(
-                            "SELECT * FROM " + view + " WHERE " + POSITION_SQL + " IN (SELECT " + ROW_SQL + winners
-                                    + ")",
+                            "SELECT * FROM " + view + " WHERE " + POSITION_SQL + " IN (SELECT " + ROW_SQL
+                                    + winners(table) + ")",
                             sink));
         }
+    }
+
+    private static String winners(TableLoad table) {
+        return " FROM " + DIALECT.table(table.name()) + " WHERE " + FILE_SQL + " IS NULL";
     }
 
     private void decide() throws IOException {

@@ -8,11 +8,11 @@ import io.dlt4j.destination.TableLoad;
 import io.dlt4j.destination.Write;
 import io.dlt4j.filesystem.Manifest.DataFile;
 import io.dlt4j.schema.Layout;
+import io.dlt4j.storage.RemoteRows;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,7 @@ final class Revision {
     private final Encoding encoding;
     private final StoredLoad receipt;
     private final Map<String, Manifest.Table> tables;
-    private final Map<String, Path> staged = new LinkedHashMap<>();
+    private final NewFiles staged = new NewFiles();
 
     Revision(Folder folder, RowEngine engine, Encoding encoding, Map<String, Manifest.Table> before, Load load) {
         this.folder = folder;
@@ -48,8 +48,7 @@ final class Revision {
         return tables;
     }
 
-    /** The new files, by the keys that they are to have. */
-    Map<String, Path> staged() {
+    NewFiles staged() {
         return staged;
     }
 
@@ -82,12 +81,16 @@ final class Revision {
                     files.add(file);
                 }
             }
-            ledger.copyNew(table, writer::write);
+            List<DataFile> remote = writtenElsewhere(table, ledger);
+            if (remote.isEmpty()) {
+                ledger.copyNew(table, writer::write);
+            }
             // A glob needs a file to match, and one that has every column, even where there are no rows for it.
             // Of the stored files, only the last is sure to have them all.
             boolean lastStays = !stored.isEmpty() && !changed.test(stored.get(stored.size() - 1));
-            List<DataFile> written =
-                    writer.finish(!lastStays || !table.addedColumns().isEmpty());
+            List<DataFile> written = new ArrayList<>(writer.finish(
+                    remote.isEmpty() && (!lastStays || !table.addedColumns().isEmpty())));
+            written.addAll(remote);
             if (written.stream().anyMatch(file -> file.rows() > 0)
                     || !table.addedColumns().isEmpty()) {
                 files.removeIf(file -> file.rows() == 0);
@@ -95,6 +98,21 @@ final class Revision {
             files.addAll(written);
         }
         tables.put(table.name(), Manifest.Table.of(table.table(), files));
+    }
+
+    /** The files that the machines which have the new rows make of them. None if those must pass through this one. */
+    private List<DataFile> writtenElsewhere(TableLoad table, Ledger ledger) throws IOException {
+        List<DataFile> files = new ArrayList<>();
+        if (table.batches() instanceof RemoteRows rows
+                && encoding.format() == FileFormat.PARQUET
+                && ledger.keptNew(table) == table.rows()) {
+            for (RemoteRows.File file : rows.writeParquet()) {
+                String key = FileNames.data(table.name(), receipt.loadId(), encoding);
+                staged.add(key, file);
+                files.add(new DataFile(key, file.rows(), 0));
+            }
+        }
+        return files;
     }
 
     /** A receipt's file would tell other programs that the load is complete, so it waits for the commit. */
@@ -118,7 +136,7 @@ final class Revision {
     private TableWriter writer(TableLoad table, Encoding chosen, Supplier<String> keys) {
         return new TableWriter(table.table().columns(), chosen, () -> {
             Map.Entry<String, Path> file = Map.entry(keys.get(), folder.stage());
-            staged.put(file.getKey(), file.getValue());
+            staged.add(file.getKey(), file.getValue());
             return file;
         });
     }

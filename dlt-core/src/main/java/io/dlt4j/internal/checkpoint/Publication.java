@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -108,7 +109,7 @@ public final class Publication {
         private @Nullable Bookkeeping stored;
 
         @Override
-        public Optional<FileChannel> fileWith(Chunk chunk, Chunk.Segment segment) throws IOException {
+        public Optional<ReadableByteChannel> open(Chunk chunk, Chunk.Segment segment) throws IOException {
             if (!chunk.file().contains(SEPARATOR)) {
                 return Optional.empty();
             }
@@ -122,7 +123,8 @@ public final class Publication {
                     }
                 }
             }
-            return Optional.of(file(StringUtils.substringAfter(chunk.file(), SEPARATOR)));
+            return Optional.of(
+                    file(StringUtils.substringAfter(chunk.file(), SEPARATOR)).position(segment.offset()));
         }
 
         /** The connection goes too, since an engine may hold a lock on, or a copy of, each table that it has read. */

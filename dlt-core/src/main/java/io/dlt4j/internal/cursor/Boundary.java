@@ -79,6 +79,12 @@ final class Boundary {
         met.or(BitSet.valueOf(Base64.getDecoder().decode(packed)));
     }
 
+    /** Whether a hash that answers for only one record has done so both here and in what {@link #met} gave elsewhere. */
+    boolean overlaps(String packed) {
+        return rule != Rule.SAME_KEY
+                && met.intersects(BitSet.valueOf(Base64.getDecoder().decode(packed)));
+    }
+
     static long[] unpack(String packed) {
         LongBuffer hashes = ByteBuffer.wrap(Base64.getDecoder().decode(packed)).asLongBuffer();
         long[] unpacked = new long[hashes.remaining()];

@@ -159,18 +159,27 @@ public final class Cursor {
                 : selection.atFurthest.stream()
                         .mapToLong(record -> selection.hash(record, rule == Boundary.Rule.SAME_KEY))
                         .toArray();
-        synchronized (this) {
-            int order = furthest == null
-                    ? 1
-                    : compare(reached, furthest, () -> selection.batch.place(selection.atFurthest.nextSetBit(0)));
-            if (order > 0) {
-                atFurthest = LongStream.builder();
-            }
-            if (order >= 0) {
-                furthest = order == 0 ? preferred(reached, requireNonNull(furthest)) : reached;
-                Arrays.stream(hashes).forEach(atFurthest);
-            }
-        }
+        reach(reached, hashes, () -> selection.batch.place(selection.atFurthest.nextSetBit(0)));
+    }
+
+    /** Takes in what other records have done to a copy of this cursor, of which it left out so many. */
+    public synchronized void absorb(Progress other, long leftOut) {
+        other.furthest()
+                .map(Json::parse)
+                .map(CursorValue::read)
+                .ifPresent(reached -> reach(reached, Boundary.unpack(other.hashes()), () -> ""));
+        follow(other);
+        skipped += leftOut;
+    }
+
+    /** Notes which records of the stored boundary a copy of this cursor has met, so that they answer for no others. */
+    public synchronized void follow(Progress other) {
+        boundary.restoreMet(other.met());
+    }
+
+    /** Whether a copy has let one record of the stored boundary answer for another than this cursor has. */
+    public synchronized boolean overlaps(Progress other) {
+        return boundary.overlaps(other.met());
     }
 
     /** Whether every run takes this record again. A limit that counted it might never get past the stored cursor. */
@@ -293,6 +302,17 @@ public final class Cursor {
         return invalid(
                 "is declared as ordered, but " + evidence + ".",
                 "Sort the source, or do not declare the cursor as ordered.");
+    }
+
+    private synchronized void reach(CursorValue reached, long[] hashes, Supplier<String> place) {
+        int order = furthest == null ? 1 : compare(reached, furthest, place);
+        if (order > 0) {
+            atFurthest = LongStream.builder();
+        }
+        if (order >= 0) {
+            furthest = order == 0 ? preferred(reached, requireNonNull(furthest)) : reached;
+            Arrays.stream(hashes).forEach(atFurthest);
+        }
     }
 
     private Optional<CursorValue> findStart() {

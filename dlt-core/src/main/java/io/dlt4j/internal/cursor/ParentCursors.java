@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.dlt4j.internal.Digests;
 import io.dlt4j.internal.Json;
 import io.dlt4j.internal.state.ResourceState;
+import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -57,7 +58,12 @@ public final class ParentCursors {
         return state.withParents(moved);
     }
 
-    private Cursor named(String name) {
+    public Map<String, Cursor> met() {
+        return Collections.unmodifiableMap(met);
+    }
+
+    /** By the name that it is stored under. */
+    public Cursor named(String name) {
         return met.computeIfAbsent(name, unused -> resume.apply(before.ofParent(name)));
     }
 }

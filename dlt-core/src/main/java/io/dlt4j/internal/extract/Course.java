@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.DltException;
 import io.dlt4j.Incremental;
-import io.dlt4j.ResourceContext;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.checkpoint.Checkpoint;
 import io.dlt4j.internal.checkpoint.Pace;
 import io.dlt4j.internal.checkpoint.Position;
 import io.dlt4j.internal.cursor.Sequence;
-import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Part;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -58,14 +56,14 @@ final class Course {
     /** Asks the source for its partitions, and finds those that are left to read. */
     void list(Destination destination) {
         if (pace.isEmpty() && tree.reached().isEmpty()) {
-            parts = Attachments.instead(open(root), root, destination);
+            parts = Attachments.instead(root.open(root), root, destination);
             IntStream.range(0, parts.size()).forEach(unread::add);
             return;
         }
         Position from = tree.reached().map(Checkpoint::position).orElse(Position.START);
         takeBaselines();
         from.cursor().ifPresent(value -> root.cursor.orElseThrow().resumeAt(value));
-        parts = from.complete() ? List.of() : open(new CheckpointedContext(root, from.finished()));
+        parts = from.complete() ? List.of() : root.open(new CheckpointedContext(root, from.finished()));
         from.mismatch(parts)
                 .ifPresent(reason -> tree.accounts().values().forEach(account -> account.startOver(reason)));
 
@@ -154,6 +152,10 @@ final class Course {
         return new Position(new LinkedHashMap<>(begun), cursor, complete);
     }
 
+    Tree tree() {
+        return tree;
+    }
+
     Set<Stage> loaded() {
         return tree.accounts().keySet();
     }
@@ -169,14 +171,6 @@ final class Course {
                         ? OwnState.cursorAlone(stage)
                         : requireNonNull(baselines.get(stage)).carried())
                 .toList();
-    }
-
-    private List<Part> open(ResourceContext context) {
-        try {
-            return ((Flow.Partitions) root.flow.upstream()).inputs().open(context);
-        } catch (Exception e) {
-            throw Extraction.failure(root, "before its first record", e);
-        }
     }
 
     private void takeBaselines() {

@@ -81,6 +81,11 @@ final class Crew {
         }
     }
 
+    /** For a worker on the caller's own thread. It starts none, and is never stopped. */
+    static Crew ofCaller() {
+        return new Crew(1);
+    }
+
     boolean isStopped() {
         return pool.isShutdown();
     }

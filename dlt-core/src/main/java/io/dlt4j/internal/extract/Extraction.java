@@ -54,7 +54,8 @@ public final class Extraction implements AutoCloseable {
     private final Passages passages;
     private final List<Stage> loaded = new ArrayList<>();
     private final Map<Stage, Account> accounts = new LinkedHashMap<>();
-    private final List<Course> courses;
+    private final List<Course> courses = new ArrayList<>();
+    private final Dispatches dispatches = new Dispatches();
     private final Map<List<Object>, Nesting> nestings = new ConcurrentHashMap<>();
 
     /** Has the sources' temporary files that must outlast a checkpoint. */
@@ -89,6 +90,17 @@ public final class Extraction implements AutoCloseable {
             Settings settings,
             Supplier<LoadPackage> packages,
             Audience audience) {
+        this(numbered(jobs), drop, snapshot, settings, packages, audience);
+    }
+
+    /** The same for some jobs of a run, by their numbers in it. */
+    Extraction(
+            Map<Integer, Job> jobs,
+            Drop drop,
+            Snapshot snapshot,
+            Settings settings,
+            Supplier<LoadPackage> packages,
+            Audience audience) {
         this.settings = settings;
         this.names = settings.names();
         this.drop = drop;
@@ -98,18 +110,23 @@ public final class Extraction implements AutoCloseable {
         this.pace = settings.checkpoints().map(Pace::new);
         this.passages = new Passages(packages);
         // Resources share a reading of their source only if they have come equally far in it.
-        Map<Optional<?>, List<Stage>> roots = new HashMap<>();
+        Map<List<Optional<?>>, List<Stage>> roots = new HashMap<>();
         Set<Stage> inOrder = new LinkedHashSet<>();
-        for (Job job : jobs) {
+        jobs.forEach((number, job) -> {
             Account account = new Account(job, tableOf(job), drop, snapshot, settings, audience::notice);
             List<Stage> peers = roots.computeIfAbsent(
-                    account.reached().map(from -> List.of(from.since(), from.position())), unused -> new ArrayList<>());
-            add(account, Stage.find(peers, job.flow(), job.hints(), account.start, this));
+                    List.of(account.reached().map(from -> List.of(from.since(), from.position())), job.remote()),
+                    unused -> new ArrayList<>());
+            add(number, account, Stage.find(peers, job.flow(), job.hints(), account.start, this));
             inOrder.addAll(peers);
+        });
+        for (Stage root : inOrder) {
+            Tree tree = Tree.of(root, accounts);
+            tree.remote()
+                    .ifPresentOrElse(
+                            remote -> dispatches.add(new Dispatch(this, tree, remote, briefing(tree, snapshot))),
+                            () -> courses.add(new Course(tree, pace)));
         }
-        this.courses = inOrder.stream()
-                .map(root -> new Course(Tree.of(root, accounts), pace))
-                .toList();
         this.packing = Packing.into(packages.get(), settings);
         this.lasting = pace.map(unused -> packages.get());
     }
@@ -118,8 +135,10 @@ public final class Extraction implements AutoCloseable {
     public Map<String, Checkpoint> begin() throws InterruptedException {
         alone(worker -> {
             startTransforms();
+
             courses.forEach(course -> course.list(settings.destination()));
         });
+        dispatches.list(packing.loadPackage(), shared::close);
         Map<String, Checkpoint> unfinished = new LinkedHashMap<>();
         accounts.values()
                 .forEach(account -> account.reached().ifPresent(from -> unfinished.put(account.job.name(), from)));
@@ -128,6 +147,7 @@ public final class Extraction implements AutoCloseable {
 
     /** Reads everything, and gives what no checkpoint has committed. */
     public Parcel read() throws InterruptedException {
+        dispatches.read();
         if (pace.isEmpty()) {
             run(courses.stream()
                     .flatMap(course -> course.tasks(threads()).stream())
@@ -161,6 +181,7 @@ public final class Extraction implements AutoCloseable {
 
     @Override
     public void close() {
+        dispatches.close();
         passages.close();
         shared.close();
         lasting.ifPresent(LoadPackage::close);
@@ -211,13 +232,31 @@ public final class Extraction implements AutoCloseable {
                 : Optional.of(tableName(job.hints().table().orElse(job.name())));
     }
 
-    private void add(Account account, Stage stage) {
+    private static Map<Integer, Job> numbered(List<Job> jobs) {
+        Map<Integer, Job> numbered = new LinkedHashMap<>();
+        jobs.forEach(job -> numbered.put(numbered.size(), job));
+        return numbered;
+    }
+
+    private Briefing briefing(Tree tree, Snapshot snapshot) {
+        if (pace.isPresent()
+                || accounts.values().stream()
+                        .anyMatch(account -> account.reached().isPresent())) {
+            throw Dispatch.refusal(
+                    tree.root(),
+                    "a cluster's load commits once, and this run has checkpoints or goes on from one.",
+                    "Leave out the checkpoints, having finished or abandoned their load. A backfill can be cut into runs by its cursor's initial and end values.");
+        }
+        return Briefing.of(tree, settings, snapshot, drop);
+    }
+
+    private void add(int number, Account account, Stage stage) {
         List<Transform> transforms = pace.isEmpty() && account.reached().isEmpty()
                 ? account.job.transforms()
                 : account.job.transforms().stream()
                         .<Transform>map(Piecewise::new)
                         .toList();
-        stage.loadInto(new Stage.Sink(loaded.size(), account.table, account.job.hints(), transforms));
+        stage.loadInto(new Stage.Sink(number, account.job.name(), account.table, account.job.hints(), transforms));
         loaded.add(stage);
         accounts.put(stage, account);
     }
@@ -231,10 +270,11 @@ public final class Extraction implements AutoCloseable {
         return new Parcel(
                 packing.loadPackage(),
                 new Manifest(settings.dataset(), settings.naming(), dropped, resources, chunks),
-                packing.profile());
+                packing.profile(),
+                dispatches.depot());
     }
 
-    private void startTransforms() {
+    void startTransforms() {
         loaded.forEach(stage -> passages.start(this, stage));
     }
 
@@ -308,7 +348,19 @@ public final class Extraction implements AutoCloseable {
     }
 
     Tally tally(Stage.Sink sink) {
-        return new Tally(audience.reading(loaded.get(sink.resource()).flow.name()), pace);
+        return new Tally(audience.reading(sink.name()), pace);
+    }
+
+    /** That of an executor, all of whose resources come from one source. */
+    Tree onlyTree() {
+        if (courses.size() != 1) {
+            throw Briefing.differs("builds resources that do not share their source");
+        }
+        return courses.get(0).tree();
+    }
+
+    Passages passages() {
+        return passages;
     }
 
     Shared shared() {

@@ -3,6 +3,7 @@ package io.dlt4j.internal.extract;
 import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.checkpoint.Publication;
+import io.dlt4j.internal.cluster.Depot;
 import io.dlt4j.internal.normalize.Profile;
 import io.dlt4j.internal.normalize.Sealer;
 import io.dlt4j.internal.resource.Settings;
@@ -10,11 +11,16 @@ import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.Manifest;
 import io.dlt4j.internal.spool.SpoolReader;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** A load package whose extraction has ended, with what its commit needs to know of it. */
-public record Parcel(LoadPackage loadPackage, Manifest manifest, Profile profile) {
+/**
+ * A load package whose extraction has ended, with what its commit needs to know of it.
+ *
+ * @param depot has the part of it that a cluster has read, until the extraction is closed
+ */
+public record Parcel(LoadPackage loadPackage, Manifest manifest, Profile profile, Optional<Depot> depot) {
     /** The parcel for chunks that this run has not seen being written, which are therefore read once more. */
     public static Parcel reread(LoadPackage loadPackage, Manifest manifest, Settings settings) {
         Profile profile = new Profile(settings.names(), settings.destination().capabilities(), settings.limits());
@@ -29,7 +35,7 @@ public record Parcel(LoadPackage loadPackage, Manifest manifest, Profile profile
                 }
             }
         }
-        return new Parcel(loadPackage, manifest, profile);
+        return new Parcel(loadPackage, manifest, profile, Optional.empty());
     }
 
     /** Seals the package and, if it ends a load, what the checkpoints have staged. That is read to make this. */
@@ -37,6 +43,6 @@ public record Parcel(LoadPackage loadPackage, Manifest manifest, Profile profile
         Parcel whole = manifest.publishes()
                 ? reread(loadPackage, Publication.join(loadPackage, manifest, settings), settings)
                 : this;
-        return new Sealer(loadPackage, whole.manifest, whole.profile, settings.names(), settings);
+        return new Sealer(loadPackage, whole.manifest, whole.profile, depot, settings);
     }
 }

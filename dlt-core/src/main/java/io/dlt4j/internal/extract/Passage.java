@@ -64,6 +64,18 @@ final class Passage implements Receiver, AutoCloseable {
                         () -> hold(table, order, batch, arena));
     }
 
+    boolean isOf(Stage other) {
+        return stage.equals(other);
+    }
+
+    Transform.Pass pass() {
+        return pass;
+    }
+
+    synchronized boolean holdsAny() {
+        return !held.isEmpty();
+    }
+
     /** For when all that comes before it has ended. */
     void finish(Worker worker) {
         try (SpoolReader reader = scratch.reader()) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.internal.spool.LoadPackage;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -34,6 +35,10 @@ final class Passages implements AutoCloseable {
 
     Receiver entrance(Stage.Sink sink) {
         return requireNonNull(entrances.get(sink.resource()));
+    }
+
+    List<Passage> of(Stage stage) {
+        return open.stream().filter(passage -> passage.isOf(stage)).toList();
     }
 
     boolean isEmpty() {

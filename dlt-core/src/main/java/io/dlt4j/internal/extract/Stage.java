@@ -9,6 +9,7 @@ import io.dlt4j.internal.cursor.ParentCursors;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.resource.Part;
 import io.dlt4j.internal.resource.Step;
 import io.dlt4j.internal.state.ResourceState;
 import io.dlt4j.internal.transform.Transform;
@@ -48,7 +49,7 @@ final class Stage implements ResourceContext {
     private boolean cutShort;
 
     /** Where a stage's records are loaded. One that only feeds others has none. */
-    record Sink(int resource, Optional<String> table, Hints hints, List<Transform> transforms) {}
+    record Sink(int resource, String name, Optional<String> table, Hints hints, List<Transform> transforms) {}
 
     private Stage(Flow flow, Hints hints, Optional<Stage> feeder, ResourceState before, Extraction extraction) {
         this.flow = flow;
@@ -90,6 +91,26 @@ final class Stage implements ResourceContext {
 
     Optional<Sink> sink() {
         return sink;
+    }
+
+    /** Asks the source, whose stage this is, for its partitions. */
+    List<Part> open(ResourceContext context) {
+        try {
+            return ((Flow.Partitions) flow.upstream()).inputs().open(context);
+        } catch (Exception e) {
+            throw Extraction.failure(this, "before its first record", e);
+        }
+    }
+
+    /** The cursors that records have moved or can move, by names that are the same on every machine. */
+    Map<String, Cursor> cursors() {
+        return parentCursors
+                .map(ParentCursors::met)
+                .orElseGet(() -> cursor.map(only -> Map.of("", only)).orElse(Map.of()));
+    }
+
+    Cursor cursor(String name) {
+        return parentCursors.map(cursors -> cursors.named(name)).orElseGet(cursor::orElseThrow);
     }
 
     /** Whether this stage or one that it feeds has a limit, which makes the order of reading matter. */

@@ -3,6 +3,7 @@ package io.dlt4j.internal.extract;
 import io.dlt4j.Incremental;
 import io.dlt4j.internal.checkpoint.Checkpoint;
 import io.dlt4j.internal.checkpoint.Pace;
+import io.dlt4j.internal.cluster.Remote;
 import io.dlt4j.internal.resource.Part;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -27,6 +28,11 @@ record Tree(Stage root, Map<Stage, Account> accounts) {
 
     Stream<Stage> stages() {
         return below(root);
+    }
+
+    /** Present if a cluster reads it. */
+    Optional<Remote> remote() {
+        return first().job.remote();
     }
 
     /** From the root down to a stage. */

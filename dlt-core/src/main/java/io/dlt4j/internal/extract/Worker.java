@@ -75,7 +75,8 @@ final class Worker implements AutoCloseable {
     private Chunk write(String table, Chunk.Order order, Batch batch, Hints hints, Arena arena) {
         Packing packing = extraction.packing();
         packing.profile().add(table, order, batch);
-        if (spool == null) {
+        if (spool == null || spool.isFull()) {
+            endFile();
             spool = packing.loadPackage().writer();
         }
         return spool.write(table, order, batch, new Identity(hints, extraction.names()), arena);

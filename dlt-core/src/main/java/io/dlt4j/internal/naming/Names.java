@@ -3,6 +3,7 @@ package io.dlt4j.internal.naming;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.dlt4j.internal.Digests;
+import io.dlt4j.internal.cluster.Shipped;
 import io.dlt4j.schema.KeyPath;
 import io.dlt4j.schema.Naming;
 import java.nio.ByteBuffer;
@@ -14,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A naming convention within a destination's limit on length. Safe to share between threads. */
-public final class Names {
+public final class Names implements Shipped {
     private static final int TAG_BYTES = 4;
 
     private final Naming naming;

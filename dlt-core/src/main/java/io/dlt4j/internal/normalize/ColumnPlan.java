@@ -3,6 +3,7 @@ package io.dlt4j.internal.normalize;
 import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.internal.batch.ValueType;
+import io.dlt4j.internal.cluster.Shipped;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.KeyPath;
@@ -15,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A data column as this load finds it and leaves it. Planning settles its name and type, and sifting its use. */
-final class ColumnPlan {
+final class ColumnPlan implements Shipped {
     final String name;
     final Optional<ColumnSchema> stored;
     final List<KeyPath> sources;
@@ -41,7 +42,7 @@ final class ColumnPlan {
     boolean kept;
 
     /** The column for the misfits of one kind. */
-    static final class Variant {
+    static final class Variant implements Shipped {
         final String name;
         final boolean stored;
         long values;

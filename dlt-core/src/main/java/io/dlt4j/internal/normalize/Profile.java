@@ -40,15 +40,39 @@ public final class Profile {
         this.limits = limits;
     }
 
+    /** All that a profile knows, for another to {@link #absorb}. */
+    public record Summary(Map<String, TableProfile> tables, Map<Integer, Map<String, List<KeyPath>>> resourceTables) {}
+
     public void add(String table, Chunk.Order order, Batch batch) {
         TableProfile scanned = scan(batch.rows(), batch.records(), new Position(order, 0, 0, 0), batch);
-        Guard guard = new Guard(limits, () -> batch.origin().name() + " into " + table);
-        synchronized (this) {
-            TableProfile all = tables.computeIfAbsent(table, unused -> new TableProfile(scanned.first));
-            boolean grows = !all.hasKeysOf(scanned);
-            all.absorb(scanned);
-            Map<String, List<KeyPath>> roots =
-                    resourceTables.computeIfAbsent(order.resource(), unused -> new HashMap<>());
+        merge(table, scanned, List.of(order.resource()), batch.origin().name());
+    }
+
+    /** For when no more batches come. */
+    public synchronized Summary summary() {
+        return new Summary(tables, resourceTables);
+    }
+
+    /** Adds the batches that another profile has seen of a source. */
+    public void absorb(Summary other, String source) {
+        other.tables()
+                .forEach((table, profile) -> merge(
+                        table,
+                        profile,
+                        other.resourceTables().entrySet().stream()
+                                .filter(resource -> resource.getValue().containsKey(table))
+                                .map(Map.Entry::getKey)
+                                .toList(),
+                        source));
+    }
+
+    private synchronized void merge(String table, TableProfile added, List<Integer> resources, String source) {
+        Guard guard = new Guard(limits, () -> source + " into " + table);
+        TableProfile all = tables.computeIfAbsent(table, unused -> new TableProfile(added.first));
+        boolean grows = !all.hasKeysOf(added);
+        all.absorb(added);
+        for (int resource : resources) {
+            Map<String, List<KeyPath>> roots = resourceTables.computeIfAbsent(resource, unused -> new HashMap<>());
             // The check takes as long as the tables are wide, however small the batch.
             if (grows || !roots.containsKey(table)) {
                 roots.put(table, checkedPaths(all, KeyPath.EMPTY, guard).toList());

@@ -1,7 +1,5 @@
 package io.dlt4j.internal.normalize;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dlt4j.DltException;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.destination.Capabilities;
@@ -10,8 +8,7 @@ import io.dlt4j.destination.TableFamily;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.destination.Transaction;
 import io.dlt4j.destination.Write;
-import io.dlt4j.internal.ArrowMemory;
-import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.cluster.Depot;
 import io.dlt4j.internal.decode.Guard;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.naming.Namespace;
@@ -20,7 +17,6 @@ import io.dlt4j.internal.resource.Settings;
 import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.Manifest;
-import io.dlt4j.internal.spool.SpoolReader;
 import io.dlt4j.internal.value.Conversion;
 import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.ColumnSchema;
@@ -33,6 +29,7 @@ import io.dlt4j.schema.WriteDisposition;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,7 +37,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.arrow.memory.BufferAllocator;
 
 /** Turns a load package into the tables of a commit, given the tables that are stored at that moment. */
 public final class Sealer {
@@ -52,6 +48,7 @@ public final class Sealer {
 
     private final Conversion conversion;
     private final Settings settings;
+    private final Optional<Delegation> delegation;
     private Manifest manifest;
 
     /** A sealed load. Its families can be read once the receipt, which holds the schema's hash, is known. */
@@ -86,11 +83,14 @@ public final class Sealer {
         }
     }
 
-    public Sealer(LoadPackage loadPackage, Manifest manifest, Profile profile, Names names, Settings settings) {
+    /** The {@code depot} has the chunks that a cluster has read. */
+    public Sealer(
+            LoadPackage loadPackage, Manifest manifest, Profile profile, Optional<Depot> depot, Settings settings) {
+        this.delegation = depot.map(open -> new Delegation(open, settings));
         this.loadPackage = loadPackage;
         this.manifest = manifest;
         this.profile = profile;
-        this.names = names;
+        this.names = settings.names();
         this.capabilities = settings.destination().capabilities();
 
         this.conversion = new Conversion(capabilities);
@@ -121,7 +121,7 @@ public final class Sealer {
             TableSchema.Root origin = target.origin(Optional.ofNullable(stored.get(target.table())));
             TablePlan root = new Planner(stored, tableNames, names, target.hints(), new Typing(destination))
                     .plan(target.table(), origin, profile.of(target.table()));
-            IdentityHashMap<Chunk.Segment, BitSet> dropped = distribute(root, target);
+            IdentityHashMap<Chunk.Segment, BitSet> dropped = distribute(root, target.chunks());
             if (!AttachedRows.canPass(root)) {
                 manifest = new Unpacker(loadPackage, profile, settings).unpack(manifest);
                 return seal(stored, taken, destination);
@@ -144,10 +144,10 @@ public final class Sealer {
     }
 
     /** Gives each table its pieces. Returns where to mark the rows that each leaves out. */
-    private static IdentityHashMap<Chunk.Segment, BitSet> distribute(TablePlan root, Target target) {
+    static IdentityHashMap<Chunk.Segment, BitSet> distribute(TablePlan root, List<Chunk> chunks) {
         IdentityHashMap<Chunk.Segment, BitSet> dropped = new IdentityHashMap<>();
         long records = 0;
-        for (Chunk chunk : target.chunks()) {
+        for (Chunk chunk : chunks) {
             distribute(root, chunk, chunk.records(), records, dropped);
             records += chunk.records().rows();
         }
@@ -171,26 +171,14 @@ public final class Sealer {
             TablePlan root, Target target, IdentityHashMap<Chunk.Segment, BitSet> dropped, Quarantine quarantine) {
         boolean sifted = root.family().anyMatch(Sieve::isNeeded);
         if (sifted) {
-            try (BufferAllocator allocator = ArrowMemory.open();
-                    SpoolReader spool = loadPackage.reader()) {
-                for (Chunk chunk : target.chunks()) {
-                    try (Arena arena = new Arena(allocator)) {
-                        int rejected = Sieve.sift(
-                                root,
-                                spool.batch(chunk, arena),
-                                chunk,
-                                segment -> requireNonNull(dropped.get(segment)),
-                                conversion);
-                        quarantine.add(
-                                manifest.resources()
-                                        .get(chunk.order().resource())
-                                        .name(),
-                                root,
-                                chunk,
-                                rejected);
-                    }
-                }
-            }
+            List<Chunk> chunks = target.chunks();
+            Iterator<Integer> rejected = delegation
+                    .filter(executors -> executors.covers(chunks))
+                    .map(executors -> executors.sift(root, chunks))
+                    .orElseGet(() -> Sieve.sift(root, chunks, loadPackage, dropped, conversion))
+                    .iterator();
+            chunks.forEach(chunk -> quarantine.add(
+                    manifest.resources().get(chunk.order().resource()).name(), root, chunk, rejected.next()));
         }
         keepUsed(root, sifted);
     }
@@ -291,19 +279,16 @@ public final class Sealer {
                     ? Stream.concat(schema.columns().stream(), Stream.of(Layout.POSITION))
                             .toList()
                     : schema.columns();
+            TableLoad.Batches batches = AttachedRows.of(table, loadPackage, settings.destination())
+                    .orElse(allocator -> new PlanReader(
+                            allocator, table, columns, loadPackage.reader(), load, conversion, settings.batchSize()));
             tables.add(new TableLoad(
                     schema,
                     table.stored,
                     table.rows(),
-                    AttachedRows.of(table, loadPackage, settings.destination())
-                            .orElse(allocator -> new PlanReader(
-                                    allocator,
-                                    table,
-                                    columns,
-                                    loadPackage.reader(),
-                                    load,
-                                    conversion,
-                                    settings.batchSize()))));
+                    delegation
+                            .map(executors -> executors.offer(batches, table, load))
+                            .orElse(batches)));
         }
         return new TableFamily(family.write(), tables.get(0), tables.subList(1, tables.size()));
     }

@@ -1,11 +1,17 @@
 package io.dlt4j.internal.normalize;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dlt4j.DltException;
+import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.Spelling;
+import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.batch.Column;
 import io.dlt4j.internal.batch.Rows;
 import io.dlt4j.internal.spool.Chunk;
+import io.dlt4j.internal.spool.LoadPackage;
+import io.dlt4j.internal.spool.SpoolReader;
 import io.dlt4j.internal.value.Conversion;
 import io.dlt4j.internal.value.Values;
 import io.dlt4j.schema.Contract;
@@ -14,6 +20,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +28,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
 
 /**
  * Looks at the values that the profile cannot vouch for. It finds the variant columns that are needed, carries out the
@@ -55,12 +63,35 @@ final class Sieve {
     }
 
     /**
-     * Sifts one batch, and notes in the plans what it uses.
+     * Sifts chunks, and notes in the plans what they use.
      *
      * @param dropped for each segment, where to mark the rows that are left out
-     * @return how many records are quarantined
+     * @return for each chunk, how many records are quarantined
      */
-    static int sift(
+    static List<Integer> sift(
+            TablePlan root,
+            List<Chunk> chunks,
+            LoadPackage loadPackage,
+            IdentityHashMap<Chunk.Segment, BitSet> dropped,
+            Conversion conversion) {
+        List<Integer> quarantined = new ArrayList<>();
+        try (BufferAllocator allocator = ArrowMemory.open();
+                SpoolReader spool = loadPackage.reader()) {
+            for (Chunk chunk : chunks) {
+                try (Arena arena = new Arena(allocator)) {
+                    quarantined.add(sift(
+                            root,
+                            spool.batch(chunk, arena),
+                            chunk,
+                            segment -> requireNonNull(dropped.get(segment)),
+                            conversion));
+                }
+            }
+        }
+        return quarantined;
+    }
+
+    private static int sift(
             TablePlan root, Batch batch, Chunk chunk, Function<Chunk.Segment, BitSet> dropped, Conversion conversion) {
         Sieve sieve = new Sieve(conversion, batch);
         Part records = sieve.judge(root, batch.rows(), batch.records(), chunk.records(), dropped);

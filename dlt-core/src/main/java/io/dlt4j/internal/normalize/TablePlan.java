@@ -3,6 +3,7 @@ package io.dlt4j.internal.normalize;
 import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.LoadInfo;
+import io.dlt4j.internal.cluster.Shipped;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.naming.Namespace;
 import io.dlt4j.internal.spool.Attachment;
@@ -24,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A table as this load finds it and leaves it. */
-final class TablePlan {
+final class TablePlan implements Shipped {
     final String name;
     final Optional<TableSchema> stored;
     final TableSchema.Origin origin;
@@ -42,8 +43,8 @@ final class TablePlan {
     final List<TablePlan> nested = new ArrayList<>();
     final Map<KeyPath, TablePlan> nestedByKey = new HashMap<>();
 
-    /** The spooled rows, in source order. */
-    final List<Piece> pieces = new ArrayList<>();
+    /** The spooled rows, in source order. An executor that is sent the plan gives it its own. */
+    transient List<Piece> pieces = new ArrayList<>();
 
     /** Whether the dataset has it after the load. */
     boolean kept;

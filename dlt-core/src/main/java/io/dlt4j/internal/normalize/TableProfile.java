@@ -1,6 +1,7 @@
 package io.dlt4j.internal.normalize;
 
 import io.dlt4j.internal.batch.ValueType;
+import io.dlt4j.internal.cluster.Shipped;
 import io.dlt4j.schema.KeyPath;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** What is known of all the rows at one path, and of the lists in them. Merging in any order gives the same. */
-final class TableProfile {
+final class TableProfile implements Shipped {
     /** The values of one type at one path. */
     record Source(KeyPath path, ValueType type) {}
 

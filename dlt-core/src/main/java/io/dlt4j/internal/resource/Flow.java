@@ -16,10 +16,17 @@ public record Flow(String name, Upstream upstream, List<Step> steps, Optional<In
 
     /** At a source, which may know its primary key. */
     public record Partitions(Resource.Opener<List<Part>> inputs, Supplier<List<String>> primaryKey)
-            implements Upstream {}
+            implements Upstream {
+        public boolean isWhole() {
+            return inputs instanceof Whole;
+        }
+    }
+
+    /** A source that is one partition, however large it is. */
+    public interface Whole extends Resource.Opener<List<Part>> {}
 
     /** The one partition of a source of Arrow batches, which may be able to do a transform's work. */
-    public record OneSource(String name, Partition.ArrowSource source) implements Resource.Opener<List<Part>> {
+    public record OneSource(String name, Partition.ArrowSource source) implements Whole {
         @Override
         public List<Part> open(ResourceContext context) {
             return List.of(new Part(new Input.ArrowBatches(name, 0, source)));

@@ -23,23 +23,41 @@ public final class JsonFile {
 
     private JsonFile() {}
 
+    /** Some bytes of a file. */
+    public record Range(long start, long length) {}
+
+    public static List<Range> ranges(Path file) throws IOException {
+        return ranges(file, PART_BYTES);
+    }
+
+    public static Input part(Path file, Range range) {
+        return new Input.JsonBytes(
+                new Origin(file.toString(), range.start()),
+                () -> open(file, range.start(), range.length()),
+                KeyPath.EMPTY);
+    }
+
     public static List<Input> split(Path file) throws IOException {
         return split(file, PART_BYTES);
     }
 
     static List<Input> split(Path file, long partBytes) throws IOException {
+        return ranges(file, partBytes).stream().map(range -> part(file, range)).toList();
+    }
+
+    private static List<Range> ranges(Path file, long partBytes) throws IOException {
         long size = Files.size(file);
-        List<Input> parts = new ArrayList<>();
+        List<Range> parts = new ArrayList<>();
         long start = 0;
         for (long near = partBytes; near < size; near = Math.max(near, start) + partBytes) {
             Matcher between = BETWEEN_RECORDS.matcher(read(file, near));
             if (between.find()) {
                 long end = near + between.end();
-                parts.add(part(file, start, end - start));
+                parts.add(new Range(start, end - start));
                 start = end;
             }
         }
-        parts.add(part(file, start, Long.MAX_VALUE));
+        parts.add(new Range(start, Long.MAX_VALUE));
         return parts;
     }
 
@@ -47,10 +65,6 @@ public final class JsonFile {
         try (InputStream bytes = open(file, start, SEARCHED_BYTES)) {
             return new String(bytes.readAllBytes(), ISO_8859_1);
         }
-    }
-
-    private static Input part(Path file, long start, long length) {
-        return new Input.JsonBytes(new Origin(file.toString(), start), () -> open(file, start, length), KeyPath.EMPTY);
     }
 
     static InputStream open(Path file, long start, long length) throws IOException {

@@ -2,8 +2,13 @@ package io.dlt4j.internal.resource;
 
 import java.util.Optional;
 
-/** A partition: its data and, if a checkpoint can record it, what it is called there. */
-public record Part(Input input, Optional<Key> key) {
+/**
+ * A partition.
+ *
+ * @param key what it is called in a checkpoint, if one can record it
+ * @param ticket by which its source opens it on another machine, if it has one
+ */
+public record Part(Input input, Optional<Key> key, Optional<Object> ticket) {
     /**
      * The same for the same partition in every run.
      *
@@ -12,7 +17,7 @@ public record Part(Input input, Optional<Key> key) {
     public record Key(String name, Optional<String> version) {}
 
     public Part(Input input) {
-        this(input, Optional.empty());
+        this(input, Optional.empty(), Optional.empty());
     }
 
     public boolean isPaged() {

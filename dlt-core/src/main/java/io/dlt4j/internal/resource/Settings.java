@@ -3,8 +3,10 @@ package io.dlt4j.internal.resource;
 import io.dlt4j.Checkpoints;
 import io.dlt4j.Limits;
 import io.dlt4j.LoadListener;
+import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.Capabilities;
 import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.Transaction;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.schema.Naming;
 import java.nio.file.Path;
@@ -48,6 +50,36 @@ public record Settings(
 
     public Settings withoutCheckpoints() {
         return with(suffix, Optional.empty());
+    }
+
+    /** What one task of a cluster reads with. Of the destination it knows only what that can hold. */
+    public Settings forExecutors() {
+        return new Settings(
+                pipeline,
+                new Unreachable(destination.capabilities()),
+                givenDataset,
+                suffix,
+                naming,
+                workFolder,
+                1,
+                batchSize,
+                limits,
+                retries,
+                firstRetryDelay,
+                Optional.empty(),
+                Optional.empty());
+    }
+
+    private record Unreachable(Capabilities capabilities) implements Destination {
+        @Override
+        public Bookkeeping read(String dataset) {
+            throw new IllegalStateException("Only the driver reads the destination.");
+        }
+
+        @Override
+        public Transaction begin(String dataset) {
+            throw new IllegalStateException("Only the driver writes to the destination.");
+        }
     }
 
     private Settings with(String otherSuffix, Optional<Checkpoints> otherCheckpoints) {

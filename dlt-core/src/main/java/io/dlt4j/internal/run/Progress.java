@@ -5,6 +5,7 @@ import io.dlt4j.LoadListener;
 import io.dlt4j.destination.TableFamily;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.internal.batch.ForwardingReader;
+import io.dlt4j.internal.cluster.Depot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ import org.slf4j.LoggerFactory;
 final class Progress {
     private final Optional<LoadListener> listener;
     private final Map<String, Long> records = new HashMap<>();
-    /** The tables whose files the destination reads by itself. */
+    /** The tables whose rows may reach the destination as files. */
     private final List<TableLoad> uncounted = new ArrayList<>();
 
     private boolean warned;
@@ -79,7 +80,7 @@ final class Progress {
 
     private TableLoad counted(TableLoad table) {
         tell(told -> told.rowsLoaded(table.name(), 0, table.rows()));
-        if (table.batches().parquet().isPresent()) {
+        if (table.batches().parquet().isPresent() || table.batches() instanceof Depot.Offer) {
             uncounted.add(table);
             return table;
         }

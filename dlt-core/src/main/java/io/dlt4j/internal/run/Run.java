@@ -20,6 +20,7 @@ import io.dlt4j.internal.state.PipelineState;
 import io.dlt4j.internal.state.ResourceState;
 import io.dlt4j.internal.state.Snapshot;
 import io.dlt4j.internal.state.StateChange;
+import io.dlt4j.schema.Layout;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -65,7 +66,13 @@ public final class Run {
                     new Extraction(jobs, drop, snapshot, settings, this::newPackage, new Reading())) {
                 extraction.begin().forEach(this::announce);
                 Parcel last = read(extraction);
-                last.loadPackage().finish(last.manifest());
+                if (last.depot().isEmpty()) {
+                    last.loadPackage().finish(last.manifest());
+                } else {
+                    // What the cluster has stored goes with this run, so there is nothing to resume.
+                    ifInDoubt = "It is not known whether the load was committed: it was if " + Layout.LOADS.name()
+                            + " has " + last.loadPackage().loadId() + ".";
+                }
                 return end(last);
             }
         });

@@ -6,6 +6,7 @@ import io.dlt4j.internal.batch.Column;
 import io.dlt4j.internal.batch.Rows;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -57,7 +58,7 @@ public final class SpoolReader implements AutoCloseable {
 
     public Contents read(Chunk chunk, Chunk.Segment segment, Arena arena) {
         try {
-            ReadChannel in = new ReadChannel(file(chunk, segment).position(segment.offset()));
+            ReadChannel in = new ReadChannel(open(chunk, segment));
             List<FieldVector> vectors = MessageSerializer.deserializeSchema(in).getFields().stream()
                     .map(arena::vector)
                     .toList();
@@ -104,10 +105,10 @@ public final class SpoolReader implements AutoCloseable {
         return new Rows(segment.path(), segment.declared(), segment.rows(), parents, contents.columns(), lists);
     }
 
-    private FileChannel file(Chunk chunk, Chunk.Segment segment) throws IOException {
-        Optional<FileChannel> fetched =
-                elsewhere.isPresent() ? elsewhere.get().fileWith(chunk, segment) : Optional.empty();
-        return fetched.isPresent() ? fetched.get() : file(chunk.file());
+    private ReadableByteChannel open(Chunk chunk, Chunk.Segment segment) throws IOException {
+        Optional<ReadableByteChannel> fetched =
+                elsewhere.isPresent() ? elsewhere.get().open(chunk, segment) : Optional.empty();
+        return fetched.isPresent() ? fetched.get() : file(chunk.file()).position(segment.offset());
     }
 
     private FileChannel file(String name) throws IOException {

@@ -27,6 +27,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Appends batches to one file of a load package. For one thread. */
 public final class SpoolWriter implements AutoCloseable {
+    private static final long FULL_BYTES = 1L << 30;
+
     private final LoadPackage owner;
     private final String name;
     private final SpoolFile file;
@@ -67,6 +69,11 @@ public final class SpoolWriter implements AutoCloseable {
         } catch (IOException e) {
             throw owner.failure("write", e);
         }
+    }
+
+    /** Whether further batches had better go to another file, which S3 must be able to take in one request. */
+    public boolean isFull() {
+        return out.getCurrentPosition() >= FULL_BYTES;
     }
 
     @Override

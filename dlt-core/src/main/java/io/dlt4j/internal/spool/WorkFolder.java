@@ -51,6 +51,11 @@ public final class WorkFolder {
                 DigestUtils.sha256Hex(identity).substring(0, 12) + "-");
     }
 
+    /** A folder that is one task's alone. */
+    public static WorkFolder at(Path folder) {
+        return new WorkFolder(folder, "task-");
+    }
+
     /** For work that must leave no folder behind: this one if it exists, and otherwise one among the system's temporary files. */
     public Loan borrow() {
         try {

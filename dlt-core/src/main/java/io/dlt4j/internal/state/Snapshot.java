@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import io.dlt4j.DltException;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.StoredSchema;
+import io.dlt4j.internal.cluster.Shipped;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DatasetSchema;
 import io.dlt4j.schema.Naming;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
  * A dataset as one pipeline finds it. Several pipelines may share a table; each stores the whole definition whenever it
  * changes it, so the latest is right. A table or column that was dropped by hand counts as not there.
  */
-public final class Snapshot {
+public final class Snapshot implements Shipped {
     private final String pipeline;
     private final Naming naming;
     private final PipelineState state;

@@ -7,6 +7,7 @@ import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.decode.Nesting;
 import io.dlt4j.internal.naming.Names;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.apache.arrow.memory.BufferAllocator;
 
@@ -34,6 +35,19 @@ public interface Transform {
 
         /** Called once, when the resource has been read. */
         void finish(Held held);
+
+        /** Whether its rows come from all the records together, so that no part of them can be transformed by itself. */
+        default boolean needsAllRecords() {
+            return false;
+        }
+
+        /** What {@link #finish} must know of the batches so far. An executor's pass gives this instead of finishing. */
+        default Object findings() {
+            return List.of();
+        }
+
+        /** Takes in the {@link #findings} of an executor's pass. */
+        default void absorb(Object findings) {}
 
         @Override
         void close();

@@ -28,6 +28,11 @@ sealed interface DataFile permits LocalFile, StandardInput, SuppliedFile, S3File
     /** The bytes, unpacked. The caller closes them. */
     InputStream open() throws IOException;
 
+    /** How another machine finds it, if one can. */
+    default Optional<Address> address() throws IOException {
+        return Optional.empty();
+    }
+
     /** Whether the bytes can be read only once. */
     default boolean isPipe() {
         return false;

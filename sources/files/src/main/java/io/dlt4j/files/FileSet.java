@@ -13,6 +13,7 @@ import io.dlt4j.storage.S3Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -163,17 +164,20 @@ public final class FileSet {
                     "Give the resource a merge key, so that only rows whose key arrives are closed, or load all files.");
         }
         Scratch scratch = Scratch.of(context, access);
+        Partitioning partitioning = new Partitioning(options, scratch, context);
+        Optional<Spreading.Ticket> ticket = context.ticket(Spreading.Ticket.class);
+        if (ticket.isPresent()) {
+            return List.of(new Spreading(partitioning).open(ticket.get()));
+        }
         Map<String, DataFile> files = new LinkedHashMap<>();
         for (Location location : locations) {
             location.files(scratch).forEach(file -> files.putIfAbsent(file.identity(), file));
         }
         // A backfill takes only a part of each file, and may want one that was loaded before.
         boolean backfill = context.incremental().flatMap(Incremental::endValue).isPresent();
-        return new Partitioning(options, scratch, context)
-                .of(
-                        options.onlyNew() && !backfill
-                                ? LoadedFiles.claimNew(files.values(), context.state())
-                                : files.values());
+        Collection<DataFile> wanted =
+                options.onlyNew() && !backfill ? LoadedFiles.claimNew(files.values(), context.state()) : files.values();
+        return context.executors().isPresent() ? new Spreading(partitioning).of(wanted) : partitioning.of(wanted);
     }
 
     private FileSet with(FileOptions others) {

@@ -30,6 +30,11 @@ record LocalFile(Path path, String name) implements DataFile {
     }
 
     @Override
+    public Optional<Address> address() throws IOException {
+        return version().map(version -> new Address.OnDisk(path.toAbsolutePath(), name, version));
+    }
+
+    @Override
     public boolean isPipe() {
         return !Files.isRegularFile(path);
     }

@@ -30,7 +30,7 @@ final class ParquetFiles implements AutoCloseable {
     private final DuckDBConnection engine = EmbeddedDuckDb.inMemory();
 
     /** Some of a file's rows, by their numbers from 0. */
-    private record Range(long start, long end) {
+    record Range(long start, long end) {
         static final Range ALL = new Range(0, Long.MAX_VALUE);
 
         String condition() {
@@ -48,16 +48,20 @@ final class ParquetFiles implements AutoCloseable {
     }
 
     /** A large file on disk is split between its row groups. Any other is fetched when its turn comes. */
-    static List<Partition<Map<String, Object>>> partitions(DataFile file, Scratch scratch, ResourceContext context)
-            throws IOException {
-        ParquetFiles parquet = context.shared(ParquetFiles.class, ParquetFiles.class, ParquetFiles::new);
+    static List<Range> ranges(DataFile file, ResourceContext context) throws IOException {
         Optional<Path> seekable = file.seekable();
-        boolean large = seekable.isPresent() && Files.size(seekable.get()) > PART_BYTES;
-        return (large ? parquet.ranges(file.label(), seekable.orElseThrow()) : List.of(Range.ALL))
-                .stream()
-                        .map(range ->
-                                Partition.arrow(file.label(), range.start(), parquet.new Part(file, range, scratch)))
-                        .toList();
+        return seekable.isPresent() && Files.size(seekable.get()) > PART_BYTES
+                ? of(context).ranges(file.label(), seekable.get())
+                : List.of(Range.ALL);
+    }
+
+    static Partition<Map<String, Object>> partition(
+            DataFile file, Range range, Scratch scratch, ResourceContext context) {
+        return Partition.arrow(file.label(), range.start(), of(context).new Part(file, range, scratch));
+    }
+
+    private static ParquetFiles of(ResourceContext context) {
+        return context.shared(ParquetFiles.class, ParquetFiles.class, ParquetFiles::new);
     }
 
     @Override

@@ -32,7 +32,7 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
         Map<Known, Tables.Input> tabular = new LinkedHashMap<>();
         known.stream()
                 .filter(each -> each.format() == FileFormat.CSV || each.format() == FileFormat.EXCEL)
-                .forEach(each -> tabular.put(each, input(each)));
+                .forEach(each -> tabular.put(each, input(each.file(), each.format())));
         var tables = Tables.partitions(List.copyOf(tabular.values()), options.tables(), context);
         List<Partition<?>> partitions = new ArrayList<>();
         for (Known each : known) {
@@ -44,13 +44,41 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
                 case ARROW -> List.of(ArrowFiles.partition(file, scratch));
             };
             for (Partition<?> part : keyed(parts, stamps.next())) {
-                partitions.add(
-                        options.nameColumn().isPresent()
-                                ? part.with(options.nameColumn().get(), file.name())
-                                : part);
+                partitions.add(named(part, file));
             }
         }
         return partitions;
+    }
+
+    /** With the column for the file's name, if one is wanted. */
+    Partition<?> named(Partition<?> part, DataFile file) {
+        return options.nameColumn().isPresent() ? part.with(options.nameColumn().get(), file.name()) : part;
+    }
+
+    FileFormat formatOf(DataFile file) {
+        return identify(file).format();
+    }
+
+    Tables.Input input(DataFile file, FileFormat format) {
+        return new Tables.Input(file.label(), format == FileFormat.EXCEL, new LocalCopy(file, format, scratch));
+    }
+
+    /** Only a file that is where its label says can be split, since a message counts the lines before a part there. */
+    Optional<Path> splittableJson(DataFile file) throws IOException {
+        return file.seekable()
+                .filter(path -> path.toString().equals(file.label())
+                        && options.records().equals(KeyPath.EMPTY));
+    }
+
+    static void requireParquet(DataFile file) {
+        try {
+            Class.forName("io.dlt4j.embedded.EmbeddedDuckDb", false, Partitioning.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "Cannot read " + file.label() + " without embedded DuckDB, which decodes Parquet.",
+                    "Add the dependency io.dlt4j:dlt4j-embedded.");
+        }
     }
 
     /** Taken before any file is read, so that a change meanwhile shows. */
@@ -118,31 +146,17 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
         }
     }
 
-    private Tables.Input input(Known table) {
-        return new Tables.Input(
-                table.file().label(),
-                table.format() == FileFormat.EXCEL,
-                new LocalCopy(table.file(), table.format(), scratch));
-    }
-
-    /** Only a file that is where its label says can be split, since a message counts the lines before a part there. */
     private List<Partition<JsonNode>> json(DataFile file) throws IOException {
-        Optional<Path> splittable =
-                file.seekable().filter(path -> path.toString().equals(file.label()));
-        return splittable.isPresent() && options.records().equals(KeyPath.EMPTY)
+        Optional<Path> splittable = splittableJson(file);
+        return splittable.isPresent()
                 ? Partition.jsonFile(splittable.get())
                 : List.of(Partition.json(file.label(), file::open, options.records()));
     }
 
     private List<Partition<Map<String, Object>>> parquet(DataFile file) throws IOException {
-        try {
-            Class.forName("io.dlt4j.embedded.EmbeddedDuckDb", false, getClass().getClassLoader());
-        } catch (ClassNotFoundException e) {
-            throw new DltException(
-                    DltException.Kind.INVALID_CONFIGURATION,
-                    "Cannot read " + file.label() + " without embedded DuckDB, which decodes Parquet.",
-                    "Add the dependency io.dlt4j:dlt4j-embedded.");
-        }
-        return ParquetFiles.partitions(file, scratch, context);
+        requireParquet(file);
+        return ParquetFiles.ranges(file, context).stream()
+                .map(range -> ParquetFiles.partition(file, range, scratch, context))
+                .toList();
     }
 }

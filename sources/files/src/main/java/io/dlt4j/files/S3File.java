@@ -8,7 +8,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /** An object in a bucket. */
-record S3File(Storage bucket, StoredFile object, String name) implements DataFile {
+record S3File(String bucketName, Storage bucket, StoredFile object, String name) implements DataFile {
+    @Override
+    public Optional<Address> address() {
+        return Optional.of(new Address.InBucket(bucketName, object, name));
+    }
+
     @Override
     public String label() {
         return bucket.locate(object.key());

@@ -45,7 +45,8 @@ record S3Glob(S3Url url) implements Location {
         }
         int folder = prefix.lastIndexOf('/') + 1;
         return objects.stream()
-                .map(object -> new S3File(bucket, object, object.key().substring(folder)))
+                .map(object ->
+                        new S3File(url.bucket(), bucket, object, object.key().substring(folder)))
                 .toList();
     }
 

@@ -15,6 +15,7 @@ record WebAddress(Secret url) implements Location {
         HttpFile file = HttpFile.at(url.reveal(), scratch.access().headers());
         int query = url.reveal().indexOf('?');
         return List.of(new WebFile(
+                this,
                 file,
                 file + (query < 0 ? "" : " " + Digests.shake128(url.reveal().substring(query), DIGEST_BYTES))));
     }

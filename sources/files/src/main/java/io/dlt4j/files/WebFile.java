@@ -11,7 +11,12 @@ import java.util.Optional;
  *
  * @param identity tells apart URLs that differ in their query alone
  */
-record WebFile(HttpFile file, String identity) implements DataFile {
+record WebFile(WebAddress url, HttpFile file, String identity) implements DataFile {
+    @Override
+    public Optional<Address> address() {
+        return Optional.of(new Address.OnWeb(url));
+    }
+
     @Override
     public String label() {
         return file.toString();

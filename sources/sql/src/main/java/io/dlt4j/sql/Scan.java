@@ -30,7 +30,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 final class Scan {
     private static final Names NAMES = new Names(Naming.SNAKE_CASE, Integer.MAX_VALUE);
 
-    /** About how many rows a range has when checkpoints need ranges, and the user has given none. */
+    /** About how many rows a range has when checkpoints or a cluster need ranges, and the user has given none. */
     private static final long RANGE_ROWS = 100_000;
 
     private final Session session;
@@ -85,7 +85,8 @@ final class Scan {
                 .then(from);
 
         Optional<Incremental> ordered = context.incremental().filter(Incremental::ordered);
-        if (ordered.isPresent()) {
+        boolean spread = context.executors().isPresent();
+        if (ordered.isPresent() && !spread) {
             // The name alone would mean the selected expression, which may be text.
             String qualifier =
                     table.isPresent() ? session.catalog().quote(table.get().name()) : "dlt4j_query";
@@ -101,7 +102,7 @@ final class Scan {
         if (finished.contains(whole)) {
             return List.of(new Slice(select.where(conditions), Optional.of(whole)));
         }
-        boolean counted = context.finishedPartitions().isPresent()
+        boolean counted = (spread || context.finishedPartitions().isPresent())
                 && table.isPresent()
                 && selection.ranges().isEmpty();
         OptionalLong rows = counted ? OptionalLong.of(count(conditions)) : OptionalLong.empty();
@@ -110,6 +111,9 @@ final class Scan {
             boolean small = rows.isPresent()
                     ? rows.getAsLong() <= RANGE_ROWS
                     : selection.ranges().isPresent() && maySplit(context, oneSnapshot);
+            if (spread && !small) {
+                throw unsplittable(maySplit(context, oneSnapshot));
+            }
             return List.of(
                     new Slice(select.where(conditions), Optional.of(whole).filter(unused -> small)));
         }
@@ -149,7 +153,23 @@ final class Scan {
 
     /** A late range could move the cursor past a change that an early one did not see. */
     private static boolean maySplit(ResourceContext context, boolean oneSnapshot) {
-        return oneSnapshot || context.incremental().isEmpty();
+        return oneSnapshot
+                || context.incremental()
+                        .filter(cursor -> context.executors().isEmpty()
+                                || cursor.endValue().isEmpty())
+                        .isEmpty();
+    }
+
+    private DltException unsplittable(boolean lacksColumn) {
+        String problem = "Cannot split " + selection.relation() + " among executors: ";
+        return lacksColumn
+                ? refusal(
+                        problem + "it has no integer primary key with ranges to cut.",
+                        "Name a number, date or timestamp column with ranges.")
+                : refusal(
+                        problem
+                                + "this database cannot give them one snapshot, so the cursor could pass a change that none saw.",
+                        "Give the cursor an end value, or let the driver read it.");
     }
 
     private KeyRanges rangesOf(SourceColumn column, ResourceContext context) {

@@ -20,7 +20,7 @@ final class Sessions implements AutoCloseable {
     private final Deque<Session> idle = new ArrayDeque<>();
     private final Set<Session> lent = new HashSet<>();
     private final List<Session> failed = new ArrayList<>();
-    private volatile List<String> join = List.of();
+    private volatile List<String> join;
     private int allowed;
 
     /** Those that are open or opening. The first is always taken alone, by the thread that lists partitions. */
@@ -34,6 +34,12 @@ final class Sessions implements AutoCloseable {
     }
 
     Sessions(Connector connector) {
+        this(connector, List.of());
+    }
+
+    /** Those of an executor, which see the {@link #snapshot} of the driver's. */
+    Sessions(Connector connector, List<String> snapshot) {
+        this.join = snapshot;
         this.connector = connector;
         this.allowed = connector.connections();
     }
@@ -41,6 +47,11 @@ final class Sessions implements AutoCloseable {
     /** Known once the first session is open. */
     boolean shareSnapshot() {
         return !join.isEmpty();
+    }
+
+    /** The statements by which another machine sees the same rows, as long as these sessions are open. */
+    List<String> snapshot() {
+        return join;
     }
 
     <T> T use(String action, Work<T> work) {

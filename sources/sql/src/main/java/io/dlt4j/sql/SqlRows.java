@@ -3,8 +3,10 @@ package io.dlt4j.sql;
 import io.dlt4j.Partition;
 import io.dlt4j.Resource;
 import io.dlt4j.ResourceContext;
+import io.dlt4j.jdbc.JdbcColumn;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +48,7 @@ public final class SqlRows {
 
     /**
      * Reads so many ranges of a number, date or timestamp column in parallel. By default a large PostgreSQL table is
-     * split by its integer primary key, and anything else is read by one statement; with checkpoints, any large table that has such a key is.
+     * split by its integer primary key, and anything else is read by one statement; with checkpoints or on a cluster, any large table that has such a key is.
      */
     public SqlRows ranges(String column, int count) {
         if (count < 1 || count > MOST_RANGES) {
@@ -93,22 +95,40 @@ public final class SqlRows {
         }
     }
 
+    /** What it takes to read one partition, on any machine. */
+    private record Ticket(String name, Sql statement, List<JdbcColumn> columns, List<String> snapshot) {}
+
     private List<Partition<Map<String, Object>>> partitions(ResourceContext context) {
-        Sessions sessions = context.shared(connector, Sessions.class, () -> new Sessions(connector));
+        Optional<Ticket> wanted = context.ticket(Ticket.class);
+        Sessions sessions = context.shared(
+                connector,
+                Sessions.class,
+                () -> new Sessions(connector, wanted.map(Ticket::snapshot).orElse(List.of())));
+        if (wanted.isPresent()) {
+            return List.of(partition(wanted.get(), sessions));
+        }
         return sessions.use(reading(), session -> {
             Scan scan = new Scan(session, selection);
-            List<Slice> statements = scan.statements(context, sessions.shareSnapshot(), connector.connections());
-            return IntStream.range(0, statements.size())
+            List<Slice> slices = scan.statements(context, sessions.shareSnapshot(), connector.connections());
+            return IntStream.range(0, slices.size())
                     .mapToObj(index -> {
-                        Slice slice = statements.get(index);
-                        Partition<Map<String, Object>> rows = Partition.arrow(
-                                (statements.size() == 1 ? "" : "range " + (index + 1) + " of ") + selection.relation(),
-                                allocator ->
-                                        RowStream.open(sessions, reading(), slice.sql(), scan.fetched(), allocator));
+                        Slice slice = slices.get(index);
+                        String name =
+                                (slices.size() == 1 ? "" : "range " + (index + 1) + " of ") + selection.relation();
+                        Partition<Map<String, Object>> rows =
+                                partition(new Ticket(name, slice.sql(), scan.fetched(), sessions.snapshot()), sessions);
                         return slice.key().map(rows::withKey).orElse(rows);
                     })
                     .toList();
         });
+    }
+
+    private Partition<Map<String, Object>> partition(Ticket ticket, Sessions sessions) {
+        return Partition.arrow(
+                        ticket.name(),
+                        allocator ->
+                                RowStream.open(sessions, reading(), ticket.statement(), ticket.columns(), allocator))
+                .withTicket(ticket);
     }
 
     private String reading() {

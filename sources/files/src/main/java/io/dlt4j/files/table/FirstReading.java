@@ -48,12 +48,17 @@ record FirstReading(TableOptions options, ResourceContext context) {
         return surveyed;
     }
 
-    private Optional<Found> find(Tables.Input input) throws IOException {
+    /** Empty if the file has no rows at all. */
+    Optional<Table> table(Tables.Input input) throws IOException {
         Path file = input.local().get();
         Grid grid = input.workbook()
                 ? ExcelGrid.of(input.label(), file, options.sheet)
                 : CsvGrid.of(input.label(), file, options, context.limits());
-        Optional<Table> table = Table.of(grid, options);
+        return Table.of(grid, options);
+    }
+
+    private Optional<Found> find(Tables.Input input) throws IOException {
+        Optional<Table> table = table(input);
         if (table.isEmpty()) {
             return Optional.empty();
         }

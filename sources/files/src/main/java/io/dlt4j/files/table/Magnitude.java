@@ -1,9 +1,10 @@
 package io.dlt4j.files.table;
 
+import io.dlt4j.internal.cluster.Shipped;
 import io.dlt4j.schema.DataType;
 
 /** What some numbers ask of a type that is to hold them all exactly. */
-final class Magnitude {
+final class Magnitude implements Shipped {
     private boolean fractional;
     private boolean doubtful;
     private boolean beyondLong;

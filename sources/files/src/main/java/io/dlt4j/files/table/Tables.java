@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -39,6 +40,9 @@ public final class Tables {
         void release() throws IOException;
     }
 
+    /** A file's parts, each of which knows the lines before it, and the survey of all its cells. */
+    record Joined(List<Table> parts, List<ColumnSurvey> columns) {}
+
     /** What the same column has in common in all files: its letters, and how often its header had them before. */
     private record Identity(String letters, int repeat) {}
 
@@ -54,7 +58,7 @@ public final class Tables {
     /** Whether copies are kept only while they are read, and so are fetched twice: checkpoints promise a bounded disk. */
     private final boolean sparing;
 
-    private Tables(TableOptions options, ResourceContext context, boolean sparing) {
+    Tables(TableOptions options, ResourceContext context, boolean sparing) {
         this.sparing = sparing;
         this.options = options;
         this.context = context;
@@ -73,43 +77,67 @@ public final class Tables {
             }
         }
         if (!files.isEmpty() && tables.parts.isEmpty()) {
-            throw Refusal.of(files.get(0).label(), "it is empty, without even a header.", "Export it again.");
+            throw empty(files.get(0).label());
         }
         return tables.partitions();
     }
 
-    private void add(FirstReading.Surveyed file) throws IOException {
-        Header header = headers.computeIfAbsent(file.whole().header(), seen -> seen);
+    static DltException empty(String label) {
+        return Refusal.of(label, "it is empty, without even a header.", "Export it again.");
+    }
+
+    static Joined join(FirstReading.Surveyed file, Header header, TableOptions options) throws IOException {
         FirstReading.Part first = file.parts().get(0);
-        List<Placed> placed = new ArrayList<>(List.of(new Placed(first.table().after(0, header), first.draft())));
+        List<Table> parts = new ArrayList<>(List.of(first.table().after(0, header)));
         Survey whole = first.survey();
         for (FirstReading.Part part : file.parts().subList(1, file.parts().size())) {
-            placed.add(new Placed(part.table().after(whole.lines(), header), part.draft()));
+            parts.add(part.table().after(whole.lines(), header));
             whole = whole.then(part.survey());
         }
         new OddRows(file.whole(), whole, options).refuse();
-        parts.put(file.input(), placed);
+        return new Joined(parts, whole.columns());
+    }
+
+    private void add(FirstReading.Surveyed file) throws IOException {
+        Header header = headers.getOrDefault(file.whole().header(), file.whole().header());
+        Joined found = join(file, header, options);
+        Iterator<Table> tables = found.parts().iterator();
+        parts.put(
+                file.input(),
+                file.parts().stream()
+                        .map(part -> new Placed(tables.next(), part.draft()))
+                        .toList());
         if (sparing) {
             file.input().local().release();
         }
-        Iterator<ColumnSurvey> ofColumns = whole.columns().iterator();
+        add(header, found.columns());
+    }
+
+    void add(Header header, List<ColumnSurvey> surveys) {
+        headers.putIfAbsent(header, header);
+        Iterator<ColumnSurvey> ofColumns = surveys.iterator();
         for (Identity identity : identities(header)) {
             columns.computeIfAbsent(identity, unused -> new ColumnSurvey(Reading.allowedBy(options)))
                     .add(ofColumns.next(), 0);
         }
     }
 
-    private Map<Input, List<Partition<Map<String, Object>>>> partitions() {
+    /** The typed columns of the files with a header, once all files are added. */
+    Function<Header, List<Output>> outputs() {
         requireTextColumns();
         Typing typing = new Typing(columns.values(), options, context);
-        Map<Header, List<Output>> outputs = new HashMap<>();
+        Map<Header, List<Output>> known = new HashMap<>();
+        return header -> known.computeIfAbsent(
+                header,
+                unused -> typing.outputs(
+                        header, identities(header).stream().map(columns::get).toList()));
+    }
+
+    private Map<Input, List<Partition<Map<String, Object>>>> partitions() {
+        Function<Header, List<Output>> outputs = outputs();
         Map<Input, List<Partition<Map<String, Object>>>> partitions = new HashMap<>();
         parts.forEach((input, placed) -> {
-            List<Output> typed = outputs.computeIfAbsent(
-                    placed.get(0).table().header(),
-                    header -> typing.outputs(
-                            header,
-                            identities(header).stream().map(columns::get).toList()));
+            List<Output> typed = outputs.apply(placed.get(0).table().header());
             AtomicInteger unread = new AtomicInteger(placed.size());
             partitions.put(
                     input,

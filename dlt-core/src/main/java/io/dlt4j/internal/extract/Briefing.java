@@ -1,0 +1,61 @@
+package io.dlt4j.internal.extract;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.cluster.Site;
+import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.resource.Job;
+import io.dlt4j.internal.resource.Settings;
+import io.dlt4j.internal.state.Drop;
+import io.dlt4j.internal.state.Snapshot;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that an executor needs to stand where the driver does in reading one source.
+ *
+ * @param resources those that are loaded from the source
+ */
+record Briefing(Settings settings, Snapshot snapshot, Drop drop, List<Briefing.Loaded> resources) {
+    /**
+     * A resource of the run.
+     *
+     * @param number its place among all of them
+     * @param hints its own and its feeders', with the keys that the driver has asked their sources for
+     */
+    record Loaded(int number, String name, List<Hints> hints) {}
+
+    static Briefing of(Tree tree, Settings settings, Snapshot snapshot, Drop drop) {
+        List<Loaded> resources = tree.accounts().entrySet().stream()
+                .map(loaded -> new Loaded(
+                        loaded.getKey().sink().orElseThrow().resource(),
+                        loaded.getValue().job.name(),
+                        loaded.getValue().job.allHints()))
+                .sorted(Comparator.comparingInt(Loaded::number))
+                .toList();
+        return new Briefing(settings.forExecutors(), snapshot, drop, resources);
+    }
+
+    /** Prepares to read the source on an executor. The caller closes it. */
+    Extraction extraction(Site site) {
+        List<Job> built = site.jobs();
+        Map<Integer, Job> jobs = new LinkedHashMap<>();
+        for (Loaded resource : resources) {
+            Job job = built.stream()
+                    .filter(each -> each.name().equals(resource.name())
+                            && each.allHints().size() == resource.hints().size())
+                    .findFirst()
+                    .orElseThrow(() -> differs("has no such resource as " + resource.name()));
+            jobs.put(resource.number(), job.withAllHints(resource.hints()));
+        }
+        return new Extraction(jobs, drop, snapshot, settings, site::newPackage, Extraction.Audience.NONE);
+    }
+
+    static DltException differs(String how) {
+        return new DltException(
+                DltException.Kind.INVALID_CONFIGURATION,
+                "Unlike the driver, an executor " + how + ".",
+                "Build and list the same on every machine, whatever its clock and its files, or give each partition a ticket.");
+    }
+}

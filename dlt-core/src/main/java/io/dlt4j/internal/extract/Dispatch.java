@@ -1,0 +1,180 @@
+package io.dlt4j.internal.extract;
+
+import io.dlt4j.DltException;
+import io.dlt4j.ResourceContext;
+import io.dlt4j.internal.cluster.Depot;
+import io.dlt4j.internal.cluster.Errand;
+import io.dlt4j.internal.cluster.Remote;
+import io.dlt4j.internal.cluster.Site;
+import io.dlt4j.internal.resource.Flow;
+import io.dlt4j.internal.resource.Part;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * The driver's part in reading one source on a cluster. It lists the partitions, hands them out, and takes in what the
+ * tasks report in source order, which leaves its stages as if it had read them itself.
+ */
+final class Dispatch {
+    private final Extraction extraction;
+    private final Tree tree;
+    private final Stage root;
+    private final Remote remote;
+    private final Briefing briefing;
+    private List<Part> parts = List.of();
+
+    /** Runs a source's task with the context that its partitions have on an executor. */
+    private record Visit<T, R>(Briefing briefing, ResourceContext.Task<T, R> task) implements Errand<T, R> {
+        @Override
+        public R run(T item, Site site) {
+            try (Extraction extraction = briefing.extraction(site)) {
+                Stage root = extraction.onlyTree().root();
+                try {
+                    return task.run(item, new ClusterContext(root, Optional.empty(), Optional.empty()));
+                } catch (Exception e) {
+                    throw Extraction.failure(root, "before its first record", e);
+                }
+            }
+        }
+    }
+
+    Dispatch(Extraction extraction, Tree tree, Remote remote, Briefing briefing) {
+        this.extraction = extraction;
+        this.tree = tree;
+        this.root = tree.root();
+        this.remote = remote;
+        this.briefing = briefing;
+        if (((Flow.Partitions) root.flow.upstream()).isWhole()) {
+            throw refusal(
+                    root,
+                    "it is one stream, which cannot be split among executors.",
+                    "Read it as files, key ranges or Resource.partitioned, or give it to the pipeline as it is, for the driver to read.");
+        } else if (root.isLimited()) {
+            throw refusal(root, "a limit counts records in order, which executors cannot.", "Leave out the limit.");
+        }
+    }
+
+    Remote remote() {
+        return remote;
+    }
+
+    /** For when the transforms have started. */
+    void requireRowWiseTransforms() {
+        for (Stage stage : tree.stages().toList()) {
+            if (extraction.passages().of(stage).stream()
+                    .anyMatch(passage -> passage.pass().needsAllRecords())) {
+                throw refusal(
+                        stage,
+                        "its transform needs all the records at once, as SQL, a sort or an aggregate does.",
+                        "Do that in Spark, or load the records and transform them in the destination.");
+            }
+        }
+    }
+
+    void list(Depot depot) {
+        parts = root.open(new ClusterContext(root, Optional.of(executors(depot)), Optional.empty()));
+    }
+
+    void read(Depot depot) {
+        if (parts.isEmpty()) {
+            return;
+        }
+        List<Stage> stages = tree.stages().toList();
+        boolean ticketed = parts.stream().allMatch(part -> part.ticket().isPresent());
+        Gathering gathering = new Gathering(
+                briefing,
+                stages.stream().map(stage -> OwnState.of(stage).values()).toList(),
+                ticketed ? Optional.empty() : Optional.of(Gathering.digest(parts)));
+        Map<Stage, Set<String>> written = new HashMap<>();
+        SortedMap<Integer, Gathering.Share> shares = shares(ticketed);
+        Iterator<Gathering.Harvest> harvests = run(depot, gathering, shares).iterator();
+        shares.forEach((task, share) -> {
+            Gathering.Harvest harvest = exact(depot, gathering, task, share, harvests.next());
+            for (int index = 0; index < stages.size(); index++) {
+                Stage stage = stages.get(index);
+                harvest.stages()
+                        .get(index)
+                        .applyTo(stage, written.computeIfAbsent(stage, unused -> new HashSet<>()), extraction);
+                stage.sink().ifPresent(sink -> count(sink, harvest));
+            }
+            extraction.packing().profile().absorb(harvest.profile(), root.flow.name());
+            extraction.packing().chunks().addAll(harvest.chunks());
+        });
+    }
+
+    static DltException refusal(Stage stage, String problem, String remedy) {
+        return new DltException(
+                DltException.Kind.INVALID_CONFIGURATION,
+                "Cannot read " + stage.flow.name() + " on a cluster: " + problem,
+                remedy);
+    }
+
+    private ResourceContext.Executors executors(Depot depot) {
+        return new ResourceContext.Executors() {
+            @Override
+            public int slots() {
+                return depot.slots();
+            }
+
+            @Override
+            public <T, R> List<R> map(List<T> items, ResourceContext.Task<T, R> task) {
+                SortedMap<Integer, T> numbered = new TreeMap<>();
+                items.forEach(item -> numbered.put(numbered.size(), item));
+                return items.isEmpty()
+                        ? List.of()
+                        : remote.run(depot, "survey " + root.flow.name(), new Visit<>(briefing, task), numbered);
+            }
+        };
+    }
+
+    private SortedMap<Integer, Gathering.Share> shares(boolean ticketed) {
+        int size = remote.partitionsPerTask(parts.size());
+        SortedMap<Integer, Gathering.Share> shares = new TreeMap<>();
+        for (int first = 0; first < parts.size(); first += size) {
+            List<Part> own = parts.subList(first, Math.min(parts.size(), first + size));
+            List<Object> tickets = ticketed
+                    ? own.stream().map(part -> part.ticket().orElseThrow()).toList()
+                    : List.of();
+            shares.put(shares.size(), new Gathering.Share(first, own.size(), tickets, List.of()));
+        }
+        return shares;
+    }
+
+    /**
+     * Equal records at a cursor's boundary are told apart only by their count. Two tasks that each skipped the one that
+     * was loaded would lose the other, so the later reads again, knowing what those before it have met.
+     */
+    private Gathering.Harvest exact(
+            Depot depot, Gathering gathering, int task, Gathering.Share share, Gathering.Harvest harvest) {
+        Iterator<StageReport> reports = harvest.stages().iterator();
+        if (tree.stages().noneMatch(stage -> reports.next().overlaps(stage))) {
+            return harvest;
+        }
+        Gathering.Share informed = new Gathering.Share(
+                share.first(),
+                share.count(),
+                share.tickets(),
+                tree.stages().map(StageReport::progressOf).toList());
+        return run(depot, gathering, new TreeMap<>(Map.of(task, informed))).get(0);
+    }
+
+    private List<Gathering.Harvest> run(Depot depot, Gathering gathering, SortedMap<Integer, Gathering.Share> shares) {
+        return remote.run(depot, "read " + root.flow.name(), gathering, shares);
+    }
+
+    private void count(Stage.Sink sink, Gathering.Harvest harvest) {
+        Tally tally = extraction.tally(sink);
+        tally.add(harvest.chunks().stream()
+                .filter(chunk -> chunk.order().resource() == sink.resource())
+                .mapToLong(chunk -> chunk.records().rows())
+                .sum());
+        tally.flush();
+    }
+}

@@ -1,0 +1,44 @@
+package io.dlt4j.files;
+
+import io.dlt4j.DltException;
+import io.dlt4j.storage.StoredFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Where an executor finds a file that the driver has listed. */
+sealed interface Address {
+    DataFile file(Scratch scratch) throws IOException;
+
+    /** The {@code version} tells the file from one at the same path on another machine's disk. */
+    record OnDisk(Path path, String name, String version) implements Address {
+        @Override
+        public DataFile file(Scratch scratch) throws IOException {
+            LocalFile file = new LocalFile(path, name);
+            if (!file.version().equals(Optional.of(version))) {
+                throw new DltException(
+                        DltException.Kind.SOURCE_FAILED,
+                        "An executor finds "
+                                + (Files.exists(path) ? "another size or time than the driver did for " : "no file ")
+                                + path + ".",
+                        "Keep the files where every machine has them at this path, or in S3, and load them when they are complete.");
+            }
+            return file;
+        }
+    }
+
+    record InBucket(String bucket, StoredFile object, String name) implements Address {
+        @Override
+        public DataFile file(Scratch scratch) {
+            return new S3File(bucket, scratch.bucket(bucket), object, name);
+        }
+    }
+
+    record OnWeb(WebAddress url) implements Address {
+        @Override
+        public DataFile file(Scratch scratch) {
+            return url.files(scratch).get(0);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package io.dlt4j.files;
+
+import io.dlt4j.DltException;
+import io.dlt4j.Partition;
+import io.dlt4j.ResourceContext;
+import io.dlt4j.files.table.SpreadTables;
+import io.dlt4j.internal.resource.JsonFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Cuts files as {@link Partitioning} does, for a cluster: the driver gives each partition a ticket, and an executor opens it. */
+record Spreading(Partitioning here) {
+    /** Surveys are merged after so many files, or a few for each executor, which bounds the driver's memory. */
+    private static final int SURVEYED_AT_ONCE = 256;
+
+    /** A file, and which part of it in its format's own terms. Without a part, all of it. */
+    record Ticket(Address address, FileFormat format, Optional<Object> part) {
+        Ticket of(Object other) {
+            return new Ticket(address, format, Optional.of(other));
+        }
+
+        boolean isTable() {
+            return format == FileFormat.CSV || format == FileFormat.EXCEL;
+        }
+    }
+
+    List<Partition<?>> of(Collection<DataFile> files) throws IOException {
+        Map<DataFile, Ticket> wholes = new LinkedHashMap<>();
+        for (DataFile file : files) {
+            Address address = file.address()
+                    .orElseThrow(
+                            () -> new DltException(
+                                    DltException.Kind.INVALID_CONFIGURATION,
+                                    "Cannot read " + file.label() + " on a cluster: only this process can open it.",
+                                    "Save it where the executors see it, or give it to the pipeline as it is, for the driver to read."));
+            wholes.put(file, new Ticket(address, here.formatOf(file), Optional.empty()));
+        }
+        Iterator<List<SpreadTables.Share>> tables = survey(
+                        wholes.values().stream().filter(Ticket::isTable).toList())
+                .iterator();
+        List<Partition<?>> partitions = new ArrayList<>();
+        for (Map.Entry<DataFile, Ticket> each : wholes.entrySet()) {
+            Ticket whole = each.getValue();
+            List<Ticket> tickets =
+                    whole.isTable() ? tables.next().stream().map(whole::of).toList() : split(each.getKey(), whole);
+            tickets.forEach(ticket ->
+                    partitions.add(Partition.json(each.getKey().label(), () -> {
+                                throw new IllegalStateException("Only an executor opens a ticket.");
+                            })
+                            .withTicket(ticket)));
+        }
+        return partitions;
+    }
+
+    Partition<?> open(Ticket ticket) throws IOException {
+        DataFile file = ticket.address().file(here.scratch());
+        Optional<Object> part = ticket.part();
+        Partition<?> partition = switch (ticket.format()) {
+            case JSON ->
+                part.map(JsonFile.Range.class::cast)
+                        .map(range -> Partition.jsonFile(Path.of(file.label()), range.start(), range.length()))
+                        .orElseGet(() -> Partition.json(
+                                file.label(), file::open, here.options().records()));
+            case CSV, EXCEL ->
+                SpreadTables.open(
+                        here.input(file, ticket.format()),
+                        (SpreadTables.Share) part.orElseThrow(),
+                        here.options().tables(),
+                        here.context());
+            case PARQUET ->
+                ParquetFiles.partition(file, (ParquetFiles.Range) part.orElseThrow(), here.scratch(), here.context());
+            case ARROW -> ArrowFiles.partition(file, here.scratch());
+        };
+        return here.named(partition, file);
+    }
+
+    private List<Ticket> split(DataFile file, Ticket whole) throws IOException {
+        if (whole.format() == FileFormat.PARQUET) {
+            Partitioning.requireParquet(file);
+            return ParquetFiles.ranges(file, here.context()).stream()
+                    .map(whole::of)
+                    .toList();
+        }
+        Optional<Path> json = whole.format() == FileFormat.JSON ? here.splittableJson(file) : Optional.empty();
+        return json.isPresent()
+                ? JsonFile.ranges(json.get()).stream().map(whole::of).toList()
+                : List.of(whole);
+    }
+
+    /** The executors read each table once, so that all are typed together. */
+    private List<List<SpreadTables.Share>> survey(List<Ticket> tables) {
+        ResourceContext.Executors executors = here.context().executors().orElseThrow();
+        FileOptions options = here.options();
+        Access access = here.scratch().access();
+        ResourceContext.Task<Ticket, SpreadTables.Findings> task = (ticket, context) -> {
+            Partitioning there = new Partitioning(options, Scratch.of(context, access), context);
+            DataFile file = ticket.address().file(there.scratch());
+            return SpreadTables.survey(
+                    there.input(file, ticket.format()), file.seekable().isPresent(), options.tables(), context);
+        };
+        int atOnce = Math.max(SURVEYED_AT_ONCE, 4 * executors.slots());
+        return SpreadTables.shares(
+                IntStream.iterate(0, start -> start < tables.size(), start -> start + atOnce)
+                        .mapToObj(start -> tables.subList(start, Math.min(tables.size(), start + atOnce)))
+                        .flatMap(some -> executors.map(some, task).stream()),
+                options.tables(),
+                here.context());
+    }
+}

@@ -1,0 +1,90 @@
+package io.dlt4j.files.table;
+
+import io.dlt4j.Partition;
+import io.dlt4j.ResourceContext;
+import io.dlt4j.internal.cluster.Shipped;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** {@link Tables} on a cluster: executors survey the files, the driver types them together, and executors read them again. */
+public final class SpreadTables {
+    private SpreadTables() {}
+
+    /** What the survey of one file has found. */
+    public static final class Findings implements Shipped {
+        private final String label;
+
+        /** Without parts if the file is empty. */
+        private final Tables.Joined joined;
+
+        /** Whether other machines can read the parts, as they cannot those of a copy. */
+        private final boolean inPlace;
+
+        private Findings(String label, Tables.Joined joined, boolean inPlace) {
+            this.label = label;
+            this.joined = joined;
+            this.inPlace = inPlace;
+        }
+    }
+
+    /** A partition: a part of a file or, if that is not in place, all of it. */
+    public static final class Share implements Shipped {
+        private final Optional<Table> part;
+        private final List<Output> outputs;
+
+        private Share(Optional<Table> part, List<Output> outputs) {
+            this.part = part;
+            this.outputs = outputs;
+        }
+    }
+
+    /** Reads one file, on an executor. */
+    public static Findings survey(Tables.Input file, boolean inPlace, TableOptions options, ResourceContext context)
+            throws IOException {
+        List<FirstReading.Surveyed> surveyed = new FirstReading(options, context).of(List.of(file));
+        Tables.Joined joined = surveyed.isEmpty()
+                ? new Tables.Joined(List.of(), List.of())
+                : Tables.join(surveyed.get(0), surveyed.get(0).whole().header(), options);
+        return new Findings(file.label(), joined, inPlace);
+    }
+
+    /** Types the surveyed files together, and gives the partitions of each. */
+    public static List<List<Share>> shares(Stream<Findings> surveys, TableOptions options, ResourceContext context) {
+        Tables tables = new Tables(options, context, false);
+        List<Findings> files = new ArrayList<>();
+        surveys.forEachOrdered(file -> {
+            List<Table> parts = file.joined.parts();
+            parts.stream().findFirst().ifPresent(first -> tables.add(first.header(), file.joined.columns()));
+            files.add(new Findings(file.label, new Tables.Joined(parts, List.of()), file.inPlace));
+        });
+        if (!files.isEmpty()
+                && files.stream().allMatch(file -> file.joined.parts().isEmpty())) {
+            throw Tables.empty(files.get(0).label);
+        }
+        Function<Header, List<Output>> outputs = tables.outputs();
+        return files.stream()
+                .map(file -> file.joined.parts().stream()
+                        .limit(file.inPlace ? Long.MAX_VALUE : 1)
+                        .map(part -> new Share(
+                                Optional.of(part).filter(unused -> file.inPlace), outputs.apply(part.header())))
+                        .toList())
+                .toList();
+    }
+
+    /** A share's partition, on an executor. */
+    public static Partition<Map<String, Object>> open(
+            Tables.Input file, Share share, TableOptions options, ResourceContext context) {
+        return Partition.arrow(file.label(), allocator -> {
+            Optional<Table> found =
+                    share.part.isPresent() ? share.part : new FirstReading(options, context).table(file);
+            Table table = found.orElseThrow(() -> Tables.empty(file.label()));
+            return new TableReader(
+                    table, share.outputs, TableBatch.of(Records.of(table, options), share.outputs), allocator);
+        });
+    }
+}
