@@ -14,8 +14,8 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /**
- * Gives each batch to a Java function. A batch whose source has a schema goes at once. Others wait until the last has
- * come, so that the function sees the same columns and types in all of them.
+ * Gives each batch to a Java function. A batch whose source has a schema goes at once. Others wait for the last, or for
+ * a checkpoint, so that the function sees the same columns and types in all of them.
  */
 final class FunctionPass implements Transform.Pass {
     private final Transform.Context context;
@@ -52,7 +52,7 @@ final class FunctionPass implements Transform.Pass {
     }
 
     @Override
-    public void finish(Transform.Held held) {
+    public void release(Transform.Held held) {
         FlatLayout layout = Survey.of(WholeStream.lender(held), wishes, context);
         for (int index = 0; index < held.size(); index++) {
             try (Arena arena = new Arena(held.allocator())) {

@@ -31,12 +31,13 @@ final class NamedFailures implements Transform.Pass {
     }
 
     @Override
-    public void finish(Transform.Held held) {
-        try {
-            pass.finish(held);
-        } catch (DltException e) {
-            throw named(resource, e);
-        }
+    public void release(Transform.Held held) {
+        naming(() -> pass.release(held));
+    }
+
+    @Override
+    public void check() {
+        naming(pass::check);
     }
 
     @Override
@@ -57,6 +58,14 @@ final class NamedFailures implements Transform.Pass {
     @Override
     public void close() {
         pass.close();
+    }
+
+    private void naming(Runnable step) {
+        try {
+            step.run();
+        } catch (DltException e) {
+            throw named(resource, e);
+        }
     }
 
     /** What one transform releases may fail in the next, which has said so already. */

@@ -81,7 +81,7 @@ final class RowWise implements Transform.Pass {
     }
 
     @Override
-    public void finish(Transform.Held held) {
+    public void check() {
         sightings.check();
     }
 

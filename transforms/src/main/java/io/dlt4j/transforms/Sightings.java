@@ -12,13 +12,12 @@ import io.dlt4j.schema.KeyPath;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Fails a run in which no record has a column that the transform names, since a misspelt one would be NULL, or stay
- * undropped, without a word. A resource with a cursor gets few records at a time, so it remembers what earlier runs saw.
+ * undropped, without a word. A resource with a cursor gets few records at a time, so it remembers what earlier runs saw,
+ * as a load with checkpoints does.
  */
 final class Sightings {
     private static final String STATE = "_dlt_transform_columns";
@@ -56,7 +55,7 @@ final class Sightings {
 
     void check() {
         Map<String, Object> state = context.resource().state();
-        SortedSet<String> seen = new TreeSet<>();
+        Set<String> seen = context.sighted();
         if (state.get(STATE) instanceof List<?> earlier) {
             earlier.forEach(name -> seen.add(String.valueOf(name)));
         }
@@ -68,7 +67,7 @@ final class Sightings {
             }
         }
         if (context.resource().incremental().isPresent() && !seen.isEmpty()) {
-            state.put(STATE, List.copyOf(seen));
+            state.put(STATE, seen.stream().sorted().toList());
         }
     }
 

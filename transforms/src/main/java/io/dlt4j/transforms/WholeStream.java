@@ -68,7 +68,7 @@ final class WholeStream implements Transform.Pass {
 
     /** Without a record or a schema there is no table to query, and nothing is loaded. */
     @Override
-    public void finish(Transform.Held held) {
+    public void release(Transform.Held held) {
         sightings.check();
         if (held.size() == 0) {
             return;

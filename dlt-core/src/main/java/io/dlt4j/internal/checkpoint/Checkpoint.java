@@ -22,6 +22,7 @@ import java.util.Optional;
  *     it has started over
  * @param discredited whether a record has come out of order, so that some may lie unread before the position
  * @param stages what has become of each resource from the source down to this one
+ * @param sighted for each transform, the columns that it names and that records have had
  */
 public record Checkpoint(
         int format,
@@ -33,6 +34,7 @@ public record Checkpoint(
         boolean shown,
         Position position,
         List<Carried> stages,
+        List<List<String>> sighted,
         boolean discredited) {
     public static final int FORMAT = 1;
 
@@ -56,7 +58,7 @@ public record Checkpoint(
     }
 
     public Checkpoint discredit() {
-        return new Checkpoint(format, recipe, refresh, since, records, staged, shown, position, stages, true);
+        return new Checkpoint(format, recipe, refresh, since, records, staged, shown, position, stages, sighted, true);
     }
 
     public ResourceState addTo(ResourceState state) {

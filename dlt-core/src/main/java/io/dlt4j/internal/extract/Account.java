@@ -19,7 +19,9 @@ import io.dlt4j.schema.WriteDisposition;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One loaded resource's stored state during a run: where it starts, and what each commit makes of it. */
@@ -30,6 +32,10 @@ final class Account {
     /** What its cursor and own state start from. */
     final ResourceState start;
 
+    /** For each of its transforms, the columns that it names and that this load has seen. */
+    final List<Set<String>> sighted;
+
+    private final boolean makesCheckpoints;
     private final String key;
     private final boolean afresh;
     private final Recipe recipe;
@@ -65,16 +71,16 @@ final class Account {
         this.start = afresh ? ResourceState.EMPTY : stored.withoutCheckpoint();
         this.reached = Checkpoint.of(stored);
         this.shown = reached.filter(Checkpoint::shown).isPresent();
-        if (reached.isPresent() || settings.checkpoints().isPresent()) {
+        this.makesCheckpoints = settings.checkpoints().isPresent();
+        this.sighted = sightedSoFar(job, reached);
+        if (reached.isPresent() || makesCheckpoints) {
             requireNoLimit();
         }
         reached.flatMap(checkpoint -> mismatch(checkpoint, existing)).ifPresent(this::startOver);
         if (start.holdsAnything() || (reached.isPresent() && !recipe.staged())) {
             snapshot.missingTable(job.name(), table).ifPresent(this::refuseMissing);
         }
-        if (settings.checkpoints().isPresent()
-                && recipe.staged()
-                && settings.destination() instanceof FunctionDestination) {
+        if (makesCheckpoints && recipe.staged() && settings.destination() instanceof FunctionDestination) {
             throw refusal(
                     "its rows must be published together, and a function has nowhere to keep them until then.",
                     "Append, merge by a primary key alone, or leave out the checkpoints.");
@@ -100,6 +106,7 @@ final class Account {
                             + " which keeps its rows and forgets its position.");
         }
         reached = Optional.empty();
+        sighted.forEach(Set::clear);
         notices.accept("Started the unfinished load of " + job.name() + " over: " + reason + ".");
     }
 
@@ -132,6 +139,7 @@ final class Account {
                 shown,
                 position,
                 course.carriedTo(stage),
+                sighted.stream().map(List::copyOf).toList(),
                 false);
         ResourceState before = stored;
         reached = Optional.of(next);
@@ -158,6 +166,16 @@ final class Account {
                 stage, change, reached.flatMap(Checkpoint::staged).map(tables -> new Manifest.Staged(tables, false)));
     }
 
+    /** For a resource with a transform that needs all its records. */
+    void requireOneCommit() {
+        if (makesCheckpoints || reached.isPresent()) {
+            throw refusal(
+                    "SQL, a sort or an aggregate needs all the records at once, and would get a part at a time.",
+                    "Load the records as they are and transform them in the destination, or "
+                            + (makesCheckpoints ? "leave out the checkpoints." : "abandon the unfinished load."));
+        }
+    }
+
     DltException refusal(String problem, String remedy) {
         return new DltException(
                 DltException.Kind.INVALID_HINTS, "Cannot load " + job.name() + " with checkpoints: " + problem, remedy);
@@ -165,6 +183,13 @@ final class Account {
 
     private Manifest.Extracted extracted(Stage stage, StateChange change, Optional<Manifest.Staged> staged) {
         return new Manifest.Extracted(job.name(), table, job.hints(), change, stage.skipped(), staged);
+    }
+
+    private static List<Set<String>> sightedSoFar(Job job, Optional<Checkpoint> reached) {
+        List<List<String>> earlier = reached.map(Checkpoint::sighted).orElse(List.of());
+        return IntStream.range(0, job.transforms().size())
+                .<Set<String>>mapToObj(index -> new TreeSet<>(index < earlier.size() ? earlier.get(index) : List.of()))
+                .toList();
     }
 
     private List<String> stagedSoFar() {

@@ -6,7 +6,6 @@ import io.dlt4j.DltException;
 import io.dlt4j.Limits;
 import io.dlt4j.internal.checkpoint.Checkpoint;
 import io.dlt4j.internal.checkpoint.Pace;
-import io.dlt4j.internal.checkpoint.Piecewise;
 import io.dlt4j.internal.checkpoint.StagedTables;
 import io.dlt4j.internal.decode.Nesting;
 import io.dlt4j.internal.naming.Names;
@@ -18,7 +17,6 @@ import io.dlt4j.internal.spool.Manifest;
 import io.dlt4j.internal.state.Drop;
 import io.dlt4j.internal.state.Snapshot;
 import io.dlt4j.internal.state.StateChange;
-import io.dlt4j.internal.transform.Transform;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.KeyPath;
@@ -63,6 +61,7 @@ public final class Extraction implements AutoCloseable {
 
     private volatile Packing packing;
     private volatile boolean stopsBetweenPartitions;
+    private boolean hasPutOff;
 
     /** The run, as the extraction sees it. */
     public interface Audience {
@@ -135,7 +134,6 @@ public final class Extraction implements AutoCloseable {
     public Map<String, Checkpoint> begin() throws InterruptedException {
         alone(worker -> {
             startTransforms();
-
             courses.forEach(course -> course.list(settings.destination()));
         });
         dispatches.list(packing.loadPackage(), shared::close);
@@ -158,7 +156,7 @@ public final class Extraction implements AutoCloseable {
                 readWithCheckpoints(course);
             }
         }
-        finishTransforms();
+        finishTransforms(loaded);
         shared.close();
         lasting.ifPresent(LoadPackage::deleteTemporaryFiles);
         return parcel(
@@ -188,9 +186,24 @@ public final class Extraction implements AutoCloseable {
         packing.loadPackage().close();
     }
 
-    /** Commits what has been read, and starts a new package. No thread may be in the middle of a batch. */
+    /** Makes a checkpoint, unless a transform objects. No thread may be in the middle of a batch. */
     void checkpoint() throws InterruptedException {
-        finishTransforms();
+        if (!passages.isEmpty()) {
+            alone(passages::release);
+        }
+        Optional<DltException> objection = passages.objection();
+        if (objection.isEmpty()) {
+            commitPackage();
+        } else if (!hasPutOff) {
+            hasPutOff = true;
+            audience.notice("Put off a checkpoint until later records settle this: "
+                    + objection.get().getMessage());
+        }
+        pace.orElseThrow().restart();
+    }
+
+    /** Commits what has been read, and starts a new package. */
+    private void commitPackage() throws InterruptedException {
         List<Chunk> chunks = packing.inSourceOrder();
         StagedTables tables = new StagedTables(settings.pipeline());
         Manifest.Extracted[] resources = new Manifest.Extracted[loaded.size()];
@@ -211,8 +224,6 @@ public final class Extraction implements AutoCloseable {
         try (LoadPackage committed = packing.loadPackage()) {
             packing = Packing.into(packages.get(), settings);
         }
-        alone(worker -> startTransforms());
-        pace.orElseThrow().restart();
     }
 
     /** One source at a time, so that the checkpoints follow source order across resources too. */
@@ -224,6 +235,7 @@ public final class Extraction implements AutoCloseable {
             }
             run(course.tasks(threads()));
         }
+        finishTransforms(course.loaded());
     }
 
     private Optional<String> tableOf(Job job) {
@@ -251,12 +263,8 @@ public final class Extraction implements AutoCloseable {
     }
 
     private void add(int number, Account account, Stage stage) {
-        List<Transform> transforms = pace.isEmpty() && account.reached().isEmpty()
-                ? account.job.transforms()
-                : account.job.transforms().stream()
-                        .<Transform>map(Piecewise::new)
-                        .toList();
-        stage.loadInto(new Stage.Sink(number, account.job.name(), account.table, account.job.hints(), transforms));
+        stage.loadInto(new Stage.Sink(
+                number, account.job.name(), account.table, account.job.hints(), account.job.transforms()));
         loaded.add(stage);
         accounts.put(stage, account);
     }
@@ -275,13 +283,12 @@ public final class Extraction implements AutoCloseable {
     }
 
     void startTransforms() {
-        loaded.forEach(stage -> passages.start(this, stage));
+        loaded.forEach(stage -> passages.start(this, stage, account(stage)));
     }
 
-    private void finishTransforms() throws InterruptedException {
+    private void finishTransforms(Collection<Stage> stages) throws InterruptedException {
         if (!passages.isEmpty()) {
-            alone(passages::finish);
-            passages.close();
+            alone(worker -> stages.forEach(stage -> passages.finish(stage, worker)));
         }
     }
 

@@ -9,9 +9,12 @@ import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.SpoolReader;
 import io.dlt4j.internal.spool.SpoolWriter;
 import io.dlt4j.internal.transform.Transform;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,7 @@ final class Passage implements Receiver, AutoCloseable {
             Extraction extraction,
             Stage stage,
             Stage.Sink sink,
+            Set<String> sighted,
             LoadPackage scratch,
             Receiver next) {
         this.stage = stage;
@@ -49,7 +53,8 @@ final class Passage implements Receiver, AutoCloseable {
                     extraction.names(),
                     extraction.nesting(sink, sink.table().orElse("")),
                     sink.table().isEmpty(),
-                    scratch.folder()));
+                    scratch.folder(),
+                    sighted));
         } catch (RuntimeException | Error e) {
             scratch.close();
             throw Extraction.failure(stage, "at the start of its transform", e);
@@ -76,10 +81,18 @@ final class Passage implements Receiver, AutoCloseable {
         return !held.isEmpty();
     }
 
-    /** For when all that comes before it has ended. */
-    void finish(Worker worker) {
-        try (SpoolReader reader = scratch.reader()) {
-            pass.finish(new Replay(worker, reader, endHolding()));
+    /** Sends on what it holds, and frees the room. For when nothing that comes before it is reading or holding. */
+    void release(Worker worker) {
+        List<Chunk> chunks = endHolding();
+        try {
+            try (SpoolReader reader = scratch.reader()) {
+                pass.release(new Replay(worker, reader, chunks));
+            }
+            for (Chunk chunk : chunks) {
+                Files.deleteIfExists(scratch.folder().resolve(chunk.file()));
+            }
+        } catch (IOException e) {
+            throw scratch.failure("write", e);
         } catch (RuntimeException | OutOfMemoryError e) {
             throw Extraction.failure(stage, "in its transform", e);
         }
@@ -106,7 +119,10 @@ final class Passage implements Receiver, AutoCloseable {
         if (open != null) {
             open.close();
         }
-        return held.stream().sorted(Comparator.comparing(Chunk::order)).toList();
+        List<Chunk> chunks =
+                held.stream().sorted(Comparator.comparing(Chunk::order)).toList();
+        held.clear();
+        return chunks;
     }
 
     private final class Replay implements Transform.Held {

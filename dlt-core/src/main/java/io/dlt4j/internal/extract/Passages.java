@@ -2,10 +2,12 @@ package io.dlt4j.internal.extract;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dlt4j.DltException;
 import io.dlt4j.internal.spool.LoadPackage;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;
@@ -22,13 +24,23 @@ final class Passages implements AutoCloseable {
         this.scratch = scratch;
     }
 
-    void start(Extraction extraction, Stage stage) {
+    void start(Extraction extraction, Stage stage, Account account) {
         Stage.Sink sink = stage.sink().orElseThrow();
         Receiver next = (worker, table, order, batch, arena) -> worker.spool(table, order, batch, sink.hints(), arena);
         for (int index = sink.transforms().size() - 1; index >= 0; index--) {
-            Passage passage = new Passage(sink.transforms().get(index), extraction, stage, sink, scratch.get(), next);
+            Passage passage = new Passage(
+                    sink.transforms().get(index),
+                    extraction,
+                    stage,
+                    sink,
+                    account.sighted.get(index),
+                    scratch.get(),
+                    next);
             open.addFirst(passage);
             next = passage;
+            if (passage.pass().needsAllRecords()) {
+                account.requireOneCommit();
+            }
         }
         entrances.put(sink.resource(), next);
     }
@@ -45,18 +57,42 @@ final class Passages implements AutoCloseable {
         return open.isEmpty();
     }
 
-    void finish(Worker worker) {
-        open.forEach(passage -> passage.finish(worker));
+    /** Ends the transforms of a stage that has been read. */
+    void finish(Stage stage, Worker worker) {
+        for (Passage passage : of(stage)) {
+            passage.release(worker);
+            passage.pass().check();
+            close(passage);
+        }
+    }
+
+    /** Gets all the records so far into the package. */
+    void release(Worker worker) {
+        open.forEach(passage -> passage.release(worker));
+    }
+
+    /** Why what they have sent on cannot be committed yet, if it cannot. */
+    Optional<DltException> objection() {
+        try {
+            open.forEach(passage -> passage.pass().check());
+            return Optional.empty();
+        } catch (DltException e) {
+            return Optional.of(e);
+        }
     }
 
     @Override
     public void close() {
-        for (Passage passage = open.poll(); passage != null; passage = open.poll()) {
-            try {
+        open.forEach(this::close);
+    }
+
+    private void close(Passage passage) {
+        try {
+            if (open.remove(passage)) {
                 passage.close();
-            } catch (RuntimeException e) {
-                LoggerFactory.getLogger(Passages.class).warn("A transform could not be closed", e);
             }
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(Passages.class).warn("A transform could not be closed", e);
         }
     }
 }

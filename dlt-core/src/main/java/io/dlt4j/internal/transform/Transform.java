@@ -9,6 +9,7 @@ import io.dlt4j.internal.naming.Names;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** Changes a resource's records a batch at a time. {@code InFlight} makes them. */
@@ -25,23 +26,35 @@ public interface Transform {
      * @param name the resource's
      * @param routed whether each record chooses its table, so that only a record that came in can go out
      * @param folder private to the pass, and deleted after it, or by the next run after a crash
+     * @param sighted the columns that it names and that the load's records have had. A check adds to them, and checkpoints
+     *     carry them to later runs
      */
-    record Context(String name, ResourceContext resource, Names names, Nesting nesting, boolean routed, Path folder) {}
+    record Context(
+            String name,
+            ResourceContext resource,
+            Names names,
+            Nesting nesting,
+            boolean routed,
+            Path folder,
+            Set<String> sighted) {}
 
     /** A transform during one run. */
     interface Pass extends AutoCloseable {
-        /** What becomes of a batch, or nothing to have it held until the end. Called from several threads, in any order. */
+        /** What becomes of a batch, or nothing to have it held. Called from several threads, in any order. */
         Optional<Batch> apply(Batch batch, Arena arena);
 
-        /** Called once, when the resource has been read. */
-        void finish(Held held);
+        /** Sends on what it makes of the held batches. Called before each checkpoint, and when the resource has been read. */
+        default void release(Held held) {}
+
+        /** Throws if the rows so far must not be committed. That only puts a checkpoint off, since later records may settle it. */
+        default void check() {}
 
         /** Whether its rows come from all the records together, so that no part of them can be transformed by itself. */
         default boolean needsAllRecords() {
             return false;
         }
 
-        /** What {@link #finish} must know of the batches so far. An executor's pass gives this instead of finishing. */
+        /** What {@link #check} must know of the batches so far. An executor's pass gives this instead of checking. */
         default Object findings() {
             return List.of();
         }

@@ -17,7 +17,7 @@ class CheckpointTest {
             {"format":1,"recipe":"r","refresh":false,"since":"2026-01-02T03:04:05Z","records":7,"staged":["_dlt_staged_a"],"shown":false,
              "position":{"partitions":{"a":{"version":"1","token":null},"b":{"version":null,"token":"t"}},"cursor":null,"complete":false},
              "stages":[{"cursor":{"furthest":"9","hashes":"","met":""},"parents":{},"changed":{"n":1},"removed":["gone"]}],
-             "discredited":false}""";
+             "sighted":[["email"]],"discredited":false}""";
 
     @Test
     void theStoredFormIsReadAndWrittenAlike() {
