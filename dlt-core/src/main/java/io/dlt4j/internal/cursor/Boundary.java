@@ -12,9 +12,10 @@ import java.util.stream.LongStream;
 /**
  * The records that were loaded with the cursor's last value. The next run reads that value again, in case more records
  * have got it since, and these are the ones to skip. Each is a 64-bit hash, stored as sorted bytes in base64.
+ * Safe to share between threads.
  */
 final class Boundary {
-    private final Rule rule;
+    final Rule rule;
     private final long[] stored;
     private final BitSet met = new BitSet();
 
@@ -43,7 +44,7 @@ final class Boundary {
     }
 
     /** Whether a record was loaded. One stored hash answers for one record, unless it is of a key. */
-    boolean meets(long hash) {
+    synchronized boolean meets(long hash) {
         int first = Arrays.binarySearch(stored, hash);
         if (first < 0) {
             return false;
@@ -66,21 +67,21 @@ final class Boundary {
     }
 
     /** The hashes that stay when more records are loaded with the same last value. */
-    LongStream carried() {
+    synchronized LongStream carried() {
         return rule == Rule.UNCHANGED ? met.stream().mapToLong(index -> stored[index]) : Arrays.stream(stored);
     }
 
     /** Which of the stored hashes have answered for a record, for {@link #restoreMet}. */
-    String met() {
+    synchronized String met() {
         return Base64.getEncoder().encodeToString(met.toByteArray());
     }
 
-    void restoreMet(String packed) {
+    synchronized void restoreMet(String packed) {
         met.or(BitSet.valueOf(Base64.getDecoder().decode(packed)));
     }
 
     /** Whether a hash that answers for only one record has done so both here and in what {@link #met} gave elsewhere. */
-    boolean overlaps(String packed) {
+    synchronized boolean overlaps(String packed) {
         return rule != Rule.SAME_KEY
                 && met.intersects(BitSet.valueOf(Base64.getDecoder().decode(packed)));
     }

@@ -31,10 +31,11 @@ public final class ParentCursors {
         return named(Digests.shake128(key, NAME_BYTES));
     }
 
-    /** That of each parent so far, for {@link #restore}. */
+    /** That of each parent that has had new records, for {@link #restore}. */
     public Map<String, Cursor.Progress> progress() {
         Map<String, Cursor.Progress> progress = new TreeMap<>();
         met.forEach((name, cursor) -> progress.put(name, cursor.progress()));
+        progress.values().removeIf(reached -> reached.furthest().isEmpty());
         return progress;
     }
 

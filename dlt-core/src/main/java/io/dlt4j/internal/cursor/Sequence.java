@@ -30,20 +30,21 @@ public final class Sequence {
     /** The last step in a batch, if it has one that an earlier run has not passed. */
     public Optional<Step> lastStep(Batch batch) {
         CursorPath values = cursor.values(batch);
+        Window window = cursor.window();
         int stepAt = -1;
         for (int index = 0; index < batch.count(); index++) {
             int record = index;
             Supplier<String> place = () -> batch.place(record);
             CursorValue value = Optional.ofNullable(values.get(record))
                     .flatMap(CursorValue::of)
-                    .filter(given -> cursor.isInBounds(given, place))
+                    .filter(given -> window.contains(given, place))
                     .orElse(null);
             if (value != null) {
-                int order = previous == null ? 0 : cursor.compare(value, previous, place);
+                int order = previous == null ? 0 : window.compare(value, previous, place);
                 if (order < 0) {
-                    throw cursor.disordered(place.get() + " has " + value + " after " + previous);
+                    throw window.disordered(place.get() + " has " + value + " after " + previous);
                 }
-                stepAt = order > 0 && cursor.sinceResuming(value, place) > 0 ? record : stepAt;
+                stepAt = order > 0 && window.sinceResuming(value, place) > 0 ? record : stepAt;
                 previous = value;
             }
         }

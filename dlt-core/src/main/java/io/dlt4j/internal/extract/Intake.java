@@ -4,6 +4,7 @@ import io.dlt4j.DltException;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.cursor.Selection;
 import io.dlt4j.internal.decode.BatchBuilder;
 import io.dlt4j.internal.decode.Nesting;
 import io.dlt4j.internal.decode.ObjectDecoder;
@@ -190,7 +191,7 @@ final class Intake {
                 flush();
                 ordered.get().stopAt(step, worker);
             });
-            Cursor.Selection selection = cursor.select(batch);
+            Selection selection = cursor.select(batch);
             if (selection.kept().isEmpty()) {
                 return false;
             }

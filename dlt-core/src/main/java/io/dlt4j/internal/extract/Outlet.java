@@ -4,6 +4,7 @@ import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.batch.Rows;
 import io.dlt4j.internal.cursor.Cursor;
+import io.dlt4j.internal.cursor.Selection;
 import io.dlt4j.internal.cursor.Sequence;
 import io.dlt4j.internal.decode.ArrowDecoder;
 import io.dlt4j.internal.decode.BatchBuilder;
@@ -151,7 +152,7 @@ final class Outlet {
     private void send(String table, Batch read, Arena arena) {
         Batch batch = read;
         if (cursor.isPresent()) {
-            Cursor.Selection selection = cursor.get().select(batch);
+            Selection selection = cursor.get().select(batch);
             cursor.get().advance(selection);
             batch = batch.keep(selection.kept(), arena);
         }
