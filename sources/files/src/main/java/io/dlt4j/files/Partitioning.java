@@ -128,7 +128,10 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
         return known;
     }
 
-    /** A pipe is left open and is read on from there. Any other file is fetched, so that no connection has to wait. */
+    /**
+     * A pipe is left open and is read on from there. Any other file is fetched, so that no connection has to wait; but
+     * checkpoints promise a bounded disk, so for those it is opened again when its turn comes.
+     */
     private Known peek(DataFile file) {
         try {
             if (file.isPipe()) {
@@ -136,6 +139,11 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
                 return new Known(
                         new PeekedFile(file, () -> bytes, Optional.empty()),
                         Signature.peek(file.label(), bytes).format());
+            } else if (context.finishedPartitions().isPresent()
+                    && file.version().isPresent()) {
+                try (BufferedInputStream bytes = new BufferedInputStream(file.open())) {
+                    return new Known(file, Signature.peek(file.label(), bytes).format());
+                }
             }
             Path local = scratch.local(file);
             return new Known(

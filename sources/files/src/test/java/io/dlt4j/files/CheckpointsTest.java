@@ -57,13 +57,13 @@ class CheckpointsTest extends Loading {
             try (OutputStream text = new GZIPOutputStream(packed)) {
                 text.write(("zip,city\n" + zip + ",x\n").getBytes(UTF_8));
             }
-            write(zip.substring(4) + zip + ".csv.gz", packed.toByteArray());
+            write(zip.substring(4) + zip + (zip.equals("10115") ? ".csv.gz" : ".gz"), packed.toByteArray());
         }
         List<Integer> copies = new ArrayList<>();
 
         eachFile()
                 .build()
-                .run(files("*.csv.gz")
+                .run(files("*.gz")
                         .resource("t")
                         .filter(row -> copies.add(
                                 FileUtils.listFiles(folder.resolve("work").toFile(), new String[] {"source"}, true)
