@@ -75,6 +75,22 @@ final class S3Storage implements Storage {
     }
 
     @Override
+    public List<String> folders() throws IOException {
+        String top = object("");
+        return call(
+                "",
+                () -> client
+                        .listObjectsV2Paginator(request ->
+                                request.bucket(folder.bucket()).prefix(top).delimiter("/"))
+                        .commonPrefixes()
+                        .stream()
+                        .map(common -> common.prefix()
+                                .substring(top.length(), common.prefix().length() - 1))
+                        .sorted()
+                        .toList());
+    }
+
+    @Override
     public Optional<StoredFile> find(String key) throws IOException {
         return ifPresent(key, () -> {
             HeadObjectResponse head =

@@ -55,6 +55,9 @@ public interface Storage extends Closeable {
     /** The files, at any depth, whose keys start with {@code prefix}, in the order of their keys. */
     List<StoredFile> list(String prefix) throws IOException;
 
+    /** The names of the folders at the top, in order. */
+    List<String> folders() throws IOException;
+
     /** The file with this key, if there is one. In S3 this takes no right to list. */
     Optional<StoredFile> find(String key) throws IOException;
 

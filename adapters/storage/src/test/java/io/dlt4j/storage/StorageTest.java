@@ -52,6 +52,7 @@ class StorageTest {
                 .map(file -> file.key() + " " + file.size())
                 .containsExactly("a 3", "b/c/d 5", "b/e +%.txt 5", "bc 5");
         assertThat(storage.list("b/c")).map(StoredFile::key).containsExactly("b/c/d");
+        assertThat(storage.folders()).containsExactly("b");
         assertThat(storage.find("a")).map(StoredFile::size).contains(3L);
         assertThat(storage.find("gone")).isEmpty();
     }

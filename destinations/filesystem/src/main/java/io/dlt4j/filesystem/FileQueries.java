@@ -85,7 +85,7 @@ final class FileQueries implements QueryDriver {
 
     @Override
     public List<String> datasets(Connection connection) {
-        return own(connection).manifest().loads().isEmpty() ? List.of() : List.of(dataset);
+        return own(connection).manifest().loads().isEmpty() ? destination.foldersBeside(dataset) : List.of(dataset);
     }
 
     @Override

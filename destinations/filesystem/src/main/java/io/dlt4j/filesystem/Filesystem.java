@@ -10,8 +10,11 @@ import io.dlt4j.query.Queryable;
 import io.dlt4j.storage.S3Settings;
 import io.dlt4j.storage.S3Url;
 import io.dlt4j.storage.Storage;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A folder on disk or in S3, with a folder for each dataset and, in that, for each table. A load becomes visible whole.
@@ -20,12 +23,19 @@ import java.util.function.Function;
  */
 public final class Filesystem implements Queryable {
     private final String place;
+    private final Supplier<Storage> top;
     private final Function<String, Folder> folders;
     private final FileFormat format;
     private final boolean compressed;
 
-    private Filesystem(String place, Function<String, Folder> folders, FileFormat format, boolean compressed) {
+    private Filesystem(
+            String place,
+            Supplier<Storage> top,
+            Function<String, Folder> folders,
+            FileFormat format,
+            boolean compressed) {
         this.place = place;
+        this.top = top;
         this.folders = folders;
         this.format = format;
         this.compressed = compressed;
@@ -39,7 +49,12 @@ public final class Filesystem implements Queryable {
     /** Parquet files in this folder, which the first load makes. */
     public static Filesystem folder(Path path) {
         Path root = path.toAbsolutePath().normalize();
-        return new Filesystem("file:" + root, name -> new DiskFolder(root, name), FileFormat.PARQUET, true);
+        return new Filesystem(
+                "file:" + root,
+                () -> Storage.onDisk(root),
+                name -> new DiskFolder(root, name),
+                FileFormat.PARQUET,
+                true);
     }
 
     /** Parquet files under {@code s3://BUCKET/FOLDER}. The bucket must exist, and the AWS SDK be on the class path. */
@@ -47,6 +62,7 @@ public final class Filesystem implements Queryable {
         String root = S3Url.parse(url).toString().replaceFirst("/+$", "");
         return new Filesystem(
                 root + settings.endpoint().map(endpoint -> " on " + endpoint).orElse(""),
+                () -> Storage.onS3(root, settings),
                 name -> new S3Folder(Storage.onS3(root + "/" + name, settings), S3Folder.LEASE),
                 FileFormat.PARQUET,
                 true);
@@ -54,12 +70,12 @@ public final class Filesystem implements Queryable {
 
     /** The same place, written in another format. A table changes its format only when it is replaced. */
     public Filesystem withFormat(FileFormat other) {
-        return new Filesystem(place, folders, other, compressed);
+        return new Filesystem(place, top, folders, other, compressed);
     }
 
     /** The same place, with JSON Lines and CSV written as plain text and not through gzip. */
     public Filesystem withoutCompression() {
-        return new Filesystem(place, folders, format, false);
+        return new Filesystem(place, top, folders, format, false);
     }
 
     @Override
@@ -84,6 +100,17 @@ public final class Filesystem implements Queryable {
 
     Transaction begin(Folder folder) {
         return FileTransaction.begin(folder, new Encoding(format, compressed));
+    }
+
+    /** What the name of a missing dataset may have meant. A reader need not have the right to list them. */
+    List<String> foldersBeside(String dataset) {
+        try (Storage storage = top.get()) {
+            return storage.folders().stream()
+                    .filter(name -> !name.equals(dataset))
+                    .toList();
+        } catch (IOException e) {
+            return List.of();
+        }
     }
 
     Folder folderOf(String dataset) {
