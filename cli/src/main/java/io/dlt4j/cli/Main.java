@@ -23,6 +23,7 @@ public final class Main {
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
         Caller caller = new Caller(
                 Path.of(""), System.getenv(), System.in, out, new PrintWriter(System.err, true, UTF_8), Tty.system());
-        System.exit(Signals.interrupting(Dlt4j.onlyReads(arguments), () -> Dlt4j.execute(caller, arguments)));
+        Signals.interruptThisThread(Dlt4j.onlyReads(arguments));
+        System.exit(Dlt4j.execute(caller, arguments));
     }
 }

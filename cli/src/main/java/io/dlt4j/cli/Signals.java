@@ -1,10 +1,14 @@
 package io.dlt4j.cli;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntSupplier;
 
-/** Turns SIGTERM and Ctrl-C into an interrupt, and keeps the JVM alive until the command has cleaned up. */
+/**
+ * Turns SIGTERM and Ctrl-C into an interrupt, so that the command cleans up and ends with a status of its own. With the
+ * signal's, a scheduler would take a load that did commit for a failure, and append it again. A shutdown hook could set
+ * the status only by halting, which leaves the libraries that were unpacked in the temporary folder.
+ */
 final class Signals {
     private static final int READER_GRACE_SECONDS = 5;
 
@@ -18,29 +22,26 @@ final class Signals {
     }
 
     /**
-     * Runs a command on this thread and gives its exit status. After a signal the process ends with that status too, not
-     * the signal's: a scheduler would take a load that did commit for a failure, and append it again.
+     * From now on, a signal interrupts this thread.
      *
      * @param onlyReads whether the command can be abandoned if it does not stop, as when nobody reads its output
      */
-    static int interrupting(boolean onlyReads, IntSupplier command) {
+    static void interruptThisThread(boolean onlyReads) {
         Thread running = Thread.currentThread();
-        CompletableFuture<Integer> status = new CompletableFuture<>();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            if (!status.isDone()) {
-                received = true;
-                running.interrupt();
-                if (onlyReads) {
-                    status.completeOnTimeout(Failures.FAILED, READER_GRACE_SECONDS, TimeUnit.SECONDS);
-                }
-                Runtime.getRuntime().halt(status.join());
-            }
-        }));
-        try {
-            status.complete(command.getAsInt());
-        } finally {
-            status.complete(Failures.FAILED);
+        for (String signal : List.of("TERM", "INT", "HUP")) {
+            org.jline.utils.Signals.register(signal, () -> stop(running, onlyReads));
         }
-        return status.join();
+    }
+
+    /** A second interrupt would cut the clean-up short. */
+    private static synchronized void stop(Thread running, boolean onlyReads) {
+        if (!received) {
+            received = true;
+            running.interrupt();
+            if (onlyReads) {
+                CompletableFuture.delayedExecutor(READER_GRACE_SECONDS, TimeUnit.SECONDS, Runnable::run)
+                        .execute(() -> System.exit(Failures.FAILED));
+            }
+        }
     }
 }

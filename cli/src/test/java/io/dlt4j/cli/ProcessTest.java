@@ -1,8 +1,10 @@
 package io.dlt4j.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -23,6 +25,12 @@ import org.junit.jupiter.api.Timeout;
 class ProcessTest extends CommandTest {
     private static final String OPENS = "--add-opens=java.base/java.nio=ALL-UNNAMED";
     private static final String ENDLESS = "select range as n, repeat('x', 100) as padding from range(1000000000000)";
+
+    /** Without Snowflake's driver, as in an installation. JShell would index its 48,000 entries. */
+    private static final String CLASS_PATH = Stream.of(
+                    System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(entry -> !entry.contains("snowflake-jdbc"))
+            .collect(joining(File.pathSeparator));
 
     private final List<Process> started = new ArrayList<>();
 
@@ -133,8 +141,7 @@ class ProcessTest extends CommandTest {
                 shop.run(Resource.of("users", List.of(Map.of("id", 7))));
                 /exit
                 """);
-        // JShell's compiler indexes every jar.
-        Process jshell = start(List.of(OPENS, "-Xmx512m"), "jshell", "load.jsh");
+        Process jshell = start(OPENS, "jshell", "load.jsh");
         jshell.getOutputStream().close();
         finish(jshell).succeeded();
 
@@ -153,19 +160,17 @@ class ProcessTest extends CommandTest {
     }
 
     private Process start(String option, String... arguments) throws IOException {
-        return start(List.of(option, "-Xmx64m"), arguments);
-    }
-
-    private Process start(List<String> options, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Dsun.misc.unsafe.memory.access=allow",
                 "-cp",
-                System.getProperty("java.class.path")));
-        command.addAll(options);
-        command.add(Main.class.getName());
+                CLASS_PATH,
+                "-Xmx64m",
+                "-Djava.io.tmpdir=" + folder,
+                option,
+                Main.class.getName()));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
