@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.ResourceBundle;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -64,7 +65,7 @@ final class Dlt4j {
         int status;
         try {
             status = commandLine.execute(
-                    Arrays.stream(arguments).map(Dlt4j::shielded).toArray(String[]::new));
+                    withHelpAsFlag(arguments).map(Dlt4j::shielded).toArray(String[]::new));
         } catch (Error e) {
             status = failures.failed(e);
         }
@@ -116,6 +117,13 @@ final class Dlt4j {
                 throw new TypeConversionException(e.getMessage());
             }
         });
+    }
+
+    /** Takes {@code help load} for {@code load --help}. */
+    private static Stream<String> withHelpAsFlag(String... arguments) {
+        return arguments.length > 0 && arguments[0].equals("help")
+                ? Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--help"))
+                : Arrays.stream(arguments);
     }
 
     /** Keeps SQL that opens with a comment from being taken for an option. */

@@ -17,6 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 record Failures(Caller caller, Summary summary, BooleanSupplier debug) {
     static final int FAILED = 1;
     static final int MISUSED = 2;
+    static final String TOO_MANY_ARGUMENTS = "Too many arguments. Put one that has spaces in quotes.";
 
     private static final Pattern AFTER_SCHEME = Pattern.compile("(?s)(?<=://).*");
 
@@ -58,7 +59,7 @@ record Failures(Caller caller, Summary summary, BooleanSupplier debug) {
                     "option", option, command.getCommandSpec().optionsMap().keySet());
         }
         return command.getSubcommands().isEmpty()
-                ? "Too many arguments. Put one that has spaces in quotes."
+                ? TOO_MANY_ARGUMENTS
                 : unknown("command", argument, command.getSubcommands().keySet());
     }
 

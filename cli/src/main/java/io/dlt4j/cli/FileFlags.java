@@ -40,6 +40,11 @@ final class FileFlags {
         return given;
     }
 
+    /** Whether one was given that makes a URL a file's. An API takes only the path of its records. */
+    boolean ruleOutApi() {
+        return given().keySet().stream().anyMatch(option -> option != FileOption.RECORDS_PATH);
+    }
+
     /** For a source that is a database. */
     void refuseAny() {
         given().keySet().stream().findFirst().ifPresent(option -> {

@@ -1,9 +1,9 @@
 package io.dlt4j.cli;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static org.apache.commons.lang3.Validate.isTrue;
 
 import io.dlt4j.DltException;
-import io.dlt4j.cli.pipelinefile.FileOption;
 import io.dlt4j.cli.starter.Origin;
 import io.dlt4j.cli.starter.Redaction;
 import io.dlt4j.cli.starter.StarterFile;
@@ -37,8 +37,8 @@ final class InitCommand implements Callable<Integer> {
     @Mixin
     private HintOptions hints = new HintOptions();
 
-    @Option(names = "--query", paramLabel = "SQL", description = "Load a database's answer to this, into --table.")
-    private Optional<String> query = Optional.empty();
+    @Mixin
+    private SqlOptions sql = new SqlOptions();
 
     @Mixin
     private FileFlags fileFlags = new FileFlags();
@@ -52,15 +52,15 @@ final class InitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        boolean readAsFile = fileFlags.given().keySet().stream().anyMatch(flag -> flag != FileOption.RECORDS_PATH);
-        Origin origin = Origin.of(source, caller.folder(), readAsFile);
+        Target.refuseAsSource(source);
+        Origin origin = Origin.of(source, caller.folder(), fileFlags.ruleOutApi());
         Optional<String> table = origin.kind() == Origin.Kind.SQL
                 ? hints.table
                 : hints.table.or(() -> origin.name().map(Naming.SNAKE_CASE::name));
         check(origin, table);
         String name = pipeline.orElseGet(
                 () -> Naming.SNAKE_CASE.name(table.or(origin::name).orElseThrow()));
-        require(
+        isTrue(
                 name.matches("[\\p{L}\\p{M}\\d_][\\p{L}\\p{M}\\d_-]*"),
                 "--pipeline takes a name of letters, digits, _ and -.");
         StarterFile starter = new StarterFile(
@@ -70,7 +70,7 @@ final class InitCommand implements Callable<Integer> {
                 origin,
                 new StarterFile.Settings(
                         table,
-                        query,
+                        sql.query,
                         fileFlags.given(),
                         hints.disposition().map(Object::toString),
                         hints.strategy.map(Object::toString),
@@ -87,16 +87,16 @@ final class InitCommand implements Callable<Integer> {
         if (flags.url.filter(url -> url.contains(":") && !url.contains("${")).isPresent()) {
             flags.destination(caller.folder(), caller.configuration());
         }
-        if (origin.kind() == Origin.Kind.SQL) {
+        boolean isDatabase = origin.kind() == Origin.Kind.SQL;
+        sql.check(isDatabase, table);
+        if (isDatabase) {
             fileFlags.refuseAny();
-            require(query.isEmpty() || table.isPresent(), "--query needs a --table to load into.");
         } else {
-            require(query.isEmpty(), "--query needs the URL of a database, such as sqlite:shop.db.");
-            require(table.isPresent(), "The source gives the table no name. Name it with --table.");
+            isTrue(table.isPresent(), "The source gives the table no name. Name it with --table.");
             fileFlags.applyTo(FileSet.standardInput(), caller.configuration());
         }
-        boolean hasKey = !hints.primaryKey().isEmpty() || (origin.kind() == Origin.Kind.SQL && query.isEmpty());
-        require(
+        boolean hasKey = !hints.primaryKey().isEmpty() || (isDatabase && sql.query.isEmpty());
+        isTrue(
                 hasKey
                         || !hints.disposition().equals(Optional.of(WriteDisposition.MERGE))
                         || hints.strategy.equals(Optional.of(MergeStrategy.SCD2)),
@@ -125,11 +125,5 @@ final class InitCommand implements Callable<Integer> {
         }
         return steps + "\nTry:\n  " + NextCommand.of("run", file, "--dry-run") + "\n  " + NextCommand.of("run", file)
                 + "\n  " + NextCommand.of("shell", file);
-    }
-
-    private static void require(boolean condition, String message) {
-        if (!condition) {
-            throw new IllegalArgumentException(message);
-        }
     }
 }

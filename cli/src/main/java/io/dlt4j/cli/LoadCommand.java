@@ -2,6 +2,7 @@ package io.dlt4j.cli;
 
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
+import io.dlt4j.cli.pipelinefile.FileOption;
 import io.dlt4j.cli.progress.ProgressDisplay;
 import io.dlt4j.files.FileSet;
 import io.dlt4j.schema.Naming;
@@ -55,7 +56,7 @@ final class LoadCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         ProgressDisplay progress = options.progress(caller);
         Pipeline pipeline = run.build(options.pipeline(Target.of(caller, Optional.empty(), flags), progress));
-        try (WebSource web = new WebSource(sources, fileFlags.given())) {
+        try (WebSource web = new WebSource(sources, fileFlags)) {
             run.run(pipeline, resources(web), caller, progress, summary)
                     .ifPresent(info -> summary.committed(
                             info,
@@ -82,6 +83,9 @@ final class LoadCommand implements Callable<Integer> {
     }
 
     private Resource<?> resource() {
+        if (!fileFlags.given().containsKey(FileOption.FORMAT)) {
+            sources.forEach(Target::refuseAsSource);
+        }
         FileSet files = sources.stream()
                 .map(source -> source.equals("-") ? FileSet.standardInput() : FileSet.at(source, caller.folder()))
                 .reduce(FileSet::and)

@@ -36,13 +36,19 @@ final class QueryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Optional<String> file =
-                words.stream().findFirst().filter(first -> words.size() > 1 && Target.isPipelineFile(first));
-        if (words.size() > (file.isPresent() ? 2 : 1)) {
-            throw new IllegalArgumentException("Too many arguments. Put one that has spaces in quotes.");
+        // A lone query may end in a comment that names a file.
+        Optional<String> file = Optional.of(words.get(0))
+                .filter(Target::isPipelineFile)
+                .filter(name -> words.size() > 1 || !name.contains(" "));
+        int queries = words.size() - (file.isPresent() ? 1 : 0);
+        if (queries != 1) {
+            throw new IllegalArgumentException(
+                    queries == 0 ? "Give a query after the pipeline file." : Failures.TOO_MANY_ARGUMENTS);
         }
         try (Dataset dataset = Target.of(caller, file, flags).read()) {
-            format.write(TypedQuery.of(dataset, words.get(words.size() - 1)), caller.out());
+            format.write(
+                    TypedQuery.of(dataset, words.get(words.size() - 1)),
+                    caller.tty().guard(caller.out()));
         }
         return 0;
     }

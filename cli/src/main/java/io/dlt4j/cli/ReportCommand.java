@@ -54,9 +54,9 @@ final class ReportCommand implements Callable<Integer> {
     }
 
     private String page() {
-        try (Dataset dataset = Target.of(caller, file, flags).read()) {
-            // A dataset that does not exist has no tables, but a query of it is refused with the nearest name.
-            dataset.query("SELECT 1");
+        Target target = Target.of(caller, file, flags);
+        target.requireDataset();
+        try (Dataset dataset = target.read()) {
             return ReportPage.html(dataset);
         }
     }

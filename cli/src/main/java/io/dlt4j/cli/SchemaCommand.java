@@ -32,9 +32,11 @@ final class SchemaCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Dataset dataset = Target.of(caller, file, flags).read()) {
+        Target target = Target.of(caller, file, flags);
+        try (Dataset dataset = target.read()) {
             List<TableSchema> tables = dataset.schema();
             if (tables.isEmpty()) {
+                target.requireDataset();
                 throw new DltException(
                         DltException.Kind.INVALID_CONFIGURATION,
                         "The dataset " + dataset + " has no tables.",

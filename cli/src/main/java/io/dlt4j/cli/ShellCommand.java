@@ -38,6 +38,9 @@ final class ShellCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Target target = Target.of(caller, file, flags);
+        if (flags.name.isPresent()) {
+            target.requireDataset();
+        }
         try (DatasetAccess access = new DatasetAccess(target.destination(), target.dataset())) {
             Interpreter interpreter = new Interpreter(
                     access, new Display(caller.out(), caller.tty(), view), caller.folder(), caller::warn);

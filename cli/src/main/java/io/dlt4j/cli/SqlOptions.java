@@ -1,5 +1,7 @@
 package io.dlt4j.cli;
 
+import static org.apache.commons.lang3.Validate.isTrue;
+
 import io.dlt4j.Resource;
 import io.dlt4j.schema.Naming;
 import io.dlt4j.sql.SqlDatabase;
@@ -8,21 +10,21 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Option;
 
-/** What {@code load} does with the URL of a database. */
+/** The flag for a source that is a database, and the resources that such a source gives. */
 final class SqlOptions {
     @Option(names = "--query", paramLabel = "SQL", description = "Load a database's answer to this, into --table.")
-    private Optional<String> query = Optional.empty();
+    Optional<String> query = Optional.empty();
 
     /** A table, a query or else all tables. Empty if the sources are not a database. */
     Optional<List<Resource<?>>> resources(List<String> sources, Optional<String> table, Naming naming, Path folder) {
-        if (sources.stream().noneMatch(SqlDatabase::isUrl)) {
-            require(query.isEmpty(), "--query needs the URL of a database, such as sqlite:shop.db.");
+        boolean isDatabase = sources.stream().anyMatch(SqlDatabase::isUrl);
+        check(isDatabase, table);
+        if (!isDatabase) {
             return Optional.empty();
         }
-        require(sources.size() == 1, "A database must be the only source. Choose its table with --table.");
+        isTrue(sources.size() == 1, "A database must be the only source. Choose its table with --table.");
         SqlDatabase database = SqlDatabase.at(sources.get(0), folder);
         if (table.isEmpty()) {
-            require(query.isEmpty(), "--query needs a --table to load into.");
             return Optional.of(database.schema().source().resources());
         }
         return Optional.of(List.of(query.map(sql -> database.query(sql))
@@ -30,9 +32,10 @@ final class SqlOptions {
                 .resource(naming.name(table.get()))));
     }
 
-    private static void require(boolean condition, String message) {
-        if (!condition) {
-            throw new IllegalArgumentException(message);
+    void check(boolean isDatabase, Optional<String> table) {
+        if (query.isPresent()) {
+            isTrue(isDatabase, "--query needs the URL of a database, such as sqlite:shop.db.");
+            isTrue(table.isPresent(), "--query needs a --table to load into.");
         }
     }
 }

@@ -2,7 +2,6 @@ package io.dlt4j.cli;
 
 import io.dlt4j.Pipeline;
 import io.dlt4j.PipelineStatus;
-import io.dlt4j.dataset.Dataset;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.destination.StoredSchema;
 import java.io.IOException;
@@ -40,30 +39,26 @@ final class StatusCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Target target = Target.of(caller, file, flags);
         Pipeline own = target.pipeline().devMode(false).build();
-        for (PipelineStatus status : file.isPresent() ? List.of(own.status()) : ofAll(target, own)) {
+        List<PipelineStatus> found = (file.isPresent() ? Stream.of(own) : all(target, own))
+                .map(Pipeline::status)
+                .filter(status -> !status.loads().isEmpty() || status.waiting().isPresent())
+                .toList();
+        // A pipeline file's own dataset is missing only until its first run.
+        if (found.isEmpty() && (file.isEmpty() || flags.name.isPresent())) {
+            target.requireDataset();
+        }
+        for (PipelineStatus status : found.isEmpty() ? List.of(own.status()) : found) {
             summary.status(status);
         }
         return 0;
     }
 
-    private static List<PipelineStatus> ofAll(Target target, Pipeline own) {
-        List<String> stored;
-        try (Bookkeeping bookkeeping = own.destination().read(own.dataset())) {
-            stored =
-                    bookkeeping.schemas().stream().map(StoredSchema::schemaName).toList();
+    private static Stream<Pipeline> all(Target target, Pipeline own) {
+        try (Bookkeeping stored = own.destination().read(own.dataset())) {
+            return Stream.concat(
+                            Stream.of(own.name()), stored.schemas().stream().map(StoredSchema::schemaName))
+                    .distinct()
+                    .map(name -> target.pipeline(name).build());
         }
-        List<PipelineStatus> found = Stream.concat(Stream.of(own.name()), stored.stream())
-                .distinct()
-                .map(name -> target.pipeline(name).build().status())
-                .filter(status -> !status.loads().isEmpty() || status.waiting().isPresent())
-                .toList();
-        if (!found.isEmpty()) {
-            return found;
-        }
-        try (Dataset dataset = target.read()) {
-            // A query of a dataset that does not exist is refused with the nearest name.
-            dataset.query("SELECT 1");
-        }
-        return List.of(own.status());
     }
 }

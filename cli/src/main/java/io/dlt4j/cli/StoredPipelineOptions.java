@@ -38,6 +38,7 @@ final class StoredPipelineOptions {
             throw new IllegalArgumentException("The pipeline file names its pipeline. Leave out --pipeline.");
         }
         Target target = Target.of(caller, file(), flags);
+        target.requireDataset();
         Pipeline.Builder pipeline = name.map(target::pipeline).orElseGet(target::pipeline);
         naming.ifPresent(pipeline::naming);
         return pipeline.devMode(false).build();

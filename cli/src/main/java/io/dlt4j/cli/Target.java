@@ -1,5 +1,6 @@
 package io.dlt4j.cli;
 
+import io.dlt4j.DltException;
 import io.dlt4j.Limits;
 import io.dlt4j.Pipeline;
 import io.dlt4j.cli.pipelinefile.PipelineFile;
@@ -37,6 +38,14 @@ record Target(Caller caller, Optional<PipelineFile> file, DatasetOptions flags) 
                 flags);
     }
 
+    /** Were it taken for a source, its lines would be loaded as CSV. */
+    static void refuseAsSource(String source) {
+        if (isPipelineFile(source) && !source.contains("://")) {
+            throw new IllegalArgumentException("YAML is no format of a source. If this is a pipeline file, use "
+                    + NextCommand.of("run", source) + ".");
+        }
+    }
+
     static boolean isPipelineFile(String argument) {
         String name = argument.toLowerCase(Locale.ROOT);
         return name.endsWith(".yaml") || name.endsWith(".yml");
@@ -58,6 +67,18 @@ record Target(Caller caller, Optional<PipelineFile> file, DatasetOptions flags) 
     /** Opens the dataset so that nothing can change it, and other readers are not locked out. */
     Dataset read() {
         return Dataset.readOnly(destination(), dataset());
+    }
+
+    /** Refuses a dataset that does not exist, with the nearest name. To most commands it would just seem empty. */
+    void requireDataset() {
+        try (Dataset dataset = read()) {
+            dataset.query("SELECT 1");
+        } catch (DltException e) {
+            // Any other failure may be one that a writer mends, or that is over by the time of the next query.
+            if (e.kind() == DltException.Kind.INVALID_QUERY) {
+                throw e;
+            }
+        }
     }
 
     Limits limits() {

@@ -7,7 +7,6 @@ import io.dlt4j.rest.FirstAnswer;
 import io.dlt4j.rest.RestApi;
 import io.dlt4j.schema.Naming;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
@@ -18,18 +17,17 @@ final class WebSource implements AutoCloseable {
     private static final Pattern EXTENSIONS = Pattern.compile("(?i)(\\.\\w+)?(\\.(gz|zst))?$");
 
     private final List<String> sources;
-    private final Map<FileOption, String> flags;
+    private final FileFlags flags;
     private Optional<FirstAnswer> held = Optional.empty();
 
-    WebSource(List<String> sources, Map<FileOption, String> flags) {
+    WebSource(List<String> sources, FileFlags flags) {
         this.flags = flags;
         this.sources = sources;
     }
 
     /** Asks the server, if the sources are a URL and no flag says that it is a file. */
     Optional<Resource<?>> resource(Optional<String> table, Naming naming) {
-        boolean namedAsFile = flags.keySet().stream().anyMatch(flag -> flag != FileOption.RECORDS_PATH);
-        if (namedAsFile
+        if (flags.ruleOutApi()
                 || sources.stream().noneMatch(source -> URL.matcher(source).lookingAt())) {
             return Optional.empty();
         } else if (sources.size() > 1) {
@@ -47,7 +45,7 @@ final class WebSource implements AutoCloseable {
                 .map(naming::name)
                 .orElseThrow(
                         () -> new IllegalArgumentException("The URL gives the table no name. Name it with --table."));
-        Optional<String> records = Optional.ofNullable(flags.get(FileOption.RECORDS_PATH));
+        Optional<String> records = Optional.ofNullable(flags.given().get(FileOption.RECORDS_PATH));
         FirstAnswer answer = records.map(api::dataSelector).orElse(api).ask(name);
         held = Optional.of(answer);
         if (answer.isJson()) {

@@ -52,6 +52,17 @@ class QueryCommandTest extends CommandTest {
     }
 
     @Test
+    void controlCharactersReachAPipeExactlyAndATerminalEscaped() {
+        assertThat(query("--format=csv", "select text from notes").succeeded()).contains("\u001b[2Jwiped\u009b");
+
+        tty = new Keyboard(80, "");
+        for (String format : List.of("--format=csv", "--format=jsonl")) {
+            assertThat(query(format, "select text from notes").succeeded())
+                    .containsIgnoringCase("\\u001b[2Jwiped\\u009b");
+        }
+    }
+
+    @Test
     void aMisspeltTableIsWrongUsage() {
         assertThat(query("--format=csv", "select * from note").failed(2)).contains("notes");
     }

@@ -46,7 +46,9 @@ class SchemaCommandTest extends CommandTest {
     }
 
     @Test
-    void aDatasetWithoutTablesIsWrongUsage() {
-        assertThat(dlt4j("schema", "--dataset", "dta").failed(2)).contains("dta", "has no tables");
+    void aDatasetWithoutTablesIsWrongUsage() throws Exception {
+        stored("create schema bare; select 1");
+
+        assertThat(dlt4j("schema", "--dataset", "bare").failed(2)).contains("bare", "has no tables");
     }
 }

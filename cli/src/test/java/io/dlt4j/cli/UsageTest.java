@@ -2,9 +2,12 @@ package io.dlt4j.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageTest extends CommandTest {
     @ParameterizedTest
@@ -15,6 +18,9 @@ class UsageTest extends CommandTest {
             load a.json --write-disposition merg                            | Did you mean "merge"?
             load a.json --write-disposition replace --merge-strategy upsert | needs --write-disposition merge
             load a.json --max-depth 0                                       | at least 1
+            load shop.yaml                                                  | use dlt4j run shop.yaml
+            init shop.yaml                                                  | use dlt4j run shop.yaml
+            query shop.yaml                                                 | Give a query
             load a.json b.json                                              | Name it with --table
             load a.json --destination duckbd:a                              | Did you mean "duckdb"?
             load ftp://localhost/a.json?key=CANARY                          | Cannot read from ftp:// URLs
@@ -31,6 +37,21 @@ class UsageTest extends CommandTest {
         assertThat(folder).isEmptyDirectory();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"duckdb:shop.duckdb", "file:lake"})
+    void everyCommandThatNeedsADatasetSuggestsTheNearest(String destination) throws IOException {
+        write("shop.yaml", "{pipeline: shop, dataset: raw, resources: [{table: t, files: t.jsonl}]}");
+        records("t.jsonl", "{'id':1}");
+        dlt4j("run", "shop.yaml", "--destination", destination).succeeded();
+
+        for (String command :
+                List.of("schema", "report", "shell", "status", "status shop.yaml", "drop t", "abandon t")) {
+            assertThat(dlt4j((command + " --dataset rwa --destination " + destination).split(" "))
+                            .failed(2))
+                    .contains("Did you mean \"raw\"?");
+        }
+    }
+
     @Test
     void noCommandIsWrongUsage() {
         assertThat(dlt4j().failed(2)).contains("dlt4j --help");
@@ -40,6 +61,7 @@ class UsageTest extends CommandTest {
     void helpAndVersionAreResults() {
         assertThat(dlt4j("--version").succeeded()).matches("dlt4j \\d+\\.\\d+\\.\\d+\\S*\\R");
         assertThat(dlt4j("--help").succeeded()).contains("load", "run", "query", "schema");
+        assertThat(dlt4j("help", "drop").succeeded()).startsWith("Usage: dlt4j drop");
         assertThat(dlt4j("load", "--help").succeeded()).contains("delete-insert, upsert, insert-only, scd2");
     }
 

@@ -67,8 +67,7 @@ public final class Display {
     void show(String query, Relation result, long started) throws IOException {
         OptionalInt width = tty.width(Tty.Stream.OUTPUT);
         if (view == View.CSV || view == View.JSONL) {
-            (view == View.CSV ? ResultFormat.CSV : ResultFormat.JSONL)
-                    .write(result, width.isPresent() ? Printable.writer(out) : out);
+            (view == View.CSV ? ResultFormat.CSV : ResultFormat.JSONL).write(result, tty.guard(out));
         } else if (SqlText.keyword(query).equals("EXPLAIN")) {
             // A plan is a drawing in the last column, which a table would cut to its first line.
             for (Row row : result.fetch()) {

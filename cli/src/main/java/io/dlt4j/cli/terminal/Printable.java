@@ -24,7 +24,7 @@ public final class Printable {
     }
 
     /** Passes on {@link #lines} of what it is given. */
-    public static Writer writer(Writer out) {
+    static Writer writer(Writer out) {
         return new Writer() {
             @Override
             public void write(char[] text, int start, int length) throws IOException {

@@ -1,6 +1,7 @@
 package io.dlt4j.cli.terminal;
 
 import java.io.IOException;
+import java.io.Writer;
 import java.util.OptionalInt;
 import org.jline.terminal.Terminal;
 
@@ -43,6 +44,11 @@ public interface Tty {
     default boolean isAttended() {
         return width(Stream.INPUT).isPresent()
                 && (width(Stream.ERROR).isPresent() || width(Stream.OUTPUT).isPresent());
+    }
+
+    /** Standard output for exact values: a terminal has their control characters escaped, and a file or a pipe does not. */
+    default Writer guard(Writer out) {
+        return width(Stream.OUTPUT).isPresent() ? Printable.writer(out) : out;
     }
 
     /** Takes over a terminal that {@link #isAttended}. The caller closes it. */
