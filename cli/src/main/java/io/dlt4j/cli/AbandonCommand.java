@@ -38,7 +38,7 @@ final class AbandonCommand implements Callable<Integer> {
                         + pipeline.dataset() + ". Rows that are visible stay, and an append will add them again.");
         summary.committed(
                 pipeline.abandon(options.resources().toArray(String[]::new)),
-                "The next run of " + names + " starts from the beginning.");
+                info -> "The next run of " + names + " starts from the beginning.");
         return 0;
     }
 }

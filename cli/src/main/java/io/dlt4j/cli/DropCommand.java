@@ -1,5 +1,7 @@
 package io.dlt4j.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.dlt4j.LoadInfo;
 import io.dlt4j.Pipeline;
 import io.dlt4j.internal.Spelling;
@@ -7,7 +9,6 @@ import io.dlt4j.internal.state.Drop;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,10 +50,8 @@ final class DropCommand implements Callable<Integer> {
         summary.dropped(removal.tables());
         summary.committed(
                 info,
-                String.join(
-                        "\n",
-                        Stream.concat(Stream.of("Dropped " + removal + "."), info.notices().stream())
-                                .toList()));
+                done -> "Dropped " + removal + "."
+                        + done.notices().stream().map(notice -> "\n" + notice).collect(joining()));
         return 0;
     }
 

@@ -1,5 +1,6 @@
 package io.dlt4j.cli;
 
+import io.dlt4j.LoadInfo;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
 import io.dlt4j.cli.pipelinefile.FileOption;
@@ -58,14 +59,16 @@ final class LoadCommand implements Callable<Integer> {
         Pipeline pipeline = run.build(options.pipeline(Target.of(caller, Optional.empty(), flags), progress));
         try (WebSource web = new WebSource(sources, fileFlags)) {
             run.run(pipeline, resources(web), caller, progress, summary)
-                    .ifPresent(info -> summary.committed(
-                            info,
-                            info
-                                    + NextCommand.query(info, flags.url)
-                                            .map(query -> "\n\nTry:\n  " + query)
-                                            .orElse("")));
+                    .ifPresent(info -> summary.committed(info, this::withNextStep));
         }
         return 0;
+    }
+
+    private String withNextStep(LoadInfo info) {
+        return info
+                + NextCommand.query(info, flags.url)
+                        .map(query -> "\n\nTry:\n  " + query)
+                        .orElse("");
     }
 
     private List<Resource<?>> resources(WebSource web) {

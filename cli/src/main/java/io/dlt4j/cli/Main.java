@@ -6,10 +6,12 @@ import io.dlt4j.cli.terminal.Tty;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The process: its streams, its signals and its exit status. */
 public final class Main {
@@ -17,13 +19,29 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Warmup.start(arguments);
-        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        FileOutputStream err = new FileOutputStream(FileDescriptor.err);
         // Unlike System.out, this stream tells of a full disk or a closed pipe.
         BufferedWriter out =
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
         Caller caller = new Caller(
-                Path.of(""), System.getenv(), System.in, out, new PrintWriter(System.err, true, UTF_8), Tty.system());
+                Path.of(""), System.getenv(), System.in, out, new PrintWriter(err, true, UTF_8), Tty.system());
+        System.setErr(log(err, caller));
         Signals.interruptThisThread(Dlt4j.onlyReads(arguments));
         System.exit(Dlt4j.execute(caller, arguments));
+    }
+
+    /** The logger writes to {@code System.err} by lines, which may quote a secret or a value as any warning may. */
+    private static PrintStream log(OutputStream err, Caller caller) {
+        return new PrintStream(err, true, UTF_8) {
+            @Override
+            public void println(@Nullable String line) {
+                caller.warn(String.valueOf(line));
+            }
+
+            @Override
+            public void println(@Nullable Object lineOfStackTrace) {
+                caller.warn(String.valueOf(lineOfStackTrace));
+            }
+        };
     }
 }

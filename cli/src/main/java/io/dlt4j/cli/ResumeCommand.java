@@ -44,7 +44,7 @@ final class ResumeCommand implements Callable<Integer> {
                                         + " into the dataset " + pipeline.dataset()
                                         + " has left a load to resume here. Give the pipeline"
                                         + " file, --destination and --dataset of the run that failed, in its folder, or run it again."));
-        summary.committed(info, info.toString());
+        summary.committed(info, LoadInfo::toString);
         stages.run(info, false, summary);
         return 0;
     }

@@ -1,5 +1,6 @@
 package io.dlt4j.cli;
 
+import io.dlt4j.LoadInfo;
 import io.dlt4j.Pipeline;
 import io.dlt4j.cli.progress.ProgressDisplay;
 import java.io.IOException;
@@ -42,7 +43,7 @@ final class RunCommand implements Callable<Integer> {
         FileStages stages = FileStages.check(target, pipeline);
         run.run(pipeline, target.file().orElseThrow().resources(), caller, progress, summary)
                 .ifPresent(info -> {
-                    summary.committed(info, info.toString());
+                    summary.committed(info, LoadInfo::toString);
                     stages.run(info, rebuild, summary);
                 });
         return 0;

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Tells what a command has done: as text at once or, with {@code --json}, as one object when it ends. */
 final class Summary {
@@ -27,10 +28,19 @@ final class Summary {
         this.json = asJson ? Optional.of(new JsonSummary()) : Optional.empty();
     }
 
-    /** A commit, of which a person is told {@code text}. */
-    void committed(LoadInfo info, String text) {
+    /** A commit, of which a person is told {@code text}. Its notices may name a file whose path has a secret. */
+    void committed(LoadInfo info, Function<LoadInfo, String> text) {
         committed = true;
-        afterCommit(summary -> summary.load(info), text);
+        LoadInfo safe = new LoadInfo(
+                info.pipeline(),
+                info.dataset(),
+                info.loadId(),
+                info.tables(),
+                info.skippedByCursor(),
+                info.notices().stream().map(caller.placeholders()::restore).toList(),
+                info.extractTime(),
+                info.loadTime());
+        afterCommit(summary -> summary.load(safe), text.apply(safe));
     }
 
     void dropped(Collection<String> tables) {

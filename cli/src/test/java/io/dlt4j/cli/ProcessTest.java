@@ -53,6 +53,17 @@ class ProcessTest extends CommandTest {
     }
 
     @Test
+    void aLoggedWarningShowsAPlaceholderAndNotItsValue() throws Exception {
+        write("CANARY.csv", "Title\nid,n\n1,2\n");
+        write(".dlt/secrets.toml", "export = 'CANARY'");
+        write("shop.yaml", "{pipeline: shop, resources: [{table: t, files: '${export}.csv'}]}");
+
+        assertThat(finish(start(OPENS, "run", "shop.yaml", "--dry-run")).err())
+                .contains("title above line 2 of ${export}.csv")
+                .doesNotContain("CANARY");
+    }
+
+    @Test
     void aJvmThatHidesNioIsToldTheFlag() throws Exception {
         records("t.jsonl", "{'id':1}");
         assertThat(finish(start("-Xshare:auto", "load", "t.jsonl")).failed(2)).contains(OPENS, "Maven", "Gradle");

@@ -158,6 +158,28 @@ class SchedulingTest extends CommandTest {
                 .doesNotContain("CANARY");
     }
 
+    @Test
+    void aNoticeShowsAPlaceholderAndNotItsValue() throws IOException {
+        write("secret.yaml", """
+                pipeline: p
+                checkpoints: 1 file
+                resources: [{table: t, files: "${WHERE}/*.jsonl", write_disposition: replace}]
+                """);
+        environment.put("WHERE", "CANARY");
+        records("CANARY/1.jsonl", "{'id':1}");
+        records("CANARY/2.jsonl", "{'id':");
+        line("run secret.yaml").failed(1);
+        assertThat(line("status secret.yaml").succeeded())
+                .contains("Unfinished")
+                .doesNotContain("CANARY");
+
+        records("CANARY/1.jsonl", "{'id':10}");
+        records("CANARY/2.jsonl", "{'id':20}");
+        assertThat(line("run secret.yaml --json").succeeded())
+                .contains("${WHERE}/1.jsonl")
+                .doesNotContain("CANARY");
+    }
+
     private Result line(String arguments) {
         return dlt4j(arguments.strip().split(" +"));
     }
