@@ -36,6 +36,7 @@
     <module>sources/sql</module>
     <module>sources/rest</module>
     <module>transforms</module>
+    <module>spark</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>samples</module>

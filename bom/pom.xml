@@ -76,6 +76,11 @@
       </dependency>
       <dependency>
         <groupId>io.dlt4j</groupId>
+        <artifactId>dlt4j-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dlt4j</groupId>
         <artifactId>dlt4j-sql</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -28,8 +28,8 @@ record DocPage(String markdown) {
                             "org.apache.arrow.vector.types.pojo"),
                     SourceTree.packages().entrySet().stream()
                             .filter(each -> !each.getKey().contains(".internal"))
-                            .filter(each ->
-                                    Stream.of("cli", "samples", "benchmarks").noneMatch(each.getValue()::contains))
+                            .filter(each -> Stream.of("cli", "samples", "benchmarks", "spark")
+                                    .noneMatch(each.getValue()::contains))
                             .map(each -> each.getKey()))
             .map(name -> "import " + name + ".*;")
             .collect(joining());

@@ -43,7 +43,8 @@ class DocsTest {
                 .results()
                 .forEach(link ->
                         assertThat(file.resolveSibling(link.group(1))).as(name).exists());
-        if (page.hasJava()) {
+        // Spark is not on this class path, so its module compiles its own page.
+        if (page.hasJava() && !name.equals("docs/spark.md")) {
             run(name, page);
         }
     }

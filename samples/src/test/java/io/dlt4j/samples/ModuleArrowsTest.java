@@ -54,11 +54,14 @@ class ModuleArrowsTest {
         assertThat(strays(PACKAGES)).isEmpty();
     }
 
+    /** Nothing depends on the Spark module, which keeps its jars off other class paths. Its pom holds its arrows. */
     @Test
     void seesTheClassesOfEveryModule() {
         assertThat(CLASSES.stream().map(JavaClass::getPackageName).distinct())
                 .as("the packages on the class path, which samples/pom.xml sets")
-                .containsAll(PACKAGES.keySet());
+                .containsAll(PACKAGES.keySet().stream()
+                        .filter(name -> !name.equals("io.dlt4j.spark"))
+                        .toList());
     }
 
     @Test

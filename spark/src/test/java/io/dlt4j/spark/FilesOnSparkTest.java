@@ -1,0 +1,168 @@
+package io.dlt4j.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.LoadInfo;
+import io.dlt4j.Pipeline;
+import io.dlt4j.Resource;
+import io.dlt4j.Source;
+import io.dlt4j.config.Secret;
+import io.dlt4j.dataset.Dataset;
+import io.dlt4j.files.FileSet;
+import io.dlt4j.filesystem.Filesystem;
+import io.dlt4j.schema.Contract;
+import io.dlt4j.storage.S3Settings;
+import io.dlt4j.storage.Storage;
+import io.dlt4j.testkit.s3.S3Server;
+import io.dlt4j.transforms.InFlight;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+
+class FilesOnSparkTest extends OnSpark {
+    @Test
+    void partitionsThatDisagreeOnNamesAndTypesGiveTheTablesOfOneMachine() throws IOException {
+        String files = files(
+                "jsonl",
+                "{'id':1,'n':1,'at':'2024-01-01T10:00:00Z','userName':'a','items':[{'q':1,'tags':['x']}]}",
+                "{'id':2,'n':2.5,'at':'soon','big':1,'items':[{'q':'many'},{'q':3}]}",
+                "{'id':3,'n':'lots','userName':'b','user_name':'c','big':99999999999999999999}",
+                "{'id':4,'late':true,'items':7}");
+
+        List<String> jobs = jobsOf(
+                () -> runBoth(() -> FileSet.at(files).fileNameColumn("file").resource("orders")));
+
+        assertThat(rows(spread).get("orders")).hasSize(4).anyMatch(row -> row.contains("'n__v_text': lots"));
+        assertThat(jobs)
+                .contains("read orders", "check the values of orders", "write orders", "write orders__items__tags");
+        assertThat(folder.resolve("shared")).isEmptyDirectory();
+    }
+
+    @Test
+    void rowsThatSeveralTasksCheckAndWriteKeepTheirOrder() throws IOException {
+        String many =
+                IntStream.range(0, 60_000).mapToObj(n -> "{'n':" + n + "}\n").collect(Collectors.joining());
+        String files = files("jsonl", "{'n':-1}\n{'n':'x'}", many, "{'n':true}\n{'n':60000}");
+
+        LoadInfo info = spread.run(cluster.spread(() -> FileSet.at(files)
+                .resource("numbers")
+                .contract(Contract.EVOLVE.withDataType(Contract.Mode.DISCARD_ROW))));
+
+        assertThat(info.tables().get(0).discardedRows()).isEqualTo(2);
+        assertThat(folder.resolve("spread/raw/numbers").toFile().list()).hasSize(2);
+        try (Dataset dataset = Dataset.of(spread)) {
+            assertThat(dataset.query(
+                                    "SELECT count(*) FROM (SELECT n, row_number() OVER () AS place FROM numbers) WHERE n = place - 2")
+                            .scalar(Long.class))
+                    .isEqualTo(60_002);
+        }
+    }
+
+    @Test
+    void csvFilesAreTypedTogetherByTheExecutors() throws IOException {
+        files("csv", "zip,price,day\n1067,1,2024-01-31\n", "zip,price,day\n01067,2.5,2024-02-01\n", "");
+        try (OutputStream packed = new GZIPOutputStream(Files.newOutputStream(folder.resolve("part-9.csv.gz")))) {
+            packed.write("day;zip\n2024-02-02;7\n".getBytes(UTF_8));
+        }
+        String files = folder.resolve("part-*").toString();
+
+        assertThat(jobsOf(() -> runBoth(() -> FileSet.at(files).resource("prices"))))
+                .contains("survey prices");
+
+        assertThat(rows(spread).get("prices")).hasSize(3).anyMatch(row -> row.contains("01067"));
+    }
+
+    @Test
+    void aMergeWithACursorAndOnlyNewFilesGoesOnAsOnOneMachine() throws IOException {
+        String files = files(
+                "jsonl",
+                "{'id':1,'v':1.00000000000000000001,'tags':['a']}",
+                "{'id':2,'v':2.00000000000000000001}",
+                "{'id':1,'v':2.00000000000000000001,'tags':['b']}");
+        SparkCluster.Recipe orders = () -> FileSet.at(files)
+                .onlyNewOrChanged()
+                .resource("orders")
+                .merge("id")
+                .incremental("v");
+        runBoth(orders);
+
+        Files.writeString(folder.resolve("part-3.jsonl"), "{\"id\":3,\"v\":2}\n{\"id\":2,\"v\":3}");
+
+        assertThat(runBoth(orders).skippedByCursor()).containsEntry("orders", 1L);
+        assertThat(runBoth(orders).tables()).isEmpty();
+    }
+
+    @Test
+    void anEqualRecordAtTheBoundaryIsLoadedThoughAnotherTaskHasTheOneThatWas() throws IOException {
+        String files = files("jsonl", "{'v':5}");
+        SparkCluster.Recipe clicks = () -> FileSet.at(files).resource("clicks").incremental("v");
+        runBoth(clicks);
+        files("jsonl", "{'v':5}", "{'v':5}");
+
+        assertThat(runBoth(clicks).rowCounts()).containsEntry("clicks", 1L);
+    }
+
+    @Test
+    void contractsTransformsAndFedResourcesWorkAcrossTasks() throws IOException {
+        String files = files("jsonl", "{'id':1,'n':1,'email':'a@b'}", "{'id':2,'n':'x'}", "{'id':3,'n':3}");
+
+        LoadInfo info = runBoth(() -> {
+            Resource<JsonNode> users = FileSet.at(files).json("users");
+            return Source.of(
+                    "shop",
+                    users.contract(Contract.EVOLVE.withDataType(Contract.Mode.QUARANTINE))
+                            .transform(InFlight.of(table -> table.drop("email"))),
+                    users.feed("visits", user -> List.of(Map.of("user", user.get("id"))))
+                            .incremental("user"));
+        });
+
+        assertThat(info.rowCounts()).containsEntry("users", 2L).containsEntry("visits", 3L);
+        assertThatThrownBy(() -> spread.run(cluster.spread(() ->
+                        FileSet.at(files).resource("other").transform(InFlight.of(table -> table.drop("emial"))))))
+                .hasMessageContaining("No record has a value for \"emial\"");
+    }
+
+    @Test
+    void sourceWorkFolderAndDestinationCanAllBeInS3() throws IOException {
+        String bucket = "s3://" + S3Server.newBucket();
+        S3Settings s3 = S3Settings.DEFAULT
+                .withEndpoint(S3Server.endpoint())
+                .withRegion("us-east-1")
+                .withAccessKey(S3Server.ACCESS_KEY, Secret.of(S3Server.SECRET_KEY));
+        cluster = SparkCluster.of(spark, bucket + "/work", s3);
+        spread = pipeline(Filesystem.s3(bucket + "/lake", s3)).build();
+        try (Storage storage = Storage.onS3(bucket, s3)) {
+            storage.put("in/a.jsonl", "{\"id\":1,\"tags\":[1,2]}".getBytes(UTF_8));
+            storage.put("in/b.jsonl", "{\"id\":\"x\",\"tags\":[3]}".getBytes(UTF_8));
+
+            LoadInfo info =
+                    runBoth(() -> FileSet.at(bucket + "/in/*.jsonl").s3(s3).resource("orders"));
+
+            assertThat(info.rowCounts()).containsEntry("orders__tags", 3L);
+            assertThat(storage.list("work/")).isEmpty();
+        }
+    }
+
+    @Test
+    void parquetFilesAndAResourceOfTheDriverCommitTogether() throws IOException {
+        Pipeline earlier = pipeline(Filesystem.folder(folder.resolve("in"))).build();
+        earlier.run(Resource.of("numbers", List.of(Map.of("n", 1))));
+        earlier.run(Resource.of("numbers", List.of(Map.of("n", 2))));
+        String files = folder.resolve("in/raw/numbers/*.parquet").toString();
+        SparkCluster.Recipe numbers = () -> FileSet.at(files).resource("numbers");
+        Resource<?> own = Resource.of("own", List.of(Map.of("n", 2.5))).table("numbers");
+
+        LoadInfo info = assertSame(spread.run(own, cluster.spread(numbers)), alone.run(own, numbers.build()));
+
+        assertThat(info.rowCounts()).containsEntry("numbers", 3L);
+    }
+}
