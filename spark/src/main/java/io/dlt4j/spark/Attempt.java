@@ -1,7 +1,5 @@
 package io.dlt4j.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dlt4j.Distributed;
 import io.dlt4j.DltException;
 import io.dlt4j.internal.cluster.Site;
@@ -72,10 +70,7 @@ final class Attempt implements Site, AutoCloseable {
     public String store(Path file) {
         String key = name + "/" + file.getFileName();
         try {
-            storage.take(
-                    key,
-                    Storage.onDisk(requireNonNull(file.getParent())),
-                    file.getFileName().toString());
+            order.folder().move(file, storage, key);
             return key;
         } catch (IOException e) {
             throw order.folder().failure("An executor cannot write to", e);

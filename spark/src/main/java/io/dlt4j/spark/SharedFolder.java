@@ -1,9 +1,12 @@
 package io.dlt4j.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dlt4j.DltException;
 import io.dlt4j.storage.S3Settings;
 import io.dlt4j.storage.Storage;
 import io.dlt4j.storage.StoredFile;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +38,9 @@ sealed interface SharedFolder {
 
     /** Marks a load's folder as open. */
     void create(Storage load) throws IOException;
+
+    /** Moves a local file into a load's folder. */
+    void move(Path file, Storage load, String key) throws IOException;
 
     /** Deletes a load's folder. */
     void delete(String loadId, Storage load) throws IOException;
@@ -121,7 +127,15 @@ sealed interface SharedFolder {
                     Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
                 }
             }
-            load.put(MARK, new byte[0]);
+            FileUtils.touch(new File(load.locate(MARK)));
+        }
+
+        /** Without a sync: nothing here outlasts the run, and the destination syncs what it takes. */
+        @Override
+        public void move(Path file, Storage load, String key) throws IOException {
+            Path target = Path.of(load.locate(key));
+            Files.createDirectories(requireNonNull(target.getParent()));
+            Files.move(file, target);
         }
 
         @Override
@@ -144,6 +158,11 @@ sealed interface SharedFolder {
         @Override
         public void create(Storage load) throws IOException {
             load.put(MARK, new byte[0]);
+        }
+
+        @Override
+        public void move(Path file, Storage load, String key) throws IOException {
+            load.move(key, file);
         }
 
         @Override

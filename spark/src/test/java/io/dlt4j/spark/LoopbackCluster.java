@@ -33,8 +33,8 @@ final class LoopbackCluster implements AutoCloseable {
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
     private static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
     private static final Pattern OF_APPLICATION = Pattern.compile(
-            "dlt4j|[/\\\\]target[/\\\\]|duckdb_jdbc|sqlite-jdbc|postgresql-|arrow-c-data|arrow-memory-unsafe"
-                    + "|jackson-datatype-jdk8|jackson-dataformat-toml|failsafe|bcprov|fastcsv|fastexcel|okhttp|okio|kotlin|awssdk");
+            "(classes|/software/amazon/.*|/(dlt4j-|duckdb_jdbc|sqlite-jdbc|postgresql-|arrow-c-data"
+                    + "|arrow-memory-unsafe|jackson-datatype-jdk8|jackson-dataformat-toml|failsafe|bcprov|fastcsv|fastexcel|okhttp|okio|kotlin)[^/]*\\.jar)$");
 
     private final Path home;
     private final List<Path> applicationPath = new ArrayList<>();
@@ -65,7 +65,11 @@ final class LoopbackCluster implements AutoCloseable {
                         String.valueOf(port))
                 .redirectOutput(home.resolve("cluster.log").toFile())
                 .start();
-        awaitPort(port, process::isAlive);
+        try {
+            awaitPort(port, process::isAlive);
+        } catch (IOException e) {
+            throw new IOException("The cluster did not start: " + Files.readString(home.resolve("cluster.log")), e);
+        }
     }
 
     /** The cluster's own process. Spark speculates only on another host, so the workers have different names. */

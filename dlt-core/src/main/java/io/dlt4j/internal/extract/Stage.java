@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +98,9 @@ final class Stage implements ResourceContext {
     List<Part> open(ResourceContext context) {
         try {
             return ((Flow.Partitions) flow.upstream()).inputs().open(context);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
         } catch (Exception e) {
             throw Extraction.failure(this, "before its first record", e);
         }
