@@ -2,6 +2,7 @@ package io.dlt4j.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
 import java.util.Base64;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.bouncycastle.crypto.digests.SHAKEDigest;
@@ -10,7 +11,12 @@ import org.bouncycastle.crypto.digests.SHAKEDigest;
 public final class Digests {
     private Digests() {}
 
-    /** The first bytes of SHAKE-128, in base64 without padding. */
+    /** The first bytes of SHA-256, in base64 without padding. */
+    public static String sha256(String text, int length) {
+        return Base64.getEncoder().withoutPadding().encodeToString(Arrays.copyOf(DigestUtils.sha256(text), length));
+    }
+
+    /** The same of SHAKE-128, only where dlt has it: the JDK has not, and checking its library's signature takes 0.1 s. */
     public static String shake128(String text, int length) {
         byte[] input = text.getBytes(UTF_8);
         byte[] hash = new byte[length];

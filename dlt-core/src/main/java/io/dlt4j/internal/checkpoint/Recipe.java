@@ -17,10 +17,10 @@ import java.util.Optional;
  *
  * @param staged whether its rows wait to be published together at the end
  * @param refresh whether its tables are dropped then
- * @param digest stands for all that must be the same for a run to go on with an unfinished load. It leaves out hints
+ * @param ingredients all that must be the same for a run to go on with an unfinished load. They leave out hints
  *     that only steer the sealing, so that one of those can be mended without reading again
  */
-public record Recipe(boolean staged, boolean refresh, String digest) {
+public record Recipe(boolean staged, boolean refresh, List<Object> ingredients) {
     /**
      * The recipe for a job.
      *
@@ -43,7 +43,11 @@ public record Recipe(boolean staged, boolean refresh, String digest) {
                         .chain()
                         .map(flow -> List.of(flow.name(), flow.cursor()))
                         .toList());
-        return new Recipe(staged, refreshed, Digests.shake128(Json.ascii(ingredients), 12));
+        return new Recipe(staged, refreshed, ingredients);
+    }
+
+    public String digest() {
+        return Digests.sha256(Json.ascii(ingredients), 12);
     }
 
     /** Of several records with one key, an insert-only merge takes the last of one load, but the first of several. */

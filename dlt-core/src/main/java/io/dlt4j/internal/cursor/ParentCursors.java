@@ -28,7 +28,7 @@ public final class ParentCursors {
     }
 
     public Cursor of(String key) {
-        return named(Digests.shake128(key, NAME_BYTES));
+        return named(Digests.sha256(key, NAME_BYTES));
     }
 
     /** That of each parent that has had new records, for {@link #restore}. */

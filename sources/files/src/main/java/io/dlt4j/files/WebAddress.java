@@ -17,7 +17,7 @@ record WebAddress(Secret url) implements Location {
         return List.of(new WebFile(
                 this,
                 file,
-                file + (query < 0 ? "" : " " + Digests.shake128(url.reveal().substring(query), DIGEST_BYTES))));
+                file + (query < 0 ? "" : " " + Digests.sha256(url.reveal().substring(query), DIGEST_BYTES))));
     }
 
     @Override
