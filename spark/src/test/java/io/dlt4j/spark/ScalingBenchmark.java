@@ -62,7 +62,7 @@ final class ScalingBenchmark {
     public static void main(String[] arguments) throws Exception {
         try (LoopbackCluster cluster = new LoopbackCluster()) {
             ScalingBenchmark benchmark = new ScalingBenchmark(
-                    cluster.home(), arguments.length > 0 ? Integer.parseInt(arguments[0]) : 600_000);
+                    cluster.home(), arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1_000_000);
             String files = benchmark.writeOrders();
             SparkCluster.Recipe recipe = () -> FileSet.at(files).resource("orders");
             System.out.println("| destination | executors | seconds | of them the driver's | its share |");
