@@ -59,6 +59,20 @@ class StorageTest {
 
     @ParameterizedTest
     @MethodSource("storages")
+    void takesAFileFromEitherKind(Storage storage) throws IOException {
+        for (Storage other : storages()) {
+            try (other) {
+                other.put("a/b +c", bytes(other.locate("a")));
+
+                storage.take("d/e", other, "a/b +c");
+
+                assertThat(storage.open("d/e")).hasContent(other.locate("a"));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("storages")
     void readsAWholeFileOrARange(Storage storage) throws IOException {
         storage.put("a", bytes("0123456789"));
 
