@@ -49,7 +49,7 @@ record Briefing(Settings settings, Snapshot snapshot, Drop drop, List<Briefing.L
                     .orElseThrow(() -> differs("has no such resource as " + resource.name()));
             jobs.put(resource.number(), job.withAllHints(resource.hints()));
         }
-        return new Extraction(jobs, drop, snapshot, settings, site::newPackage, Extraction.Audience.NONE);
+        return new Extraction(jobs, drop, snapshot, settings, site::newPackage, Audience.NONE);
     }
 
     static DltException differs(String how) {

@@ -39,7 +39,7 @@ final class Dispatch {
                 try {
                     return task.run(item, new ClusterContext(root, Optional.empty(), Optional.empty()));
                 } catch (Exception e) {
-                    throw Extraction.failure(root, "before its first record", e);
+                    throw root.failure("before its first record", e);
                 }
             }
         }

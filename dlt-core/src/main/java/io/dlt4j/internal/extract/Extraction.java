@@ -1,13 +1,9 @@
 package io.dlt4j.internal.extract;
 
-import static java.util.Objects.requireNonNull;
-
-import io.dlt4j.DltException;
 import io.dlt4j.Limits;
 import io.dlt4j.internal.checkpoint.Checkpoint;
 import io.dlt4j.internal.checkpoint.Pace;
 import io.dlt4j.internal.checkpoint.StagedTables;
-import io.dlt4j.internal.decode.Nesting;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.resource.Job;
 import io.dlt4j.internal.resource.Settings;
@@ -17,16 +13,9 @@ import io.dlt4j.internal.spool.Manifest;
 import io.dlt4j.internal.state.Drop;
 import io.dlt4j.internal.state.Snapshot;
 import io.dlt4j.internal.state.StateChange;
-import io.dlt4j.schema.ColumnSchema;
-import io.dlt4j.schema.DataType;
-import io.dlt4j.schema.KeyPath;
-import io.dlt4j.schema.Layout;
-import io.dlt4j.schema.TableSchema;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -34,9 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** One run's reading of its resources. It owns the load packages, and deletes each when it is done with. */
@@ -46,40 +33,18 @@ public final class Extraction implements AutoCloseable {
     private final Drop drop;
     private final Supplier<LoadPackage> packages;
     private final Audience audience;
-    private final Collection<TableSchema> stored;
+    private final KnownTables tables;
     private final Optional<Pace> pace;
     private final Shared shared = new Shared();
     private final Passages passages;
-    private final List<Stage> loaded = new ArrayList<>();
+
+    /** Of the stages that are loaded, in the order of their resources. */
     private final Map<Stage, Account> accounts = new LinkedHashMap<>();
+
     private final List<Course> courses = new ArrayList<>();
     private final Dispatches dispatches = new Dispatches();
-    private final Map<List<Object>, Nesting> nestings = new ConcurrentHashMap<>();
-
-    /** Has the sources' temporary files that must outlast a checkpoint. */
-    private final Optional<LoadPackage> lasting;
-
+    private final Optional<Checkpointer> checkpointer;
     private volatile Packing packing;
-    private volatile boolean stopsBetweenPartitions;
-    private boolean hasPutOff;
-
-    /** The run, as the extraction sees it. */
-    public interface Audience {
-        /** For an extraction that makes no checkpoints. */
-        Audience NONE = new Audience() {};
-
-        /** What takes the numbers of a resource's records as they are read, if anything does. */
-        default Optional<LongConsumer> reading(String resource) {
-            return Optional.empty();
-        }
-
-        default void notice(String notice) {}
-
-        /** Commits a checkpoint, on the thread that reads the extraction. Nothing is read meanwhile. */
-        default void checkpoint(Parcel parcel) throws InterruptedException {
-            throw new UnsupportedOperationException();
-        }
-    }
 
     /** Prepares to read the jobs from where {@code snapshot} says they are. Nothing is read yet. */
     public Extraction(
@@ -105,29 +70,19 @@ public final class Extraction implements AutoCloseable {
         this.drop = drop;
         this.packages = packages;
         this.audience = audience;
-        this.stored = snapshot.tables(snapshot.droppedBy(drop)).values();
+        this.tables =
+                new KnownTables(names, snapshot.tables(snapshot.droppedBy(drop)).values());
         this.pace = settings.checkpoints().map(Pace::new);
         this.passages = new Passages(packages);
-        // Resources share a reading of their source only if they have come equally far in it.
-        Map<List<Optional<?>>, List<Stage>> roots = new HashMap<>();
-        Set<Stage> inOrder = new LinkedHashSet<>();
-        jobs.forEach((number, job) -> {
-            Account account = new Account(job, tableOf(job), drop, snapshot, settings, audience::notice);
-            List<Stage> peers = roots.computeIfAbsent(
-                    List.of(account.reached().map(from -> List.of(from.since(), from.position())), job.remote()),
-                    unused -> new ArrayList<>());
-            add(number, account, Stage.find(peers, job.flow(), job.hints(), account.start, this));
-            inOrder.addAll(peers);
-        });
-        for (Stage root : inOrder) {
-            Tree tree = Tree.of(root, accounts);
+        for (Tree tree : plant(jobs, snapshot)) {
             tree.remote()
                     .ifPresentOrElse(
                             remote -> dispatches.add(new Dispatch(this, tree, remote, briefing(tree, snapshot))),
                             () -> courses.add(new Course(tree, pace)));
         }
         this.packing = Packing.into(packages.get(), settings);
-        this.lasting = pace.map(unused -> packages.get());
+        this.checkpointer = pace.map(every -> new Checkpointer(
+                this, courses, every, new StagedTables(settings.pipeline()), audience, packages.get()));
     }
 
     /** Starts the transforms and lists the partitions. It tells the unfinished loads that will be gone on with, by resource. */
@@ -146,23 +101,22 @@ public final class Extraction implements AutoCloseable {
     /** Reads everything, and gives what no checkpoint has committed. */
     public Parcel read() throws InterruptedException {
         dispatches.read();
-        if (pace.isEmpty()) {
+        if (checkpointer.isPresent()) {
+            checkpointer.get().read();
+        } else {
             run(courses.stream()
                     .flatMap(course -> course.tasks(threads()).stream())
                     .toList());
-        } else {
-            pace.get().restart();
-            for (Course course : courses) {
-                readWithCheckpoints(course);
-            }
         }
-        finishTransforms(loaded);
+        finishTransforms(accounts.keySet());
         shared.close();
-        lasting.ifPresent(LoadPackage::deleteTemporaryFiles);
+        checkpointer.ifPresent(Checkpointer::deleteLastingFiles);
         return parcel(
                 drop,
                 packing.inSourceOrder(),
-                loaded.stream().map(stage -> account(stage).end(stage)).toList());
+                accounts.entrySet().stream()
+                        .map(loaded -> loaded.getValue().end(loaded.getKey()))
+                        .toList());
     }
 
     /**
@@ -172,8 +126,8 @@ public final class Extraction implements AutoCloseable {
     public List<StateChange> discredited() {
         return courses.stream()
                 .filter(Course::provedDisordered)
-                .flatMap(course -> course.loaded().stream())
-                .flatMap(stage -> account(stage).discredit().stream())
+                .flatMap(course -> course.tree().accounts().values().stream())
+                .flatMap(account -> account.discredit().stream())
                 .toList();
     }
 
@@ -182,98 +136,11 @@ public final class Extraction implements AutoCloseable {
         dispatches.close();
         passages.close();
         shared.close();
-        lasting.ifPresent(LoadPackage::close);
+        checkpointer.ifPresent(Checkpointer::close);
         packing.loadPackage().close();
     }
 
-    /** Makes a checkpoint, unless a transform objects. No thread may be in the middle of a batch. */
-    void checkpoint() throws InterruptedException {
-        if (!passages.isEmpty()) {
-            alone(passages::release);
-        }
-        Optional<DltException> objection = passages.objection();
-        if (objection.isEmpty()) {
-            commitPackage();
-        } else if (!hasPutOff) {
-            hasPutOff = true;
-            audience.notice("Put off a checkpoint until later records settle this: "
-                    + objection.get().getMessage());
-        }
-        pace.orElseThrow().restart();
-    }
-
-    /** Commits what has been read, and starts a new package. */
-    private void commitPackage() throws InterruptedException {
-        List<Chunk> chunks = packing.inSourceOrder();
-        StagedTables tables = new StagedTables(settings.pipeline());
-        Manifest.Extracted[] resources = new Manifest.Extracted[loaded.size()];
-        for (Course course : courses) {
-            for (Stage stage : course.loaded()) {
-                int resource = stage.sink().orElseThrow().resource();
-                resources[resource] = account(stage)
-                        .checkpoint(
-                                course,
-                                stage,
-                                chunks.stream()
-                                        .filter(chunk -> chunk.order().resource() == resource)
-                                        .toList(),
-                                tables.name(packing.loadPackage().loadId(), resource));
-            }
-        }
-        audience.checkpoint(parcel(Drop.NOTHING, chunks, List.of(resources)));
-        try (LoadPackage committed = packing.loadPackage()) {
-            packing = Packing.into(packages.get(), settings);
-        }
-    }
-
-    /** One source at a time, so that the checkpoints follow source order across resources too. */
-    private void readWithCheckpoints(Course course) throws InterruptedException {
-        stopsBetweenPartitions = !course.stopsWithinPartitions();
-        while (!course.isRead()) {
-            if (course.isDue()) {
-                checkpoint();
-            }
-            run(course.tasks(threads()));
-        }
-        finishTransforms(course.loaded());
-    }
-
-    private Optional<String> tableOf(Job job) {
-        return job.flow().isRouted()
-                ? Optional.empty()
-                : Optional.of(tableName(job.hints().table().orElse(job.name())));
-    }
-
-    private static Map<Integer, Job> numbered(List<Job> jobs) {
-        Map<Integer, Job> numbered = new LinkedHashMap<>();
-        jobs.forEach(job -> numbered.put(numbered.size(), job));
-        return numbered;
-    }
-
-    private Briefing briefing(Tree tree, Snapshot snapshot) {
-        if (pace.isPresent()
-                || accounts.values().stream()
-                        .anyMatch(account -> account.reached().isPresent())) {
-            throw Dispatch.refusal(
-                    tree.root(),
-                    "a cluster's load commits once, and this run has checkpoints or goes on from one.",
-                    "Leave out the checkpoints, having finished or abandoned their load. A backfill can be cut into runs by its cursor's initial and end values.");
-        }
-        return Briefing.of(tree, settings, snapshot, drop);
-    }
-
-    private void add(int number, Account account, Stage stage) {
-        stage.loadInto(new Stage.Sink(
-                number, account.job.name(), account.table, account.job.hints(), account.job.transforms()));
-        loaded.add(stage);
-        accounts.put(stage, account);
-    }
-
-    private Account account(Stage stage) {
-        return requireNonNull(accounts.get(stage));
-    }
-
-    private Parcel parcel(Drop dropped, List<Chunk> chunks, List<Manifest.Extracted> resources) {
+    Parcel parcel(Drop dropped, List<Chunk> chunks, List<Manifest.Extracted> resources) {
         packing.loadPackage().deleteTemporaryFiles();
         return new Parcel(
                 packing.loadPackage(),
@@ -282,76 +149,36 @@ public final class Extraction implements AutoCloseable {
                 dispatches.depot());
     }
 
-    void startTransforms() {
-        loaded.forEach(stage -> passages.start(this, stage, account(stage)));
+    /** For when the one in hand is committed. */
+    void startNextPackage() {
+        try (LoadPackage committed = packing.loadPackage()) {
+            packing = Packing.into(packages.get(), settings);
+        }
     }
 
-    private void finishTransforms(Collection<Stage> stages) throws InterruptedException {
+    void startTransforms() {
+        accounts.forEach((stage, account) -> passages.start(this, stage, account));
+    }
+
+    void finishTransforms(Collection<Stage> stages) throws InterruptedException {
         if (!passages.isEmpty()) {
             alone(worker -> stages.forEach(stage -> passages.finish(stage, worker)));
         }
     }
 
     /** Whatever calls a source or a transform may block, so it is done where it can be abandoned. */
-    private void alone(Consumer<Worker> task) throws InterruptedException {
+    void alone(Consumer<Worker> task) throws InterruptedException {
         run(List.of(task));
     }
 
-    private void run(List<Consumer<Worker>> tasks) throws InterruptedException {
+    void run(List<Consumer<Worker>> tasks) throws InterruptedException {
         Crew.run(tasks, threads(), crew -> new Worker(this, crew), shared::close);
     }
 
-    static RuntimeException failure(Stage stage, String when, Throwable cause) {
-        if (cause instanceof DltException explained) {
-            return explained;
-        } else if (cause instanceof OutOfMemoryError) {
-            return new DltException(
-                    DltException.Kind.LIMIT_EXCEEDED,
-                    "The resource " + stage.flow.name() + " ran out of memory " + when + ".",
-                    "A record takes several times its size: give the JVM a larger heap with -Xmx, or use fewer threads.",
-                    cause);
-        }
-        Throwable reason = cause instanceof UncheckedIOException unchecked ? unchecked.getCause() : cause;
-        return new DltException(
-                DltException.Kind.SOURCE_FAILED,
-                "The resource " + stage.flow.name() + " failed " + when + " (" + reason + ").",
-                "Mend the cause and run again.",
-                reason);
-    }
-
-    String tableName(String given) {
-        String name = names.of(given);
-        if (Names.folded(name).startsWith(Layout.PREFIX)) {
-            throw new DltException(
-                    DltException.Kind.INVALID_HINTS,
-                    "Cannot load into " + name + ": names that begin with " + Layout.PREFIX
-                            + " are those of the bookkeeping.",
-                    "Choose another table name.");
-        }
-        return name;
-    }
-
-    Nesting nesting(Stage.Sink sink, String table) {
-        return nestings.computeIfAbsent(
-                List.of(sink.resource(), table), unused -> new Nesting(names, sink.hints()).remembering(table, stored));
-    }
-
-    /** Of the column that has this source key or, failing that, its name. */
-    Optional<DataType> storedType(String table, KeyPath key) {
-        return stored.stream()
-                .filter(schema -> schema.name().equals(table))
-                .flatMap(schema -> schema.columns().stream())
-                .filter(column -> column.variantOf().isEmpty())
-                .filter(column ->
-                        column.sources().contains(key) || column.name().equals(names.of(key)))
-                .min(Comparator.comparing(column -> !column.sources().contains(key)))
-                .map(ColumnSchema::type);
-    }
-
     Path temporaryFile() {
-        return lasting.filter(unused -> !stopsBetweenPartitions)
-                .orElse(packing.loadPackage())
-                .temporaryFile();
+        return checkpointer
+                .flatMap(Checkpointer::lastingFile)
+                .orElseGet(() -> packing.loadPackage().temporaryFile());
     }
 
     Tally tally(Stage.Sink sink) {
@@ -364,6 +191,14 @@ public final class Extraction implements AutoCloseable {
             throw Briefing.differs("builds resources that do not share their source");
         }
         return courses.get(0).tree();
+    }
+
+    Checkpointer checkpointer() {
+        return checkpointer.orElseThrow();
+    }
+
+    KnownTables tables() {
+        return tables;
     }
 
     Passages passages() {
@@ -396,5 +231,41 @@ public final class Extraction implements AutoCloseable {
 
     int batchSize() {
         return settings.batchSize();
+    }
+
+    private static Map<Integer, Job> numbered(List<Job> jobs) {
+        Map<Integer, Job> numbered = new LinkedHashMap<>();
+        jobs.forEach(job -> numbered.put(numbered.size(), job));
+        return numbered;
+    }
+
+    /** Gives each job a stage and an account, and groups them by their sources. */
+    private List<Tree> plant(Map<Integer, Job> jobs, Snapshot snapshot) {
+        // Resources share a reading of their source only if they have come equally far in it.
+        Map<List<Optional<?>>, List<Stage>> roots = new HashMap<>();
+        Set<Stage> inOrder = new LinkedHashSet<>();
+        jobs.forEach((number, job) -> {
+            Account account = new Account(job, tables.nameFor(job), drop, snapshot, settings, audience::notice);
+            List<Stage> peers = roots.computeIfAbsent(
+                    List.of(account.reached().map(from -> List.of(from.since(), from.position())), job.remote()),
+                    unused -> new ArrayList<>());
+            Stage stage = Stage.find(peers, job.flow(), job.hints(), account.start, this);
+            stage.loadInto(new Stage.Sink(number, job.name(), account.table, job.hints(), job.transforms()));
+            accounts.put(stage, account);
+            inOrder.addAll(peers);
+        });
+        return inOrder.stream().map(root -> Tree.of(root, accounts)).toList();
+    }
+
+    private Briefing briefing(Tree tree, Snapshot snapshot) {
+        if (pace.isPresent()
+                || accounts.values().stream()
+                        .anyMatch(account -> account.reached().isPresent())) {
+            throw Dispatch.refusal(
+                    tree.root(),
+                    "a cluster's load commits once, and this run has checkpoints or goes on from one.",
+                    "Leave out the checkpoints, having finished or abandoned their load. A backfill can be cut into runs by its cursor's initial and end values.");
+        }
+        return Briefing.of(tree, settings, snapshot, drop);
     }
 }

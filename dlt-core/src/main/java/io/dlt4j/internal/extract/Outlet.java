@@ -69,12 +69,12 @@ final class Outlet {
     void add(@Nullable String chosen, Consumer<BatchBuilder> decoder) {
         String table = chosen == null
                 ? sink.table().orElseThrow()
-                : chosenTables.computeIfAbsent(chosen, worker.extraction()::tableName);
+                : chosenTables.computeIfAbsent(chosen, worker.extraction().tables()::name);
         BatchBuilder batch = open.get(table);
         if (batch == null) {
             batch = new BatchBuilder(
                     origin,
-                    worker.extraction().nesting(sink, table),
+                    worker.extraction().tables().nesting(sink, table),
                     worker.extraction().limits());
             open.put(table, batch);
         }
@@ -103,7 +103,7 @@ final class Outlet {
             long[] places = IntStream.range(start, end).mapToLong(place).toArray();
             try (Arena arena = new Arena(worker.allocator())) {
                 Rows rows = ArrowDecoder.decode(
-                        foreign, dictionaries, start, end, extraction.nesting(sink, table), guard, arena);
+                        foreign, dictionaries, start, end, extraction.tables().nesting(sink, table), guard, arena);
                 tally.add(end - start);
                 tally.flush();
                 write(table, new Batch(rows, origin, places), arena);

@@ -15,7 +15,7 @@ record OwnState(Stage stage, Map<String, Object> values) {
             return new OwnState(
                     stage, ResourceState.EMPTY.withOwn(stage.state()).own());
         } catch (IllegalArgumentException e) {
-            throw Extraction.failure(stage, "when its state was written as JSON", e);
+            throw stage.failure("when its state was written as JSON", e);
         }
     }
 

@@ -52,7 +52,7 @@ final class PartitionReader {
             String progress = records == 0
                     ? "at the start of " + input.origin().name()
                     : "at or after " + input.origin().describe(place);
-            throw Extraction.failure(stage, progress, e);
+            throw stage.failure(progress, e);
         }
     }
 

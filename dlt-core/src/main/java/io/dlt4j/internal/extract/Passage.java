@@ -51,13 +51,13 @@ final class Passage implements Receiver, AutoCloseable {
                     stage.flow.name(),
                     stage,
                     extraction.names(),
-                    extraction.nesting(sink, sink.table().orElse("")),
+                    extraction.tables().nesting(sink, sink.table().orElse("")),
                     sink.table().isEmpty(),
                     scratch.folder(),
                     sighted));
         } catch (RuntimeException | Error e) {
             scratch.close();
-            throw Extraction.failure(stage, "at the start of its transform", e);
+            throw stage.failure("at the start of its transform", e);
         }
     }
 
@@ -94,7 +94,7 @@ final class Passage implements Receiver, AutoCloseable {
         } catch (IOException e) {
             throw scratch.failure("write", e);
         } catch (RuntimeException | OutOfMemoryError e) {
-            throw Extraction.failure(stage, "in its transform", e);
+            throw stage.failure("in its transform", e);
         }
     }
 

@@ -16,6 +16,7 @@ import io.dlt4j.internal.transform.Transform;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.KeyPath;
 import io.dlt4j.schema.MergeStrategy;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -102,8 +103,27 @@ final class Stage implements ResourceContext {
             Thread.currentThread().interrupt();
             throw new CancellationException();
         } catch (Exception e) {
-            throw Extraction.failure(this, "before its first record", e);
+            throw failure("before its first record", e);
         }
+    }
+
+    /** What to throw for something that its source or one of its functions has thrown. */
+    RuntimeException failure(String when, Throwable cause) {
+        if (cause instanceof DltException explained) {
+            return explained;
+        } else if (cause instanceof OutOfMemoryError) {
+            return new DltException(
+                    DltException.Kind.LIMIT_EXCEEDED,
+                    "The resource " + flow.name() + " ran out of memory " + when + ".",
+                    "A record takes several times its size: give the JVM a larger heap with -Xmx, or use fewer threads.",
+                    cause);
+        }
+        Throwable reason = cause instanceof UncheckedIOException unchecked ? unchecked.getCause() : cause;
+        return new DltException(
+                DltException.Kind.SOURCE_FAILED,
+                "The resource " + flow.name() + " failed " + when + " (" + reason + ").",
+                "Mend the cause and run again.",
+                reason);
     }
 
     /** The cursors that records have moved or can move, by names that are the same on every machine. */
@@ -216,7 +236,7 @@ final class Stage implements ResourceContext {
                 .findFirst()
                 .or(() -> sink.flatMap(Sink::table)
                         .filter(unused -> !altersRecords())
-                        .flatMap(table -> extraction.storedType(table, KeyPath.of(key))));
+                        .flatMap(table -> extraction.tables().storedType(table, KeyPath.of(key))));
     }
 
     @Override

@@ -60,7 +60,7 @@ final class Worker implements AutoCloseable {
     void awaitCheckpoint() {
         endFile();
         crew.sendErrand(() -> {
-            extraction.checkpoint();
+            extraction.checkpointer().checkpoint();
             return true;
         });
     }

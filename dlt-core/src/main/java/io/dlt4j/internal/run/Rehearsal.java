@@ -9,6 +9,7 @@ import io.dlt4j.destination.TableLoad;
 import io.dlt4j.destination.Transaction;
 import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.batch.RowMaps;
+import io.dlt4j.internal.extract.Audience;
 import io.dlt4j.internal.extract.Extraction;
 import io.dlt4j.internal.extract.Parcel;
 import io.dlt4j.internal.normalize.Sealer;
@@ -60,7 +61,7 @@ public final class Rehearsal {
                             snapshot,
                             settings,
                             () -> loan.folder().create(LoadIds.next()),
-                            Extraction.Audience.NONE)) {
+                            Audience.NONE)) {
                 extraction.begin();
                 Parcel parcel = extraction.read();
                 Set<String> dropped = snapshot.droppedBy(drop);

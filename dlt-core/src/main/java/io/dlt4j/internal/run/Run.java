@@ -8,6 +8,7 @@ import io.dlt4j.LoadListener;
 import io.dlt4j.destination.Bookkeeping;
 import io.dlt4j.internal.Spelling;
 import io.dlt4j.internal.checkpoint.Checkpoint;
+import io.dlt4j.internal.extract.Audience;
 import io.dlt4j.internal.extract.Extraction;
 import io.dlt4j.internal.extract.Parcel;
 import io.dlt4j.internal.resource.Job;
@@ -244,7 +245,7 @@ public final class Run {
         return String.format(Locale.ROOT, "%,d checkpoint%s", checkpoints, checkpoints == 1 ? "" : "s");
     }
 
-    private final class Reading implements Extraction.Audience {
+    private final class Reading implements Audience {
         @Override
         public Optional<LongConsumer> reading(String resource) {
             return progress.reading(resource);

@@ -1,0 +1,65 @@
+package io.dlt4j.internal.extract;
+
+import io.dlt4j.DltException;
+import io.dlt4j.internal.decode.Nesting;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.internal.resource.Job;
+import io.dlt4j.schema.ColumnSchema;
+import io.dlt4j.schema.DataType;
+import io.dlt4j.schema.KeyPath;
+import io.dlt4j.schema.Layout;
+import io.dlt4j.schema.TableSchema;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What an extraction knows of the tables that it reads for: their names, and what is stored in them. Safe to share between threads. */
+final class KnownTables {
+    private final Names names;
+    private final Collection<TableSchema> stored;
+    private final Map<List<Object>, Nesting> nestings = new ConcurrentHashMap<>();
+
+    KnownTables(Names names, Collection<TableSchema> stored) {
+        this.names = names;
+        this.stored = stored;
+    }
+
+    /** Empty if each record names its own. */
+    Optional<String> nameFor(Job job) {
+        return job.flow().isRouted()
+                ? Optional.empty()
+                : Optional.of(name(job.hints().table().orElse(job.name())));
+    }
+
+    String name(String given) {
+        String name = names.of(given);
+        if (Names.folded(name).startsWith(Layout.PREFIX)) {
+            throw new DltException(
+                    DltException.Kind.INVALID_HINTS,
+                    "Cannot load into " + name + ": names that begin with " + Layout.PREFIX
+                            + " are those of the bookkeeping.",
+                    "Choose another table name.");
+        }
+        return name;
+    }
+
+    Nesting nesting(Stage.Sink sink, String table) {
+        return nestings.computeIfAbsent(
+                List.of(sink.resource(), table), unused -> new Nesting(names, sink.hints()).remembering(table, stored));
+    }
+
+    /** Of the column that has this source key or, failing that, its name. */
+    Optional<DataType> storedType(String table, KeyPath key) {
+        return stored.stream()
+                .filter(schema -> schema.name().equals(table))
+                .flatMap(schema -> schema.columns().stream())
+                .filter(column -> column.variantOf().isEmpty())
+                .filter(column ->
+                        column.sources().contains(key) || column.name().equals(names.of(key)))
+                .min(Comparator.comparing(column -> !column.sources().contains(key)))
+                .map(ColumnSchema::type);
+    }
+}
