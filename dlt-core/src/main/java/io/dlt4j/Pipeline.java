@@ -108,7 +108,8 @@ public final class Pipeline {
 
     /**
      * Reads the resources and tells what {@link #run} would make of them, with so many of each table's first rows. It
-     * fails where the run would refuse the data. Nothing is written or left behind, and the listener is not called.
+     * fails where the run would refuse the data. Nothing is written or left behind, and the listener hears only
+     * of the records read.
      */
     public Preview preview(int firstRows, Loadable... resources) {
         return new Rehearsal(forNewRun(), firstRows).preview(jobs(List.of(resources)), Drop.NOTHING);

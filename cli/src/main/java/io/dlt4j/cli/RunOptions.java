@@ -45,7 +45,8 @@ final class RunOptions {
             throws IOException {
         Resource<?>[] all = resources.toArray(Resource<?>[]::new);
         if (dryRun) {
-            summary.preview(refresh ? pipeline.previewRefresh(FIRST_ROWS, all) : pipeline.preview(FIRST_ROWS, all));
+            summary.preview(progress.during(
+                    () -> refresh ? pipeline.previewRefresh(FIRST_ROWS, all) : pipeline.preview(FIRST_ROWS, all)));
             return Optional.empty();
         }
         if (refresh) {

@@ -71,6 +71,13 @@ class WatchingTest extends Workbench {
     }
 
     @Test
+    void aListenerHearsOnlyTheRecordsOfAPreview() {
+        builder().listener(listener).build().preview(1, items("{`id`:0}", "{`id`:1}"));
+
+        assertThat(heard).endsWith("read items 2").allMatch(call -> call.startsWith("read "));
+    }
+
+    @Test
     void aListenerHearsOfAFailureLast() {
         refusal(
                 DltException.Kind.MALFORMED_INPUT,

@@ -78,6 +78,11 @@ final class Progress {
         }
     }
 
+    /** Tells nothing more, though a thread that was abandoned in a source may still come with records. */
+    synchronized void end() {
+        ended = true;
+    }
+
     private TableLoad counted(TableLoad table) {
         tell(told -> told.rowsLoaded(table.name(), 0, table.rows()));
         if (table.batches().parquet().isPresent() || table.batches() instanceof Depot.Offer) {
@@ -89,10 +94,9 @@ final class Progress {
                 table.table(), table.stored(), table.rows(), allocator -> new Counter(table, furthest, allocator));
     }
 
-    /** A thread that was abandoned in a source may still come with records. */
     private synchronized void end(Consumer<LoadListener> call) {
         tell(call);
-        ended = true;
+        end();
     }
 
     private synchronized void tell(Consumer<LoadListener> call) {

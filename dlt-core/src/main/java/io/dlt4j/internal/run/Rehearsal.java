@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -54,6 +55,7 @@ public final class Rehearsal {
                     return new Snapshot(stored, settings.pipeline(), settings.dataset(), settings.naming());
                 }
             });
+            Progress progress = new Progress(settings.listener());
             try (WorkFolder.Loan loan = WorkFolder.of(settings).borrow();
                     Extraction extraction = new Extraction(
                             jobs,
@@ -61,7 +63,7 @@ public final class Rehearsal {
                             snapshot,
                             settings,
                             () -> loan.folder().create(LoadIds.next()),
-                            Audience.NONE)) {
+                            new Reading(progress))) {
                 extraction.begin();
                 Parcel parcel = extraction.read();
                 Set<String> dropped = snapshot.droppedBy(drop);
@@ -76,6 +78,8 @@ public final class Rehearsal {
                                 .filter(snapshot.names(Set.of())::contains)
                                 .toList(),
                         parcel.manifest().skipped());
+            } finally {
+                progress.end();
             }
         });
     }
@@ -128,5 +132,12 @@ public final class Rehearsal {
             throw new UncheckedIOException(e);
         }
         return rows;
+    }
+
+    private record Reading(Progress progress) implements Audience {
+        @Override
+        public Optional<LongConsumer> reading(String resource) {
+            return progress.reading(resource);
+        }
     }
 }
