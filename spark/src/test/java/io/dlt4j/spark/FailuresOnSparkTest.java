@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dlt4j.Checkpoints;
 import io.dlt4j.DltException;
+import io.dlt4j.Incremental;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.Partition;
 import io.dlt4j.Pipeline;
@@ -162,6 +163,11 @@ class FailuresOnSparkTest extends OnSpark {
                 () -> Resource.partitioned(
                         "clock", context -> List.of(Partition.records("until " + System.nanoTime(), Stream::empty))),
                 "an executor lists other partitions for clock");
+        assertRefused(
+                () -> FileSet.at(files)
+                        .resource("orders")
+                        .incremental(Incremental.on("id").withEndValue(System.nanoTime())),
+                "another cursor than the driver");
     }
 
     private void assertRefused(SparkCluster.Recipe recipe, String... words) {

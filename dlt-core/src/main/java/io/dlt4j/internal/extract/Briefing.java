@@ -1,7 +1,9 @@
 package io.dlt4j.internal.extract;
 
 import io.dlt4j.DltException;
+import io.dlt4j.Incremental;
 import io.dlt4j.internal.cluster.Site;
+import io.dlt4j.internal.resource.Flow;
 import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.internal.resource.Job;
 import io.dlt4j.internal.resource.Settings;
@@ -11,6 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * All that an executor needs to stand where the driver does in reading one source.
@@ -23,15 +26,37 @@ record Briefing(Settings settings, Snapshot snapshot, Drop drop, List<Briefing.L
      *
      * @param number its place among all of them
      * @param hints its own and its feeders', with the keys that the driver has asked their sources for
+     * @param cursors likewise
      */
-    record Loaded(int number, String name, List<Hints> hints) {}
+    record Loaded(int number, String name, List<Hints> hints, List<Optional<Incremental>> cursors) {
+        static Loaded of(int number, Job job) {
+            return new Loaded(number, job.name(), job.allHints(), cursorsOf(job));
+        }
+
+        /** Finds it among those that an executor has built. */
+        Job among(List<Job> built) {
+            Job job = built.stream()
+                    .filter(each -> each.name().equals(name) && each.allHints().size() == hints.size())
+                    .findFirst()
+                    .orElseThrow(() -> differs("has no such resource as " + name));
+            if (!cursorsOf(job).equals(cursors)) {
+                throw new DltException(
+                        DltException.Kind.INVALID_CONFIGURATION,
+                        "An executor has built " + name
+                                + " with another cursor than the driver, and would take other records.",
+                        "Work out its initial and end values before the function that builds it, which can capture them.");
+            }
+            return job.withAllHints(hints);
+        }
+
+        private static List<Optional<Incremental>> cursorsOf(Job job) {
+            return job.flow().chain().map(Flow::cursor).toList();
+        }
+    }
 
     static Briefing of(Tree tree, Settings settings, Snapshot snapshot, Drop drop) {
         List<Loaded> resources = tree.accounts().entrySet().stream()
-                .map(loaded -> new Loaded(
-                        loaded.getKey().sink().orElseThrow().resource(),
-                        loaded.getValue().job.name(),
-                        loaded.getValue().job.allHints()))
+                .map(loaded -> Loaded.of(loaded.getKey().sink().orElseThrow().resource(), loaded.getValue().job))
                 .sorted(Comparator.comparingInt(Loaded::number))
                 .toList();
         return new Briefing(settings.forExecutors(), snapshot, drop, resources);
@@ -41,14 +66,7 @@ record Briefing(Settings settings, Snapshot snapshot, Drop drop, List<Briefing.L
     Extraction extraction(Site site) {
         List<Job> built = site.jobs();
         Map<Integer, Job> jobs = new LinkedHashMap<>();
-        for (Loaded resource : resources) {
-            Job job = built.stream()
-                    .filter(each -> each.name().equals(resource.name())
-                            && each.allHints().size() == resource.hints().size())
-                    .findFirst()
-                    .orElseThrow(() -> differs("has no such resource as " + resource.name()));
-            jobs.put(resource.number(), job.withAllHints(resource.hints()));
-        }
+        resources.forEach(resource -> jobs.put(resource.number(), resource.among(built)));
         return new Extraction(jobs, drop, snapshot, settings, site::newPackage, Audience.NONE);
     }
 
