@@ -108,6 +108,8 @@ class FilesOnSparkTest extends OnSpark {
         runBoth(clicks);
         files("jsonl", "{'v':5}", "{'v':5}");
 
+        assertThat(spread.preview(5, cluster.spread(clicks)).tables().get(0).firstRows())
+                .hasSize(1);
         assertThat(runBoth(clicks).rowCounts()).containsEntry("clicks", 1L);
     }
 
@@ -142,10 +144,9 @@ class FilesOnSparkTest extends OnSpark {
         spread = pipeline(Filesystem.s3(bucket + "/lake", s3)).build();
         try (Storage storage = Storage.onS3(bucket, s3)) {
             storage.put("in/a.jsonl", "{\"id\":1,\"tags\":[1,2]}".getBytes(UTF_8));
-            storage.put("in/b.jsonl", "{\"id\":\"x\",\"tags\":[3]}".getBytes(UTF_8));
+            storage.put("in/b", "{\"id\":\"x\",\"tags\":[3]}".getBytes(UTF_8));
 
-            LoadInfo info =
-                    runBoth(() -> FileSet.at(bucket + "/in/*.jsonl").s3(s3).resource("orders"));
+            LoadInfo info = runBoth(() -> FileSet.at(bucket + "/in/*").s3(s3).resource("orders"));
 
             assertThat(info.rowCounts()).containsEntry("orders__tags", 3L);
             assertThat(storage.list("work/")).isEmpty();

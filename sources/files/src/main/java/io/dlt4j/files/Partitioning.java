@@ -130,7 +130,8 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
 
     /**
      * A pipe is left open and is read on from there. Any other file is fetched, so that no connection has to wait; but
-     * checkpoints promise a bounded disk, so for those it is opened again when its turn comes.
+     * checkpoints promise a bounded disk and a cluster's driver reads no bulk data, so for those it is opened again when
+     * its turn comes.
      */
     private Known peek(DataFile file) {
         try {
@@ -139,8 +140,9 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
                 return new Known(
                         new PeekedFile(file, () -> bytes, Optional.empty()),
                         Signature.peek(file.label(), bytes).format());
-            } else if (context.finishedPartitions().isPresent()
-                    && file.version().isPresent()) {
+            } else if (context.executors().isPresent()
+                    || (context.finishedPartitions().isPresent()
+                            && file.version().isPresent())) {
                 try (BufferedInputStream bytes = new BufferedInputStream(file.open())) {
                     return new Known(file, Signature.peek(file.label(), bytes).format());
                 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** {@link Tables} on a cluster: executors survey the files, the driver types them together, and executors read them again. */
 public final class SpreadTables {
@@ -22,23 +23,25 @@ public final class SpreadTables {
         /** Without parts if the file is empty. */
         private final Tables.Joined joined;
 
-        /** Whether other machines can read the parts, as they cannot those of a copy. */
-        private final boolean inPlace;
+        /** The checksum of the copy that was surveyed, if the file is not read in place. Other machines cannot read its parts. */
+        private final Optional<Long> copy;
 
-        private Findings(String label, Tables.Joined joined, boolean inPlace) {
+        private Findings(String label, Tables.Joined joined, Optional<Long> copy) {
             this.label = label;
             this.joined = joined;
-            this.inPlace = inPlace;
+            this.copy = copy;
         }
     }
 
     /** A partition: a part of a file or, if that is not in place, all of it. */
     public static final class Share implements Shipped {
         private final Optional<Table> part;
+        private final Optional<Long> copy;
         private final List<Output> outputs;
 
-        private Share(Optional<Table> part, List<Output> outputs) {
+        private Share(Optional<Table> part, Optional<Long> copy, List<Output> outputs) {
             this.part = part;
+            this.copy = copy;
             this.outputs = outputs;
         }
     }
@@ -50,7 +53,7 @@ public final class SpreadTables {
         Tables.Joined joined = surveyed.isEmpty()
                 ? new Tables.Joined(List.of(), List.of())
                 : Tables.join(surveyed.get(0), surveyed.get(0).whole().header(), options);
-        return new Findings(file.label(), joined, inPlace);
+        return new Findings(file.label(), joined, inPlace ? Optional.empty() : Optional.of(checksum(file)));
     }
 
     /** Types the surveyed files together, and gives the partitions of each. */
@@ -60,7 +63,7 @@ public final class SpreadTables {
         surveys.forEachOrdered(file -> {
             List<Table> parts = file.joined.parts();
             parts.stream().findFirst().ifPresent(first -> tables.add(first.header(), file.joined.columns()));
-            files.add(new Findings(file.label, new Tables.Joined(parts, List.of()), file.inPlace));
+            files.add(new Findings(file.label, new Tables.Joined(parts, List.of()), file.copy));
         });
         if (!files.isEmpty()
                 && files.stream().allMatch(file -> file.joined.parts().isEmpty())) {
@@ -69,9 +72,11 @@ public final class SpreadTables {
         Function<Header, List<Output>> outputs = tables.outputs();
         return files.stream()
                 .map(file -> file.joined.parts().stream()
-                        .limit(file.inPlace ? Long.MAX_VALUE : 1)
+                        .limit(file.copy.isEmpty() ? Long.MAX_VALUE : 1)
                         .map(part -> new Share(
-                                Optional.of(part).filter(unused -> file.inPlace), outputs.apply(part.header())))
+                                Optional.of(part).filter(unused -> file.copy.isEmpty()),
+                                file.copy,
+                                outputs.apply(part.header())))
                         .toList())
                 .toList();
     }
@@ -80,11 +85,22 @@ public final class SpreadTables {
     public static Partition<Map<String, Object>> open(
             Tables.Input file, Share share, TableOptions options, ResourceContext context) {
         return Partition.arrow(file.label(), allocator -> {
+            // The outputs are for the columns that the survey found, and would put other ones in the wrong places.
+            if (share.copy.isPresent() && share.copy.get() != checksum(file)) {
+                throw Refusal.of(
+                        file.label(),
+                        "it has changed since its columns were typed.",
+                        "Run again when it is complete, or let the driver read it.");
+            }
             Optional<Table> found =
                     share.part.isPresent() ? share.part : new FirstReading(options, context).table(file);
             Table table = found.orElseThrow(() -> Tables.empty(file.label()));
             return new TableReader(
                     table, share.outputs, TableBatch.of(Records.of(table, options), share.outputs), allocator);
         });
+    }
+
+    private static long checksum(Tables.Input file) throws IOException {
+        return FileUtils.checksumCRC32(file.local().get().toFile());
     }
 }
