@@ -74,7 +74,10 @@ public final class SparkCluster {
         return new Shipment(tasks, new Cargo.OfRecipe(recipe), Optional.empty()).of(recipe.build());
     }
 
-    /** The rows of a Spark dataset as a resource, with their types. Each run computes them anew, on the executors. */
+    /**
+     * The rows of a Spark dataset as a resource, with their types. The executors compute them in each run, as for any
+     * action: a dataset that has run before may keep its listing of files and its shuffles.
+     */
     public Distributed rows(String name, Dataset<Row> rows) {
         return rows(name, rows, resource -> resource);
     }
