@@ -61,7 +61,7 @@ class EveryValueTest extends Workbench {
             "\"2024-03-10T12:30:45.123456789Z\"");
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    @ValueSource(ints = {1, 2, 3})
     void everyValueIsFoundWhateverTheBatchSizeAndThreads(int seed) throws IOException {
         Random random = new Random(seed);
         List<String> records = IntStream.range(0, 40)

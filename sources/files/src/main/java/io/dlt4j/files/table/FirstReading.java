@@ -3,6 +3,7 @@ package io.dlt4j.files.table;
 import io.dlt4j.DltException;
 import io.dlt4j.ResourceContext;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -50,7 +51,10 @@ record FirstReading(TableOptions options, ResourceContext context) {
 
     /** Empty if the file has no rows at all. */
     Optional<Table> table(Tables.Input input) throws IOException {
-        Path file = input.local().get();
+        return table(input, input.local().get());
+    }
+
+    private Optional<Table> table(Tables.Input input, Path file) throws IOException {
         Grid grid = input.workbook()
                 ? ExcelGrid.of(input.label(), file, options.sheet)
                 : CsvGrid.of(input.label(), file, options, context.limits());
@@ -58,11 +62,13 @@ record FirstReading(TableOptions options, ResourceContext context) {
     }
 
     private Optional<Found> find(Tables.Input input) throws IOException {
-        Optional<Table> table = table(input);
+        Path file = input.local().get();
+        Optional<Table> table = table(input, file);
         if (table.isEmpty()) {
             return Optional.empty();
         }
-        Optional<List<Output>> guess = context.spoolsAll() ? guess(table.get()) : Optional.empty();
+        Optional<List<Output>> guess =
+                context.spoolsAll() && Files.size(file) > SAMPLED_ROWS ? guess(table.get()) : Optional.empty();
         return Optional.of(new Found(
                 input,
                 table.get(),

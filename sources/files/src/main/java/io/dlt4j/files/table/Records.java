@@ -36,9 +36,7 @@ final class Records implements Closeable {
         this.surveys = Stream.generate(() -> new ColumnSurvey(Reading.allowedBy(options)))
                 .limit(surveyed ? probes.length : 0)
                 .toArray(ColumnSurvey[]::new);
-        this.block = Stream.generate(Row::new)
-                .limit(1 + BLOCK_CELLS / (1 + probes.length))
-                .toArray(Row[]::new);
+        this.block = new Row[1 + BLOCK_CELLS / (1 + probes.length)];
         this.cursor = table.open();
     }
 
@@ -54,6 +52,9 @@ final class Records implements Closeable {
     int next(int most) throws IOException {
         size = characters = 0;
         while (endLine.isEmpty() && size < Math.min(most, block.length) && characters < BLOCK_CHARACTERS) {
+            if (block[size] == null) {
+                block[size] = new Row();
+            }
             if (cursor.next(block[size])) {
                 characters += block[size++].length();
             } else {
