@@ -56,10 +56,10 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- The tests check every module, so each must be on their class path. -->
+    <!-- The tests check the modules, which this brings to their class path. -->
     <dependency>
       <groupId>io.dlt4j</groupId>
-      <artifactId>dlt4j-benchmarks</artifactId>
+      <artifactId>dlt4j-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

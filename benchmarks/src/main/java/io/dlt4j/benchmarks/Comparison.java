@@ -17,6 +17,8 @@ record Comparison(List<Measurement> ours, List<Measurement> baseline, double tar
         if (!stored.equals(expected) || stored.stream().allMatch(rows -> rows.count() == 0)) {
             throw new IllegalStateException("dlt4j stored " + stored + ", and the baseline " + expected + ".");
         }
+        // Otherwise the system writes out the input, or an earlier workload's files, during the first timed rounds.
+        Measurement.of(new ProcessBuilder("sync"));
         List<Measurement> ours = new ArrayList<>();
         List<Measurement> baseline = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {

@@ -58,6 +58,12 @@ final class SqlWorkload implements Workload {
                 () -> Rows.of("jdbc:duckdb:", List.of(COLUMNS + csv)));
     }
 
+    /** The server goes on, and would go on working on this table. */
+    @Override
+    public void close() {
+        database.execute("drop table payments");
+    }
+
     @Override
     public double target() {
         return 2.0;

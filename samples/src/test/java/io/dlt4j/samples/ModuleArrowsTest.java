@@ -54,13 +54,14 @@ class ModuleArrowsTest {
         assertThat(strays(PACKAGES)).isEmpty();
     }
 
-    /** Nothing depends on the Spark module, which keeps its jars off other class paths. Its pom holds its arrows. */
+    /** Nothing depends on Spark's module or the benchmarks, so no other waits for them or gets their jars. */
     @Test
     void seesTheClassesOfEveryModule() {
         assertThat(CLASSES.stream().map(JavaClass::getPackageName).distinct())
                 .as("the packages on the class path, which samples/pom.xml sets")
                 .containsAll(PACKAGES.keySet().stream()
-                        .filter(name -> !name.equals("io.dlt4j.spark"))
+                        .filter(name ->
+                                !Set.of("io.dlt4j.spark", "io.dlt4j.benchmarks").contains(name))
                         .toList());
     }
 
