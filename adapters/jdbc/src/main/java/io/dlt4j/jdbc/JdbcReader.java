@@ -21,7 +21,6 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -54,8 +53,12 @@ public final class JdbcReader extends ArrowReader {
     private final Statement statement;
     private final ResultSet result;
     private final List<JdbcColumn> columns;
-    private final List<Transfer> transfers = new ArrayList<>();
+    private final Transfer[] transfers;
     private final VectorBuilder[][] values;
+
+    /** The same, side by side. */
+    private final VectorBuilder[] all;
+
     private final int batchRows;
     private final boolean bounded;
     private boolean ended;
@@ -105,15 +108,17 @@ public final class JdbcReader extends ArrowReader {
                         .map(VectorBuilder::new)
                         .toArray(VectorBuilder[]::new))
                 .toArray(VectorBuilder[][]::new);
-        for (JdbcColumn column : columns) {
-            transfers.add(transfer(transfers.size() + 1, column));
+        this.all = Arrays.stream(values).flatMap(Arrays::stream).toArray(VectorBuilder[]::new);
+        this.transfers = new Transfer[columns.size()];
+        for (int column = 0; column < transfers.length; column++) {
+            transfers[column] = transfer(column + 1, columns.get(column));
         }
     }
 
     @Override
     public boolean loadNextBatch() throws IOException {
         prepareLoadNextBatch();
-        Arrays.stream(values).flatMap(Arrays::stream).forEach(VectorBuilder::clear);
+        Arrays.stream(all).forEach(VectorBuilder::clear);
         int rows = fill();
         if (rows == 0) {
             return false;
@@ -121,10 +126,7 @@ public final class JdbcReader extends ArrowReader {
         try (Arena arena = new Arena(allocator)) {
             loadRecordBatch(Vectors.batch(
                     rows,
-                    Arrays.stream(values)
-                            .flatMap(Arrays::stream)
-                            .map(vector -> vector.build(rows, arena))
-                            .toList()));
+                    Arrays.stream(all).map(vector -> vector.build(rows, arena)).toList()));
         }
         return true;
     }
@@ -179,10 +181,9 @@ public final class JdbcReader extends ArrowReader {
 
     /** Returns the bytes of text and binary values that the batch now holds. */
     private long copyRow(int row) throws SQLException {
-        long bytes = 0;
         for (int column = 0; column < values.length; column++) {
             try {
-                transfers.get(column).copy(values[column], row);
+                transfers[column].copy(values[column], row);
             } catch (SQLException | ArithmeticException | DateTimeException e) {
                 JdbcColumn failed = columns.get(column);
                 throw new SQLException(
@@ -191,9 +192,10 @@ public final class JdbcReader extends ArrowReader {
                         UNFIT_VALUE,
                         e);
             }
-            for (VectorBuilder vector : values[column]) {
-                bytes += vector.dataLength();
-            }
+        }
+        long bytes = 0;
+        for (VectorBuilder vector : all) {
+            bytes += vector.dataLength();
         }
         return bytes;
     }
