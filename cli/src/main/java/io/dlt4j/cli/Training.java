@@ -8,7 +8,7 @@ import java.util.zip.ZipFile;
 
 /**
  * The run from which the start script makes its class archive: a command, after the classes that other common loads
- * need. Checking those at each start takes a fifth of a second.
+ * need, which would otherwise be read and verified at each start.
  */
 final class Training {
     private static final Pattern COMMON =
