@@ -13,6 +13,8 @@ public enum Fetch {
     ISO,
     /** With the getter for the column's type or, where that fails or gives an infinite date, as text. */
     TYPED,
+    /** The same from PostgreSQL's driver, whose {@code getBytes} gives a value as it was sent, which is faster to read. */
+    POSTGRES,
     /** As text, which is parsed: a date or time in ISO 8601, or a decimal. */
     PARSED,
     /** As the text of a decimal whose precision is not known. */

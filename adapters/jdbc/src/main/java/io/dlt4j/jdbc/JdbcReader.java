@@ -1,34 +1,20 @@
 package io.dlt4j.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.VectorBuilder;
 import io.dlt4j.internal.batch.Vectors;
-import io.dlt4j.schema.DataType;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Types;
 import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
-import java.time.temporal.Temporal;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.function.ToLongFunction;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A JDBC result as Arrow batches, one in memory at a time. The driver must be set up to stream, too. No value passes
@@ -53,10 +39,9 @@ public final class JdbcReader extends ArrowReader {
     private final Statement statement;
     private final ResultSet result;
     private final List<JdbcColumn> columns;
-    private final Transfer[] transfers;
-    private final VectorBuilder[][] values;
+    private final ColumnCopier.Copy[] copies;
 
-    /** The same, side by side. */
+    /** The vectors of all columns, side by side. */
     private final VectorBuilder[] all;
 
     private final int batchRows;
@@ -65,18 +50,6 @@ public final class JdbcReader extends ArrowReader {
     private long widestRow = 1;
     private int fetchSize = 1;
     private int untilResize = 1;
-
-    /** Copies one column's value from the result's current row to one of the column's vectors. */
-    @FunctionalInterface
-    private interface Transfer {
-        void copy(VectorBuilder[] vectors, int row) throws SQLException;
-    }
-
-    /** Copies one column's value from the result's current row, unless it is NULL. */
-    @FunctionalInterface
-    private interface Copier {
-        void copy(VectorBuilder values, int row) throws SQLException;
-    }
 
     /** @param batchRows the rows of each batch but the last */
     public JdbcReader(ResultSet result, List<JdbcColumn> columns, int batchRows, BufferAllocator allocator)
@@ -103,16 +76,16 @@ public final class JdbcReader extends ArrowReader {
         this.result = result;
         this.columns = List.copyOf(columns);
         this.batchRows = batchRows;
-        this.values = columns.stream()
-                .map(column -> LooseValues.storage(column).stream()
-                        .map(VectorBuilder::new)
-                        .toArray(VectorBuilder[]::new))
-                .toArray(VectorBuilder[][]::new);
-        this.all = Arrays.stream(values).flatMap(Arrays::stream).toArray(VectorBuilder[]::new);
-        this.transfers = new Transfer[columns.size()];
-        for (int column = 0; column < transfers.length; column++) {
-            transfers[column] = transfer(column + 1, columns.get(column));
+        this.copies = new ColumnCopier.Copy[columns.size()];
+        List<VectorBuilder> vectors = new ArrayList<>();
+        for (int column = 0; column < copies.length; column++) {
+            VectorBuilder[] own = LooseValues.storage(columns.get(column)).stream()
+                    .map(VectorBuilder::new)
+                    .toArray(VectorBuilder[]::new);
+            copies[column] = new ColumnCopier(result, column + 1, columns.get(column), own).copy();
+            Collections.addAll(vectors, own);
         }
+        this.all = vectors.toArray(VectorBuilder[]::new);
     }
 
     @Override
@@ -160,7 +133,7 @@ public final class JdbcReader extends ArrowReader {
                     long before = bytes;
                     bytes = copyRow(rows++);
                     if (bounded) {
-                        resizeFetch(bytes - before + (long) CELL_BYTES * values.length);
+                        resizeFetch(bytes - before + (long) CELL_BYTES * copies.length);
                     }
                 }
             }
@@ -181,9 +154,9 @@ public final class JdbcReader extends ArrowReader {
 
     /** Returns the bytes of text and binary values that the batch now holds. */
     private long copyRow(int row) throws SQLException {
-        for (int column = 0; column < values.length; column++) {
+        for (int column = 0; column < copies.length; column++) {
             try {
-                transfers[column].copy(values[column], row);
+                copies[column].to(row);
             } catch (SQLException | ArithmeticException | DateTimeException e) {
                 JdbcColumn failed = columns.get(column);
                 throw new SQLException(
@@ -198,162 +171,5 @@ public final class JdbcReader extends ArrowReader {
             bytes += vector.dataLength();
         }
         return bytes;
-    }
-
-    private Transfer transfer(int index, JdbcColumn column) throws SQLException {
-        LooseValues loose = new LooseValues(column);
-        Copier typed = copier(index, column.type());
-        return switch (column.fetch()) {
-            case STRICT, ISO -> (vectors, row) -> typed.copy(vectors[0], row);
-            case UTF8 ->
-                (vectors, row) -> {
-                    byte[] text = result.getBytes(index);
-                    if (text != null) {
-                        vectors[0].setBytes(row, text, 0, text.length);
-                    }
-                };
-            case TYPED ->
-                (vectors, row) -> {
-                    try {
-                        typed.copy(vectors[0], row);
-                    } catch (SQLException | ArithmeticException | DateTimeException | NumberFormatException misfit) {
-                        vectors[1].set(row, requireNonNull(result.getString(index)));
-                    }
-                };
-            case PARSED, DIGITS -> (vectors, row) -> loose.set(vectors, row, result.getString(index));
-            case LOOSE, UNTYPED -> (vectors, row) -> loose.set(vectors, row, result.getObject(index));
-        };
-    }
-
-    private Copier copier(int column, DataType type) throws SQLException {
-        boolean array = result.getMetaData().getColumnType(column) == Types.ARRAY;
-        return switch (type.kind()) {
-            case BIGINT ->
-                (values, row) -> {
-                    long value = result.getLong(column);
-                    if (!result.wasNull()) {
-                        values.setLong(row, fitted(value, type));
-                    }
-                };
-            case DOUBLE ->
-                (values, row) -> {
-                    double value = type.equals(DataType.FLOAT) ? result.getFloat(column) : result.getDouble(column);
-                    if (!result.wasNull()) {
-                        values.setDouble(row, value);
-                    }
-                };
-            case BOOL ->
-                (values, row) -> {
-                    boolean value = result.getBoolean(column);
-                    if (!result.wasNull()) {
-                        values.setBoolean(row, value);
-                    }
-                };
-            case TEXT, JSON ->
-                array
-                        ? objects(() -> result.getArray(column), JsonArrays::json)
-                        : objects(() -> result.getString(column), text -> text);
-            case BINARY -> objects(() -> result.getBytes(column), bytes -> bytes);
-            case DECIMAL -> objects(() -> result.getBigDecimal(column), number -> fitted(number, type));
-            case DATE -> counts(column, LocalDate.class, JdbcReader::days);
-            case TIME -> counts(column, LocalTime.class, JdbcReader::micros);
-            case TIMESTAMP ->
-                type.zoned()
-                        ? counts(column, OffsetDateTime.class, time -> micros(time.toLocalDateTime(), time.getOffset()))
-                        : counts(column, LocalDateTime.class, time -> micros(time, ZoneOffset.UTC));
-        };
-    }
-
-    @FunctionalInterface
-    private interface Getter<T> {
-        @Nullable
-        T get() throws SQLException;
-    }
-
-    @FunctionalInterface
-    private interface Converter<T> {
-        Object convert(T value) throws SQLException;
-    }
-
-    private static <T> Copier objects(Getter<T> getter, Converter<T> converter) {
-        return (values, row) -> {
-            T value = getter.get();
-            if (value != null) {
-                values.set(row, converter.convert(value));
-            }
-        };
-    }
-
-    private <T> Copier counts(int column, Class<T> type, ToLongFunction<T> count) {
-        Fetch fetch = columns.get(column - 1).fetch();
-        boolean finite = fetch == Fetch.TYPED;
-        long infinity = type == LocalDate.class ? Integer.MAX_VALUE : Long.MAX_VALUE;
-        return (values, row) -> {
-            T value = fetch == Fetch.ISO
-                    ? type.cast(parsed(result.getString(column), type))
-                    : result.getObject(column, type);
-            if (value != null) {
-                long counted = count.applyAsLong(value);
-                if (finite && (counted == infinity || counted == -infinity)) {
-                    throw new DateTimeException("It is infinite.");
-                }
-                values.setLong(row, counted);
-            }
-        };
-    }
-
-    private static @Nullable Temporal parsed(@Nullable String text, Class<?> type) {
-        if (text == null) {
-            return null;
-        } else if (type == LocalDate.class) {
-            return LocalDate.parse(text);
-        }
-        String iso = text.replace(' ', 'T');
-        Temporal time = type == LocalTime.class
-                ? LocalTime.parse(iso)
-                : type == LocalDateTime.class ? LocalDateTime.parse(iso) : OffsetDateTime.parse(iso);
-        if (time.get(ChronoField.NANO_OF_SECOND) % 1_000 != 0) {
-            throw new DateTimeException("It is finer than a microsecond.");
-        }
-        return time;
-    }
-
-    private static long fitted(long value, DataType type) {
-        int spare = Long.SIZE - type.precision();
-        if ((value << spare) >> spare != value) {
-            throw new ArithmeticException("It has too many bits.");
-        }
-        return value;
-    }
-
-    private static BigDecimal fitted(BigDecimal number, DataType type) {
-        BigDecimal scaled = number.setScale(type.scale(), RoundingMode.UNNECESSARY);
-        if (scaled.precision() > type.precision()) {
-            throw new ArithmeticException("It has too many digits.");
-        }
-        return scaled;
-    }
-
-    private static long days(LocalDate date) {
-        return isInfinite(date)
-                ? (long) Integer.signum(date.getYear()) * Integer.MAX_VALUE
-                : Math.toIntExact(date.toEpochDay());
-    }
-
-    /** Drivers give 24:00 as the last nanosecond of the day. */
-    private static long micros(LocalTime time) {
-        return time.equals(LocalTime.MAX) ? TimeUnit.DAYS.toMicros(1) : time.toNanoOfDay() / 1_000;
-    }
-
-    private static long micros(LocalDateTime time, ZoneOffset offset) {
-        if (isInfinite(time.toLocalDate())) {
-            return Integer.signum(time.getYear()) * Long.MAX_VALUE;
-        }
-        return Math.addExact(
-                Math.multiplyExact(time.toEpochSecond(offset), 1_000_000L), time.get(ChronoField.MICRO_OF_SECOND));
-    }
-
-    private static boolean isInfinite(LocalDate date) {
-        return date.equals(LocalDate.MAX) || date.equals(LocalDate.MIN);
     }
 }

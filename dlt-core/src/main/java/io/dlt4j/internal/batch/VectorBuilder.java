@@ -118,6 +118,17 @@ public final class VectorBuilder {
         setLong(row, width == Long.BYTES ? Double.doubleToRawLongBits(value) : Float.floatToRawIntBits((float) value));
     }
 
+    /** Sets a decimal by its digits, of which the type's scale says how many follow the point. */
+    public void setUnscaled(int row, long digits) {
+        setHalves(row, digits, digits >> (Long.SIZE - 1));
+    }
+
+    private void setHalves(int row, long low, long high) {
+        claim(row);
+        LONGS.set(slots, row * width, low);
+        LONGS.set(slots, row * width + Long.BYTES, high);
+    }
+
     public void setBoolean(int row, boolean value) {
         claim(row);
         if (value) {
@@ -162,11 +173,9 @@ public final class VectorBuilder {
             case DECIMAL -> {
                 BigInteger unscaled =
                         ((BigDecimal) value).setScale(type.scale()).unscaledValue();
-                claim(row);
-                LONGS.set(slots, row * width, unscaled.longValue());
-                LONGS.set(
-                        slots,
-                        row * width + Long.BYTES,
+                setHalves(
+                        row,
+                        unscaled.longValue(),
                         unscaled.shiftRight(Long.SIZE).longValue());
             }
             case BOOL -> setBoolean(row, (Boolean) value);

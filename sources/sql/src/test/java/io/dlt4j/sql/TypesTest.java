@@ -3,7 +3,9 @@ package io.dlt4j.sql;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TimeZone;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
@@ -100,6 +102,48 @@ class TypesTest extends SourceTest {
                 timestamp      | '294276-01-01' | TIMESTAMP | __v_text 294276-01-01 00:00:00
                 timestamptz    | '-infinity' | TIMESTAMP WITH TIME ZONE | __v_text -infinity
                 timestamptz    | '2024-11-03 01:30-08' | TIMESTAMP WITH TIME ZONE | 2024-11-03 09:30:00+00""");
+    }
+
+    /** Each value stands beside the server's own text for it, which DuckDB parses. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "&binaryTransfer=false&prepareThreshold=0"})
+    void postgresKeepsRandomDecimalsAndTimesInEitherFormat(String options) throws Exception {
+        List<String> decimals = List.of("3,0", "5,2", "9,9", "12,3", "18,0", "18,5", "20,1", "38,10", "38,37");
+        Map<String, String> values = new LinkedHashMap<>();
+        for (String size : decimals) {
+            int integerDigits = Integer.parseInt(size.split(",", -1)[0]) - Integer.parseInt(size.split(",", -1)[1]);
+            values.put(
+                    "decimal(" + size + ")",
+                    "trunc(trunc((2 * random() - 1)::numeric, (random() * 14)::int + 1) * 0.9 * 10::numeric ^ ("
+                            + integerDigits + " - (random() ^ 2 * 38)::int), 37)");
+        }
+        values.put("date", "date '0001-01-01' + (random() * 5e6)::int");
+        values.put("timestamp", "timestamp '0001-01-01' + random() * interval '5000000 days'");
+        values.put(
+                "timestamptz",
+                "CASE WHEN random() < 0.1 THEN 'infinity' ELSE timestamptz '1990-01-01' + random() * interval '9000 days' END");
+        given(
+                Engine.POSTGRES,
+                "SELECT setseed(0.5)",
+                values.entrySet().stream()
+                        .map(column ->
+                                "(" + column.getValue() + ")::" + column.getKey() + " AS \"" + column.getKey() + "\"")
+                        .collect(joining(", ", "CREATE TABLE drawn AS SELECT ", " FROM generate_series(1, 3000)")));
+
+        List<String> types = List.copyOf(values.keySet());
+        run(SqlDatabase.at(url + options)
+                .query(IntStream.range(0, types.size())
+                        .mapToObj(index -> "\"" + types.get(index) + "\" AS v" + index + ", \"" + types.get(index)
+                                + "\"::text AS t" + index)
+                        .collect(joining(", ", "SELECT ", " FROM drawn")))
+                .resource("drawn"));
+
+        for (int index = 0; index < types.size(); index++) {
+            assertThat(stored("SELECT count(*) FROM drawn WHERE v" + index + " IS NOT DISTINCT FROM nullif(t" + index
+                            + ", 'infinity')::" + types.get(index)))
+                    .as(types.get(index))
+                    .containsExactly("3000");
+        }
     }
 
     @Test
