@@ -4,9 +4,8 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
- * A destination whose engine reads Parquet by itself, and holds any text and any day of the years 1 to 9999.
- * A source's files that need no change may then reach it as they
- * are, through {@link TableLoad.Batches#parquet}.
+ * A destination whose engine reads Parquet by itself. If its capabilities allow any text and any year of four digits, a
+ * source's files that need no change reach it as they are, through {@link TableLoad.Batches#parquet}.
  */
 public interface ParquetDestination extends Destination {
     /** A file's rows, for when they turn out to need a change after all. The caller closes the reader. */

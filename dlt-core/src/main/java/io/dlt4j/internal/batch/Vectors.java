@@ -79,10 +79,10 @@ public final class Vectors {
     }
 
     /**
-     * The least and the greatest of the integers, days or microseconds in the {@code present} rows, found in a heap copy,
-     * which is several times faster than asking the vector for each.
+     * Integers, days or microseconds, copied to the heap, which is several times faster than asking the vector for each. A
+     * NULL is any number.
      */
-    public static LongSummaryStatistics range(FieldVector vector, BitSet present) {
+    public static long[] longs(FieldVector vector) {
         int width = ((BaseFixedWidthVector) vector).getTypeWidth();
         ByteBuffer bytes = vector.getDataBuffer()
                 .nioBuffer(0, width * vector.getValueCount())
@@ -90,9 +90,21 @@ public final class Vectors {
         long[] values = new long[vector.getValueCount()];
         switch (width) {
             case Long.BYTES -> bytes.asLongBuffer().get(values);
-            case Integer.BYTES -> Arrays.setAll(values, row -> bytes.getInt(row * Integer.BYTES));
+            case Integer.BYTES -> {
+                int[] ints = new int[values.length];
+                bytes.asIntBuffer().get(ints);
+                for (int row = 0; row < ints.length; row++) {
+                    values[row] = ints[row];
+                }
+            }
             default -> Arrays.setAll(values, row -> width == 1 ? bytes.get(row) : bytes.getShort(row * Short.BYTES));
         }
+        return values;
+    }
+
+    /** The least and the greatest of the {@link #longs} in the {@code present} rows. */
+    public static LongSummaryStatistics range(FieldVector vector, BitSet present) {
+        long[] values = longs(vector);
         LongSummaryStatistics range = new LongSummaryStatistics();
         for (int row = present.nextSetBit(0); row >= 0; row = present.nextSetBit(row)) {
             for (int end = present.nextClearBit(row); row < end; row++) {

@@ -2,13 +2,11 @@ package io.dlt4j.internal.extract;
 
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
-import io.dlt4j.internal.batch.Rows;
 import io.dlt4j.internal.cursor.Cursor;
 import io.dlt4j.internal.cursor.Selection;
 import io.dlt4j.internal.cursor.Sequence;
-import io.dlt4j.internal.decode.ArrowDecoder;
+import io.dlt4j.internal.decode.ArrowSlicer;
 import io.dlt4j.internal.decode.BatchBuilder;
-import io.dlt4j.internal.decode.Guard;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.resource.Origin;
 import io.dlt4j.internal.spool.Chunk;
@@ -96,23 +94,20 @@ final class Outlet {
     void add(VectorSchemaRoot foreign, DictionaryProvider dictionaries, IntToLongFunction place) {
         Extraction extraction = worker.extraction();
         String table = sink.table().orElseThrow();
-        Guard guard = new Guard(extraction.limits(), origin::name);
-        int start = 0;
-        do {
-            int end = (int) Math.min(foreign.getRowCount(), (long) start + extraction.batchSize());
-            long[] places = IntStream.range(start, end).mapToLong(place).toArray();
-            try (Arena arena = new Arena(worker.allocator())) {
-                Rows rows = ArrowDecoder.decode(
-                        foreign, dictionaries, start, end, extraction.tables().nesting(sink, table), guard, arena);
-                tally.add(end - start);
-                tally.flush();
-                write(table, new Batch(rows, origin, places), arena);
-            }
-            start = end;
-        } while (start < foreign.getRowCount());
+        new ArrowSlicer(
+                        origin,
+                        extraction.tables().nesting(sink, table),
+                        extraction.limits(),
+                        extraction.batchSize(),
+                        worker.allocator())
+                .slice(foreign, dictionaries, place, (batch, arena) -> {
+                    tally.add(batch.count());
+                    tally.flush();
+                    write(table, batch, arena);
+                });
     }
 
-    void attach(Input.Parquet file) throws IOException {
+    void attach(Input.Attachable file) throws IOException {
         worker.attach(sink, partition, file);
         tally.add(file.rows());
     }

@@ -1,8 +1,8 @@
 package io.dlt4j.internal.extract;
 
 import io.dlt4j.Pager;
-import io.dlt4j.Partition;
 import io.dlt4j.internal.decode.ArrowRecords;
+import io.dlt4j.internal.decode.ArrowSlicer;
 import io.dlt4j.internal.decode.BatchBuilder;
 import io.dlt4j.internal.decode.JsonStream;
 import io.dlt4j.internal.resource.Input;
@@ -78,10 +78,10 @@ final class PartitionReader {
             try (ArrowReader reader = arrow.source().open(worker.allocator())) {
                 readArrow(reader, arrow.recordsBefore());
             }
-        } else if (input instanceof Input.Parquet parquet) {
-            intake.direct().orElseThrow().attach(parquet);
+        } else if (input instanceof Input.Attachable file) {
+            intake.direct().orElseThrow().attach(file);
         } else if (input instanceof Input.ArrowInMemory memory) {
-            memory.batches().forEach(batch -> accept(batch, memory.dictionaries(), ordinals(records)));
+            memory.batches().forEach(batch -> accept(batch, memory.dictionaries(), Origin.recordsAfter(records)));
         }
         return records;
     }
@@ -111,22 +111,15 @@ final class PartitionReader {
     private void readArrow(ArrowReader reader, long recordsBefore) throws IOException {
         while (reader.loadNextBatch()) {
             if (reader.getVectorSchemaRoot().getRowCount() > 0) {
-                accept(
-                        reader.getVectorSchemaRoot(),
-                        reader,
-                        reader instanceof Partition.Lines lines ? lines::line : ordinals(recordsBefore + records));
+                accept(reader.getVectorSchemaRoot(), reader, ArrowSlicer.places(reader, recordsBefore + records));
             }
         }
         if (records == 0) {
             try (VectorSchemaRoot empty =
                     VectorSchemaRoot.create(reader.getVectorSchemaRoot().getSchema(), worker.allocator())) {
-                accept(empty, reader, ordinals(0));
+                accept(empty, reader, Origin.recordsAfter(0));
             }
         }
-    }
-
-    private static IntToLongFunction ordinals(long before) {
-        return row -> Origin.record(before + row + 1);
     }
 
     private void accept(VectorSchemaRoot batch, DictionaryProvider dictionaries, IntToLongFunction places) {

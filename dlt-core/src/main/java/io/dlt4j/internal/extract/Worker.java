@@ -3,12 +3,11 @@ package io.dlt4j.internal.extract;
 import io.dlt4j.internal.ArrowMemory;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.normalize.Spooler;
 import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.spool.Attachment;
 import io.dlt4j.internal.spool.Chunk;
-import io.dlt4j.internal.spool.Identity;
-import io.dlt4j.internal.spool.SpoolWriter;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -20,7 +19,7 @@ final class Worker implements AutoCloseable {
     private final Extraction extraction;
     private final Crew crew;
     private final BufferAllocator allocator = ArrowMemory.open();
-    private @Nullable SpoolWriter spool;
+    private @Nullable Spooler spooler;
 
     Worker(Extraction extraction, Crew crew) {
         this.extraction = extraction;
@@ -46,7 +45,7 @@ final class Worker implements AutoCloseable {
         extraction.packing().chunks().add(write(table, order, batch, hints, arena));
     }
 
-    void attach(Stage.Sink sink, int partition, Input.Parquet file) throws IOException {
+    void attach(Stage.Sink sink, int partition, Input.Attachable file) throws IOException {
         try (Arena arena = new Arena(allocator)) {
             Chunk.Order order = new Chunk.Order(sink.resource(), partition, 0);
             Chunk chunk =
@@ -73,20 +72,16 @@ final class Worker implements AutoCloseable {
     }
 
     private Chunk write(String table, Chunk.Order order, Batch batch, Hints hints, Arena arena) {
-        Packing packing = extraction.packing();
-        packing.profile().add(table, order, batch);
-        if (spool == null || spool.isFull()) {
-            endFile();
-            spool = packing.loadPackage().writer();
+        if (spooler == null) {
+            Packing packing = extraction.packing();
+            spooler = new Spooler(packing.loadPackage(), packing.profile(), extraction.names());
         }
-        return spool.write(table, order, batch, new Identity(hints, extraction.names()), arena);
+        return spooler.write(table, order, batch, hints, arena);
     }
 
     private void endFile() {
-        SpoolWriter open = spool;
-        spool = null;
-        if (open != null) {
-            open.close();
+        try (Spooler unused = spooler) {
+            spooler = null;
         }
     }
 }

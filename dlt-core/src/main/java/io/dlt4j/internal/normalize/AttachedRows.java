@@ -3,13 +3,13 @@ package io.dlt4j.internal.normalize;
 import static java.util.Objects.requireNonNull;
 
 import io.dlt4j.destination.Destination;
-import io.dlt4j.destination.ParquetDestination;
 import io.dlt4j.destination.ParquetRows;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.RowIds;
 import io.dlt4j.internal.batch.TableReader;
 import io.dlt4j.internal.batch.VectorBuilder;
+import io.dlt4j.internal.spool.AttachedParquet;
 import io.dlt4j.internal.spool.Attachment;
 import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.schema.ColumnSchema;
@@ -30,8 +30,8 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
-/** A table's rows that are all in attached Parquet files, and that the table takes as they are. */
-record AttachedRows(ParquetRows rows, List<ColumnSchema> columns, ParquetDestination destination)
+/** A table's rows that are all in attached files, and that the table takes as they are. */
+record AttachedRows(TablePlan table, List<Attachment> files, LoadPackage loadPackage, Destination destination)
         implements TableLoad.Batches {
 
     /** Whether the plan, which has not seen the attached values, is what it would be for any of them. */
@@ -53,20 +53,24 @@ record AttachedRows(ParquetRows rows, List<ColumnSchema> columns, ParquetDestina
 
     /** Empty unless the table's rows are attached. */
     static Optional<TableLoad.Batches> of(TablePlan table, LoadPackage loadPackage, Destination destination) {
-        List<ParquetRows.File> files = table.pieces.stream()
-                .flatMap(piece -> piece.chunk().attachedIn(loadPackage).stream())
+        List<Attachment> files = table.pieces.stream()
+                .flatMap(piece -> piece.chunk().attachment().stream())
                 .toList();
         return files.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new AttachedRows(
-                        new ParquetRows(files, names(table), loadPackage.loadId()),
-                        table.schema().columns(),
-                        (ParquetDestination) destination));
+                : Optional.of(new AttachedRows(table, files, loadPackage, destination));
     }
 
     @Override
     public Optional<ParquetRows> parquet() {
-        return Optional.of(rows);
+        return files.stream().allMatch(AttachedParquet.class::isInstance)
+                ? Optional.of(new ParquetRows(
+                        files.stream()
+                                .map(file -> ((AttachedParquet) file).in(loadPackage))
+                                .toList(),
+                        names(table),
+                        loadPackage.loadId()))
+                : Optional.empty();
     }
 
     @Override
@@ -89,11 +93,13 @@ record AttachedRows(ParquetRows rows, List<ColumnSchema> columns, ParquetDestina
     }
 
     private final class Reader extends TableReader {
-        private final Iterator<ParquetRows.File> unread = rows.files().iterator();
+        private final List<ColumnSchema> columns = table.schema().columns();
+        private final Map<String, String> names = names(table);
+        private final Iterator<Attachment> unread = files.iterator();
         private @Nullable ArrowReader file;
 
         Reader(BufferAllocator allocator) {
-            super(allocator, columns);
+            super(allocator, table.schema().columns());
         }
 
         @Override
@@ -103,7 +109,7 @@ record AttachedRows(ParquetRows rows, List<ColumnSchema> columns, ParquetDestina
                 if (!unread.hasNext()) {
                     return List.of();
                 }
-                file = destination.decode(unread.next(), allocator);
+                file = unread.next().open(loadPackage, destination, allocator);
             }
             VectorSchemaRoot batch = file.getVectorSchemaRoot();
             return columns.stream().map(column -> vector(column, batch, arena)).toList();
@@ -119,10 +125,10 @@ record AttachedRows(ParquetRows rows, List<ColumnSchema> columns, ParquetDestina
 
         private FieldVector vector(ColumnSchema column, VectorSchemaRoot batch, Arena arena) {
             int count = batch.getRowCount();
-            String source = rows.columns().get(column.name());
+            String source = names.get(column.name());
             return switch (column.name()) {
                 case Layout.ID -> VectorBuilder.texts(RowIds.counted(count), RowIds.LENGTH, arena);
-                case Layout.LOAD_ID -> VectorBuilder.repeated(rows.loadId(), count, arena);
+                case Layout.LOAD_ID -> VectorBuilder.repeated(loadPackage.loadId(), count, arena);
                 default ->
                     source == null ? new VectorBuilder(column.type()).build(count, arena) : batch.getVector(source);
             };

@@ -53,20 +53,36 @@ public sealed interface Input {
         }
     }
 
-    /** A Parquet file that goes into the load package as it is, and its columns in order. */
-    record Parquet(String name, Path file, String version, long rows, Map<String, DataType> columns) implements Input {
+    /** A file of flat rows that goes into the load package as it is. */
+    sealed interface Attachable extends Input {
+        String name();
+
+        long rows();
+
+        /** In order. */
+        Map<String, DataType> columns();
+
+        @Override
+        default Origin origin() {
+            return Origin.named(name());
+        }
+
+        default boolean hasColumnsOf(Attachable other) {
+            return List.copyOf(columns().entrySet())
+                    .equals(List.copyOf(other.columns().entrySet()));
+        }
+    }
+
+    /** A temporary file that the source gives up, with the records that follow so many lines of a text file. */
+    record Draft(String name, Path file, long checksum, long rows, Map<String, DataType> columns, long linesBefore)
+            implements Attachable {}
+
+    /** A Parquet file, which stays its owner's. */
+    record Parquet(String name, Path file, String version, long rows, Map<String, DataType> columns)
+            implements Attachable {
         /** What changes when a file is written to. */
         public static String version(Path file) throws IOException {
             return Files.size(file) + " bytes at " + Files.getLastModifiedTime(file);
-        }
-
-        @Override
-        public Origin origin() {
-            return Origin.named(name);
-        }
-
-        public boolean hasColumnsOf(Parquet other) {
-            return List.copyOf(columns.entrySet()).equals(List.copyOf(other.columns.entrySet()));
         }
     }
 

@@ -1,5 +1,7 @@
 package io.dlt4j.internal.resource;
 
+import java.util.function.IntToLongFunction;
+
 /**
  * Names the place of a record for a message. A place is one number, so that it can travel with each row: a line counts
  * up from 1, and a record's ordinal counts down from -1.
@@ -13,6 +15,11 @@ public record Origin(String name, long offset) {
 
     public static long record(long ordinal) {
         return -ordinal;
+    }
+
+    /** The places of the records that follow so many, by their index. */
+    public static IntToLongFunction recordsAfter(long before) {
+        return index -> record(before + index + 1);
     }
 
     public String describe(long place) {

@@ -1,67 +1,29 @@
 package io.dlt4j.internal.spool;
 
-import io.dlt4j.DltException;
-import io.dlt4j.destination.ParquetRows;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.dlt4j.destination.Destination;
 import io.dlt4j.internal.resource.Input;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.channels.Channels;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 
-/**
- * A source's Parquet file within a load package: a hard link to it, or a copy where the file system has none.
- *
- * @param linked for a link, the version of the file, since its owner can still write to it
- */
-public record Attachment(String file, long rows, List<String> columns, Optional<String> linked) {
+/** A file that has gone into a load package as it was, with rows that nothing has looked at. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonSubTypes({@JsonSubTypes.Type(AttachedParquet.class), @JsonSubTypes.Type(AttachedDraft.class)})
+public sealed interface Attachment permits AttachedParquet, AttachedDraft {
     /** Puts the file into the package. */
-    public static Attachment of(Input.Parquet source, LoadPackage owner) throws IOException {
-        String name = owner.newName(".parquet");
-        Optional<String> linked = Optional.of(source.version());
-        try {
-            Files.createLink(owner.file(name), source.file().toRealPath());
-        } catch (FileSystemException | UnsupportedOperationException e) {
-            copy(source.file(), name, owner);
-            linked = Optional.empty();
-        }
-        requireVersion(source.file(), source.version(), source.name());
-        return new Attachment(name, source.rows(), List.copyOf(source.columns().keySet()), linked);
+    static Attachment of(Input.Attachable source, LoadPackage owner) throws IOException {
+        return source instanceof Input.Parquet parquet
+                ? AttachedParquet.of(parquet, owner)
+                : AttachedDraft.of((Input.Draft) source, owner);
     }
 
-    /** The file, which must be as it was. */
-    public ParquetRows.File in(LoadPackage owner, String label) {
-        try {
-            if (linked.isPresent()) {
-                requireVersion(owner.file(file), linked.get(), label);
-            }
-            return new ParquetRows.File(owner.file(file), label, rows);
-        } catch (IOException e) {
-            throw owner.failure("read", e);
-        }
-    }
+    long rows();
 
-    private static void copy(Path file, String name, LoadPackage owner) throws IOException {
-        try (InputStream bytes = Files.newInputStream(file)) {
-            SpoolFile copy = new SpoolFile(owner.create(name));
-            try (copy) {
-                bytes.transferTo(Channels.newOutputStream(copy));
-            } catch (IOException e) {
-                throw owner.failure("write", e);
-            }
-            owner.finished(name, copy.checksum());
-        }
-    }
+    List<String> columns();
 
-    private static void requireVersion(Path file, String version, String label) throws IOException {
-        if (!Input.Parquet.version(file).equals(version)) {
-            throw new DltException(
-                    DltException.Kind.SOURCE_FAILED,
-                    "The file " + label + " changed while it was being loaded.",
-                    "Run again when it is complete.");
-        }
-    }
+    /** Its rows. The caller closes the reader. */
+    ArrowReader open(LoadPackage owner, Destination destination, BufferAllocator allocator) throws IOException;
 }

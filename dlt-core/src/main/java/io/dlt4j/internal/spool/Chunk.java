@@ -1,6 +1,5 @@
 package io.dlt4j.internal.spool;
 
-import io.dlt4j.destination.ParquetRows;
 import io.dlt4j.internal.batch.Rows;
 import io.dlt4j.internal.resource.Origin;
 import io.dlt4j.schema.KeyPath;
@@ -17,10 +16,6 @@ import java.util.Optional;
  */
 public record Chunk(
         String table, Order order, Origin origin, String file, Segment records, Optional<Attachment> attachment) {
-    /** The attached file, if there is one. */
-    public Optional<ParquetRows.File> attachedIn(LoadPackage loadPackage) {
-        return attachment.map(attached -> attached.in(loadPackage, origin.name()));
-    }
 
     public Chunk with(Optional<Attachment> other) {
         return new Chunk(table, order, origin, file, records, other);

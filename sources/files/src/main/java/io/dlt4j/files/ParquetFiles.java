@@ -3,10 +3,12 @@ package io.dlt4j.files;
 import io.dlt4j.DltException;
 import io.dlt4j.Partition;
 import io.dlt4j.ResourceContext;
+import io.dlt4j.destination.Destination;
+import io.dlt4j.destination.ParquetDestination;
 import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.embedded.ParquetScan;
+import io.dlt4j.internal.resource.AttachableSource;
 import io.dlt4j.internal.resource.Input;
-import io.dlt4j.internal.resource.ParquetPart;
 import io.dlt4j.schema.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +21,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
@@ -27,7 +31,11 @@ import org.duckdb.DuckDBConnection;
 final class ParquetFiles implements AutoCloseable {
     private static final long PART_BYTES = 32L << 20;
 
+    /** Below this, a look at the file costs as much as decoding it. */
+    private static final long LEAST_ATTACHED_BYTES = 1 << 20;
+
     private final DuckDBConnection engine = EmbeddedDuckDb.inMemory();
+    private final Set<Path> sound = ConcurrentHashMap.newKeySet();
 
     /** Some of a file's rows, by their numbers from 0. */
     record Range(long start, long end) {
@@ -119,7 +127,7 @@ final class ParquetFiles implements AutoCloseable {
         }
     }
 
-    private final class Part implements ParquetPart {
+    private final class Part implements AttachableSource {
         private final DataFile file;
         private final Range range;
         private final Scratch scratch;
@@ -137,13 +145,18 @@ final class ParquetFiles implements AutoCloseable {
         }
 
         @Override
-        public Optional<Input.Parquet> plainFile() {
-            try (Connection connection = EmbeddedDuckDb.another(engine);
-                    Statement statement = connection.createStatement()) {
+        public Optional<Input.Attachable> whole(Destination destination) {
+            try {
                 Optional<Path> local = file.seekable();
-                return local.isEmpty()
-                        ? Optional.empty()
-                        : PlainParquet.of(file.label(), checked(local.get()), statement);
+                if (!(destination instanceof ParquetDestination)
+                        || local.isEmpty()
+                        || Files.size(local.get()) < LEAST_ATTACHED_BYTES) {
+                    return Optional.empty();
+                }
+                try (Connection connection = EmbeddedDuckDb.another(engine);
+                        Statement statement = connection.createStatement()) {
+                    return PlainParquet.of(file.label(), checked(local.get()), statement);
+                }
             } catch (IOException e) {
                 throw DataFile.unreadable(file.label(), e);
             } catch (SQLException e) {
@@ -152,13 +165,16 @@ final class ParquetFiles implements AutoCloseable {
         }
 
         private Path checked(Path local) throws IOException {
-            Signature.of(file.label(), local).require(FileFormat.PARQUET);
-            try (Connection connection = engine.duplicate()) {
-                refuseWideDecimals(file.label(), connection, local);
-                return local;
-            } catch (SQLException e) {
-                throw ParquetScan.damaged(file.label(), e);
+            if (!sound.contains(local)) {
+                Signature.of(file.label(), local).require(FileFormat.PARQUET);
+                try (Connection connection = engine.duplicate()) {
+                    refuseWideDecimals(file.label(), connection, local);
+                } catch (SQLException e) {
+                    throw ParquetScan.damaged(file.label(), e);
+                }
+                sound.add(local);
             }
+            return local;
         }
     }
 }

@@ -1,10 +1,10 @@
 package io.dlt4j.files;
 
+import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.embedded.ParquetScan;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.schema.DataType;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,8 +20,6 @@ import java.util.regex.Pattern;
 
 /** Tells a Parquet file whose every value a load would store as it is. */
 final class PlainParquet {
-    /** Below this, a look at the file costs as much as decoding it. */
-    private static final long LEAST_BYTES = 1 << 20;
 
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
     private static final Map<String, DataType> TYPES = Map.ofEntries(
@@ -43,10 +41,8 @@ final class PlainParquet {
 
     private PlainParquet() {}
 
-    static Optional<Input.Parquet> of(String label, Path file, Statement engine) throws IOException, SQLException {
-        if (Files.size(file) < LEAST_BYTES) {
-            return Optional.empty();
-        }
+    static Optional<Input.Attachable> of(String label, Path file, Statement engine) throws IOException, SQLException {
+
         String version = Input.Parquet.version(file);
         String from = " FROM " + ParquetScan.from(List.of(file));
         Map<String, DataType> columns = new LinkedHashMap<>();
@@ -77,7 +73,7 @@ final class PlainParquet {
 
     /** Such as infinity, which goes to a variant. The file's statistics mostly answer this. */
     private static boolean hasFarDays(String name, DataType type, String from, Statement engine) throws SQLException {
-        String column = '"' + name.replace("\"", "\"\"") + '"';
+        String column = EmbeddedDuckDb.identifier(name);
         return (type.kind() == DataType.Kind.DATE || type.kind() == DataType.Kind.TIMESTAMP)
                 && count(from + " WHERE " + column + " < '0001-01-01' OR " + column + " >= '10000-01-01'", engine) > 0;
     }

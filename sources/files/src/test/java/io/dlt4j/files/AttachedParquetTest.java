@@ -9,12 +9,8 @@ import io.dlt4j.LoadListener;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Preview;
 import io.dlt4j.Resource;
-import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.schema.Contract;
 import java.nio.file.Files;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -161,12 +157,5 @@ class AttachedParquetTest extends Loading {
 
         assertThat(refusal(file)).contains("Cannot read a.parquet as Parquet", "Nothing was loaded");
         assertThat(attachedFiles).containsExactly(1L);
-    }
-
-    private void execute(String sql) throws SQLException {
-        try (Connection connection = EmbeddedDuckDb.open(folder.resolve("test.duckdb"));
-                Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
     }
 }

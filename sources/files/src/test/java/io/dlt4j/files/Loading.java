@@ -118,4 +118,11 @@ abstract class Loading {
             throw new AssertionError(e);
         }
     }
+
+    void execute(String sql) throws SQLException {
+        try (Connection connection = EmbeddedDuckDb.open(folder.resolve("test.duckdb"));
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
 }

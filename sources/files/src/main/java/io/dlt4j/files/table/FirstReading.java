@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Surveys files, in parts at once where they can be cut, and keeps a {@link Draft} of those that are long. */
 record FirstReading(TableOptions options, ResourceContext context) {
@@ -76,6 +77,10 @@ record FirstReading(TableOptions options, ResourceContext context) {
     }
 
     private Optional<List<Output>> guess(Table table) throws IOException {
+        List<String> keys = table.header().keys();
+        if (Set.copyOf(keys).size() < keys.size()) {
+            return Optional.empty();
+        }
         try (Records sample = Records.surveying(table, options)) {
             return sample.skip(SAMPLED_ROWS)
                     ? Optional.of(

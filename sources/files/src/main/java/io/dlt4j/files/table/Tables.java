@@ -6,7 +6,6 @@ import io.dlt4j.ResourceContext;
 import io.dlt4j.internal.Spelling;
 import io.dlt4j.internal.batch.Arena;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -133,32 +132,41 @@ public final class Tables {
                         header, identities(header).stream().map(columns::get).toList()));
     }
 
-    private Map<Input, List<Partition<Map<String, Object>>>> partitions() {
+    private Map<Input, List<Partition<Map<String, Object>>>> partitions() throws IOException {
         Function<Header, List<Output>> outputs = outputs();
         Map<Input, List<Partition<Map<String, Object>>>> partitions = new HashMap<>();
-        parts.forEach((input, placed) -> {
-            List<Output> typed = outputs.apply(placed.get(0).table().header());
-            AtomicInteger unread = new AtomicInteger(placed.size());
-            partitions.put(
-                    input,
-                    placed.stream()
-                            .map(part -> Partition.arrow(
-                                    input.label(),
-                                    allocator -> new TableReader(
-                                            part.table(),
-                                            typed,
-                                            sparing ? fetched(input, part, typed, unread) : batches(part, typed),
-                                            allocator)))
-                            .toList());
-        });
+        for (Map.Entry<Input, List<Placed>> file : parts.entrySet()) {
+            partitions.put(file.getKey(), partitions(file.getKey(), file.getValue(), outputs));
+        }
+        return partitions;
+    }
+
+    private List<Partition<Map<String, Object>>> partitions(
+            Input input, List<Placed> placed, Function<Header, List<Output>> outputs) throws IOException {
+        List<Output> typed = outputs.apply(placed.get(0).table().header());
+        AtomicInteger unread = new AtomicInteger(placed.size());
+        List<Partition<Map<String, Object>>> partitions = new ArrayList<>();
+        for (Placed part : placed) {
+            Table table = part.table();
+            Optional<Partition.ArrowSource> drafted = part.draft().isPresent()
+                    ? part.draft().get().as(typed, input.label(), table.linesBefore())
+                    : Optional.empty();
+            partitions.add(Partition.arrow(
+                    input.label(),
+                    drafted.orElse(allocator -> new TableReader(
+                            table,
+                            typed,
+                            sparing ? fetched(input, table, typed, unread) : parsed(table, typed),
+                            allocator))));
+        }
         return partitions;
     }
 
     /** The last of a file's parts to be read releases it. */
-    private TableBatch.Source fetched(Input input, Placed part, List<Output> outputs, AtomicInteger unread)
+    private TableBatch.Source fetched(Input input, Table part, List<Output> outputs, AtomicInteger unread)
             throws IOException {
         input.local().get();
-        TableBatch.Source batches = batches(part, outputs);
+        TableBatch.Source batches = parsed(part, outputs);
         return new TableBatch.Source() {
             @Override
             public TableBatch next(Arena arena) throws IOException {
@@ -175,15 +183,8 @@ public final class Tables {
         };
     }
 
-    private TableBatch.Source batches(Placed part, List<Output> outputs) throws IOException {
-        if (part.draft().isPresent()) {
-            Draft draft = part.draft().get();
-            if (draft.has(outputs)) {
-                return draft.open(outputs);
-            }
-            Files.delete(draft.file());
-        }
-        return TableBatch.of(Records.of(part.table(), options), outputs);
+    private TableBatch.Source parsed(Table part, List<Output> outputs) throws IOException {
+        return TableBatch.of(Records.of(part, options), outputs);
     }
 
     private void requireTextColumns() {

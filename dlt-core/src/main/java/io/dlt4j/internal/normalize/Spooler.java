@@ -1,0 +1,43 @@
+package io.dlt4j.internal.normalize;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.Batch;
+import io.dlt4j.internal.naming.Names;
+import io.dlt4j.internal.resource.Hints;
+import io.dlt4j.internal.spool.Chunk;
+import io.dlt4j.internal.spool.Identity;
+import io.dlt4j.internal.spool.LoadPackage;
+import io.dlt4j.internal.spool.SpoolWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Profiles batches, and appends them to files of a load package. For one thread. */
+public final class Spooler implements AutoCloseable {
+    private final LoadPackage loadPackage;
+    private final Profile profile;
+    private final Names names;
+    private @Nullable SpoolWriter file;
+
+    public Spooler(LoadPackage loadPackage, Profile profile, Names names) {
+        this.loadPackage = loadPackage;
+        this.profile = profile;
+        this.names = names;
+    }
+
+    public Chunk write(String table, Chunk.Order order, Batch batch, Hints hints, Arena arena) {
+        profile.add(table, order, batch);
+        if (file == null || file.isFull()) {
+            close();
+            file = loadPackage.writer();
+        }
+        return file.write(table, order, batch, new Identity(hints, names), arena);
+    }
+
+    @Override
+    public void close() {
+        SpoolWriter open = file;
+        file = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package io.dlt4j.internal.spool;
+
+import io.dlt4j.destination.Destination;
+import io.dlt4j.internal.resource.Input;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/** What a {@link DraftWriter} has written, now that its types have held. */
+record AttachedDraft(String file, long rows, List<String> columns, long linesBefore) implements Attachment {
+    static AttachedDraft of(Input.Draft source, LoadPackage owner) throws IOException {
+        String name = owner.newName(".arrows");
+        Files.move(source.file(), owner.file(name));
+        owner.finished(name, source.checksum());
+        return new AttachedDraft(
+                name, source.rows(), List.copyOf(source.columns().keySet()), source.linesBefore());
+    }
+
+    @Override
+    public ArrowReader open(LoadPackage owner, Destination destination, BufferAllocator allocator) throws IOException {
+        return new DraftReader(FileChannel.open(owner.file(file)), columns, linesBefore, allocator);
+    }
+}

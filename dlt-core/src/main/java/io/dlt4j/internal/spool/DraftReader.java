@@ -1,0 +1,55 @@
+package io.dlt4j.internal.spool;
+
+import io.dlt4j.Partition;
+import io.dlt4j.internal.batch.ForwardingReader;
+import io.dlt4j.internal.batch.Vectors;
+import java.io.IOException;
+import java.nio.channels.ReadableByteChannel;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.jspecify.annotations.Nullable;
+
+/** Some columns of what a {@link DraftWriter} has written. Closing it closes the channel. */
+public final class DraftReader extends ForwardingReader implements Partition.Lines {
+    private final List<String> columns;
+    private final long linesBefore;
+    private @Nullable VectorSchemaRoot chosen;
+    private long[] lines = new long[0];
+
+    /** @param linesBefore those of the text file's earlier parts */
+    public DraftReader(ReadableByteChannel draft, List<String> columns, long linesBefore, BufferAllocator allocator) {
+        super(new ArrowStreamReader(draft, allocator), allocator);
+        this.columns = columns;
+        this.linesBefore = linesBefore;
+    }
+
+    @Override
+    public boolean loadNextBatch() throws IOException {
+        boolean loaded = reader.loadNextBatch();
+        VectorSchemaRoot all = reader.getVectorSchemaRoot();
+        getVectorSchemaRoot().setRowCount(all.getRowCount());
+        lines = loaded ? Vectors.longs(all.getVector(DraftWriter.LINES)) : new long[0];
+        return loaded;
+    }
+
+    @Override
+    public VectorSchemaRoot getVectorSchemaRoot() throws IOException {
+        if (chosen == null) {
+            VectorSchemaRoot all = reader.getVectorSchemaRoot();
+            chosen = new VectorSchemaRoot(columns.stream().map(all::getVector).toList());
+        }
+        return chosen;
+    }
+
+    @Override
+    public long line(int row) {
+        return linesBefore + lines[row];
+    }
+
+    @Override
+    protected void closeReadSource() throws IOException {
+        reader.close();
+    }
+}

@@ -1,0 +1,63 @@
+package io.dlt4j.internal.spool;
+
+import io.dlt4j.internal.batch.Arena;
+import io.dlt4j.internal.batch.VectorBuilder;
+import io.dlt4j.internal.batch.Vectors;
+import io.dlt4j.schema.DataType;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * Writes a draft: the flat batches that a source makes of a text file before it can be sure of their types. It is an Arrow
+ * stream whose last column has each row's line.
+ */
+public final class DraftWriter implements Closeable {
+    static final Field LINES = Field.nullable("", DataType.BIGINT.arrowType());
+
+    private final SpoolFile file;
+    private final WriteChannel out;
+    private long rows;
+
+    /** @param columns with names that are not empty and do not repeat */
+    public DraftWriter(Path path, Schema columns) throws IOException {
+        this.file = new SpoolFile(FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE));
+        this.out = new WriteChannel(file);
+        MessageSerializer.serialize(out, new Schema(plus(columns.getFields(), LINES)));
+    }
+
+    public void write(List<FieldVector> columns, long[] lines, Arena arena) throws IOException {
+        try (ArrowRecordBatch body = Vectors.batch(lines.length, plus(columns, VectorBuilder.longs(lines, arena)))) {
+            MessageSerializer.serialize(out, body);
+        }
+        rows += lines.length;
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    /** Of the whole file, once it is closed. */
+    public long checksum() {
+        return file.checksum();
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    private static <T> List<T> plus(List<T> items, T last) {
+        return Stream.concat(items.stream(), Stream.of(last)).toList();
+    }
+}
