@@ -6,10 +6,14 @@ import io.dlt4j.files.table.TableOptions;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
@@ -19,6 +23,28 @@ class ExcelTest extends Loading {
         try (OutputStream file = Files.newOutputStream(folder.resolve("a.xlsx"));
                 Workbook workbook = new Workbook(file, "test", "1.0")) {
             content.accept(workbook);
+        }
+        return files("a.xlsx");
+    }
+
+    /** A workbook of only the parts that the format requires, with the column {@code a} and a row for each cell. */
+    private FileSet bareWorkbook(String settings, String... cells) throws IOException {
+        Map<String, String> parts = Map.of(
+                "[Content_Types].xml",
+                "<Types/>",
+                "xl/workbook.xml",
+                "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><sheets>"
+                        + "<sheet name='S' sheetId='1' r:id='r1'/></sheets>" + settings + "</workbook>",
+                "xl/_rels/workbook.xml.rels",
+                "<Relationships><Relationship Id='r1' Target='sheet.xml'/></Relationships>",
+                "xl/sheet.xml",
+                "<worksheet><sheetData><row><c t='inlineStr'><is><t>a</t></is></c></row><row>"
+                        + String.join("</row><row>", cells) + "</row></sheetData></worksheet>");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(folder.resolve("a.xlsx")))) {
+            for (Map.Entry<String, String> part : parts.entrySet()) {
+                zip.putNextEntry(new ZipEntry(part.getKey()));
+                zip.write(part.getValue().getBytes(StandardCharsets.UTF_8));
+            }
         }
         return files("a.xlsx");
     }
@@ -103,6 +129,38 @@ class ExcelTest extends Loading {
         });
 
         assertThat(refusal(files)).contains("cell B2 of a.xlsx", "never been calculated");
+    }
+
+    @Test
+    void placeholdersAreNotTakenForTheResultsOfFormulas() throws IOException {
+        String calculateOnLoad = "<calcPr fullCalcOnLoad='1'/>";
+        String zero = "<c><f>B1</f><v>0</v></c>";
+
+        assertThat(refusal(bareWorkbook(calculateOnLoad, "<c><f>B1</f><v/></c>", zero)))
+                .contains("cell A2 of a.xlsx", "never been calculated");
+        load(bareWorkbook(calculateOnLoad, zero, "<c><f>B2</f><v>2</v></c>"));
+        load(bareWorkbook("", zero));
+
+        assertThat(rows()).containsExactly("0", "2", "0");
+    }
+
+    @Test
+    void aWorkbookNeedsNoStylesAndItsWholeNumbersKeepEveryDigit() throws IOException {
+        load(bareWorkbook("", "<c><v>1234567890123456789</v></c>", "<c><v>1.2345678901234499E+16</v></c>"));
+
+        assertThat(rows()).containsExactly("1234567890123456789", "12345678901234500");
+    }
+
+    @Test
+    void escapesInTextAreRead() throws IOException {
+        load(bareWorkbook("", "<c t='inlineStr'><is><t>a_x000D_\nb_x005F_x0020_</t></is></c>"));
+
+        assertThat(rows()).containsExactly("a\r\nb_x0020_");
+    }
+
+    @Test
+    void strictDatesAreRefusedByName() throws IOException {
+        assertThat(refusal(bareWorkbook("", "<c t='d'><v>2024-03-01</v></c>"))).contains("a.xlsx", "Strict Open XML");
     }
 
     @Test

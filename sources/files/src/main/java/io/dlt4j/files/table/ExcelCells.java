@@ -2,6 +2,7 @@ package io.dlt4j.files.table;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.dlt4j.DltException;
 import io.dlt4j.internal.value.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.dhatim.fastexcel.reader.Cell;
@@ -22,6 +24,10 @@ final class ExcelCells {
     private static final Pattern DECORATION =
             Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|;.*|general|am/pm");
     private static final Pattern PADDED = Pattern.compile("00+");
+
+    /** How a workbook writes what XML cannot hold, such as a carriage return. */
+    private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+
     private static final long MILLIS_PER_DAY = 86_400_000;
 
     /** Excel counts a 29 February 1900, which there never was. */
@@ -39,6 +45,8 @@ final class ExcelCells {
     private final boolean from1904;
     private final Map<String, Meaning> meanings = new HashMap<>();
     private int line;
+    private @Nullable Cell firstFormula;
+    private boolean calculated;
 
     ExcelCells(String label, boolean from1904) {
         this.label = label;
@@ -52,34 +60,66 @@ final class ExcelCells {
         for (Cell cell : source) {
             Object value = cell == null ? null : value(cell);
             if (cell != null && value instanceof BigDecimal number) {
-                add(number.doubleValue(), format(cell), row);
+                add(number.doubleValue(), digits(cell, number), format(cell), row);
             } else {
-                row.add(value == null ? "" : value.toString(), Row.Form.PLAIN);
+                row.add(value == null ? "" : unescaped(value.toString()), Row.Form.PLAIN);
             }
         }
     }
 
-    private @Nullable Object value(Cell cell) {
-        if (cell.getType() == CellType.FORMULA && cell.getRawValue() == null) {
-            throw Refusal.of(
-                    "cell " + cell.getAddress() + " of " + label,
-                    "its formula has never been calculated.",
-                    "Open the workbook in a spreadsheet program and save it.");
+    /** Fails if no formula so far has more than what writers that cannot calculate store for each: nothing, or 0. */
+    void requireResults() {
+        if (firstFormula != null && !calculated) {
+            throw uncalculated(firstFormula);
         }
-        return cell.getValue() == null ? cell.getRawValue() : cell.getValue();
     }
 
-    /** The built-in formats of East Asian dates come without a pattern. */
+    private @Nullable Object value(Cell cell) {
+        String raw = cell.getRawValue();
+        if (cell.getType() == CellType.FORMULA) {
+            if (raw == null) {
+                throw uncalculated(cell);
+            }
+            firstFormula = requireNonNullElse(firstFormula, cell);
+            calculated |= !raw.isEmpty() && !raw.equals("0");
+        }
+        return cell.getValue() == null ? raw : cell.getValue();
+    }
+
+    private DltException uncalculated(Cell cell) {
+        return Refusal.of(
+                "cell " + cell.getAddress() + " of " + label,
+                "its formula has never been calculated.",
+                "Open the workbook in a spreadsheet program, recalculate it and save it.");
+    }
+
+    private static String unescaped(String text) {
+        return text.contains("_x")
+                ? ESCAPE.matcher(text)
+                        .replaceAll(code ->
+                                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))))
+                : text;
+    }
+
+    /**
+     * Excel writes 17 digits, of which the last are noise: 1234.56 as 1234.5599999999999. But other programs write
+     * whole numbers that a double cannot hold.
+     */
+    private static String digits(Cell cell, BigDecimal number) {
+        boolean whole = number.scale() == 0 && !StringUtils.containsAny(cell.getRawValue(), 'E', 'e');
+        return (whole ? number : new BigDecimal(Values.spell(number.doubleValue())).stripTrailingZeros())
+                .toPlainString();
+    }
+
+    /** The built-in formats of East Asian dates and times come without a pattern. */
     private static String format(Cell cell) {
         int id = requireNonNullElse(cell.getDataFormatId(), 0);
+        boolean time = id == 32 || id == 33;
         boolean date = id == 14 || (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
-        return requireNonNullElse(cell.getDataFormatString(), date ? "yyyy-mm-dd" : "");
+        return requireNonNullElse(cell.getDataFormatString(), time ? "h:mm" : date ? "yyyy-mm-dd" : "");
     }
 
-    private void add(double number, String format, Row row) {
-        // Excel writes 17 digits, of which the last are noise: 1234.56 as 1234.5599999999999.
-        String digits =
-                new BigDecimal(Values.spell(number)).stripTrailingZeros().toPlainString();
+    private void add(double number, String digits, String format, Row row) {
         Meaning meaning = number < 0 ? Meaning.NUMBER : meanings.computeIfAbsent(format, ExcelCells::meaning);
         long millis = Math.round(number * MILLIS_PER_DAY);
         switch (meaning) {

@@ -17,11 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet of a workbook, streamed. */
 record ExcelGrid(String label, Path file, String sheet) implements Grid {
-    private static final ReadingOptions WITH_FORMATS = new ReadingOptions(true, false);
-
     /** The sheet that was asked for, or else the only visible one that has anything in it. */
     static ExcelGrid of(String label, Path file, Optional<String> wanted) throws IOException {
-        try (ReadableWorkbook workbook = openWorkbook(label, file)) {
+        try (ReadableWorkbook workbook = openWorkbook(label, file, parts(label, file))) {
             List<String> names = workbook.getSheets().map(Sheet::getName).toList();
             if (wanted.isPresent() && !names.contains(wanted.get())) {
                 throw Refusal.of(
@@ -35,7 +33,7 @@ record ExcelGrid(String label, Path file, String sheet) implements Grid {
                         "Set " + Refusal.option("sheet") + " to the one to load.");
             }
             return new ExcelGrid(label, file, filled.isEmpty() ? names.get(0) : filled.get(0));
-        } catch (ExcelReaderException e) {
+        } catch (ExcelReaderException | IllegalStateException e) {
             throw damaged(label, e);
         }
     }
@@ -52,7 +50,8 @@ record ExcelGrid(String label, Path file, String sheet) implements Grid {
 
     @Override
     public Cursor open() throws IOException {
-        ReadableWorkbook workbook = openWorkbook(label, file);
+        ExcelParts parts = parts(label, file);
+        ReadableWorkbook workbook = openWorkbook(label, file, parts);
         ExcelCells cells = new ExcelCells(label, workbook.isDate1904());
         return new Cursor() {
             private @Nullable Iterator<org.dhatim.fastexcel.reader.Row> rows;
@@ -69,9 +68,11 @@ record ExcelGrid(String label, Path file, String sheet) implements Grid {
                     boolean more = rows.hasNext();
                     if (more) {
                         cells.copy(rows.next(), row);
+                    } else if (parts.wantsCalculating()) {
+                        cells.requireResults();
                     }
                     return more;
-                } catch (ExcelReaderException e) {
+                } catch (ExcelReaderException | IllegalStateException e) {
                     throw damaged(label, e);
                 }
             }
@@ -96,15 +97,29 @@ record ExcelGrid(String label, Path file, String sheet) implements Grid {
         return filled;
     }
 
-    private static ReadableWorkbook openWorkbook(String label, Path file) {
+    private static ExcelParts parts(String label, Path file) {
         try {
-            return new ReadableWorkbook(file.toFile(), WITH_FORMATS);
+            return ExcelParts.of(file);
+        } catch (IOException e) {
+            throw damaged(label, e);
+        }
+    }
+
+    private static ReadableWorkbook openWorkbook(String label, Path file, ExcelParts parts) {
+        try {
+            return new ReadableWorkbook(file.toFile(), new ReadingOptions(parts.hasStyles(), false));
         } catch (IOException | RuntimeException e) {
             throw damaged(label, e);
         }
     }
 
     private static DltException damaged(String label, Exception cause) {
+        if (String.valueOf(cause.getMessage()).equals("Unknown cell type : d")) {
+            return Refusal.of(
+                    label,
+                    "its dates are stored as in Strict Open XML, which is not supported.",
+                    "Save it as an ordinary Excel workbook, or as CSV.");
+        }
         return new DltException(
                 DltException.Kind.MALFORMED_INPUT,
                 "Cannot read " + label + ": it is not a whole .xlsx workbook (" + cause.getMessage() + ").",
