@@ -140,7 +140,7 @@ class RunCommandTest extends CommandTest {
             columns: {a: {data_type: decimal, precision: 9}}    | needs the key "scale"
             columns: {a: {data_type: bigint, precision: 7}}     | There is no bigint with precision 7
             nested_hints: {items: {column: {}}}                 | Did you mean "columns"?
-            name: *.jsonl                                       | not valid YAML
+            name: *CANARY                                       | not valid YAML
             name: postgresql://me:CANARY@host: x                | not valid YAML
             name:\u00A0orders                                   | no-break space
             incremental: {key:CANARY}                           | Unknown key "key:…"

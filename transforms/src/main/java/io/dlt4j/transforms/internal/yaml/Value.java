@@ -55,9 +55,10 @@ public record Value(Path file, UnaryOperator<String> fill, String name, Optional
                     .orElseThrow(() -> invalid(file + " is empty.", ""));
             return new Value(file, fill, "A " + kind, root.getStartMark(), root);
         } catch (MarkedYamlEngineException e) {
-            // Its own message quotes the line, which may hold a password.
+            // Its own message quotes the line, which may hold a password; and one that starts with * is an alias.
+            String problem = String.valueOf(e.getProblem()).replaceFirst("(?s)(undefined (alias|tag handle)).*", "$1");
             throw invalid(
-                    place(file, e.getProblemMark()) + "This is not valid YAML: " + e.getProblem() + ".",
+                    place(file, e.getProblemMark()) + "This is not valid YAML: " + problem + ".",
                     "Indent with spaces, and put a value that starts with * or holds \": \" in quotes.");
         } catch (NoSuchFileException e) {
             throw invalid("There is no " + kind + " " + file.toAbsolutePath() + ".", "Check the path.");
