@@ -26,7 +26,7 @@ import org.apache.commons.lang3.BooleanUtils;
  * of your own. Keys ignore letter case, and {@code __} parts them as a dot does. Immutable.
  */
 public final class Configuration {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\$)?\\{([A-Za-z_][\\w.-]*)}");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\$)?\\{([A-Za-z_][\\w.-]*)(?::-([^{}]*))?}");
 
     private final Map<List<String>, String> arguments;
     private final List<ConfigProvider> providers;
@@ -121,7 +121,7 @@ public final class Configuration {
         return Secret.of(require(key));
     }
 
-    /** The text with each {@code ${NAME}} replaced by that key's value, which must be set. <code>$${</code> stands for <code>${</code>. */
+    /** The text with each {@code ${NAME}} replaced by that key's value, which must be set unless it has a default, as in {@code ${NAME:-text}}. <code>$${</code> stands for <code>${</code>. */
     public String expand(String text) {
         return expand(text, (placeholder, value) -> {});
     }
@@ -132,10 +132,24 @@ public final class Configuration {
             if (match.group(1) != null) {
                 return Matcher.quoteReplacement(match.group().substring(1));
             }
+            if (match.group(3) != null && find(match.group(2)).isEmpty()) {
+                return Matcher.quoteReplacement(match.group(3));
+            }
             Secret value = secret(match.group(2));
-            used.accept(match.group(), value);
+            used.accept("${" + match.group(2) + "}", value);
             return Matcher.quoteReplacement(value.reveal());
         });
+    }
+
+    /** Of several ways to say one thing, the key that the earliest place has. */
+    Optional<String> firstSet(List<String> keys) {
+        Stream<String> asArguments = keys.stream().filter(key -> arguments.containsKey(parts(key)));
+        Stream<String> provided = providers.stream()
+                .flatMap(provider -> prefixes()
+                        .flatMap(prefix -> keys.stream()
+                                .filter(key ->
+                                        provider.find(parts(prefix + key)).isPresent())));
+        return Stream.concat(asArguments, provided).findFirst();
     }
 
     private DltException missing(String key) {
@@ -163,8 +177,11 @@ public final class Configuration {
     }
 
     private Stream<List<String>> spellings(String key) {
-        return Stream.concat(pipeline.stream().map(name -> name + "." + key), Stream.of(key))
-                .map(Configuration::parts);
+        return prefixes().map(prefix -> parts(prefix + key));
+    }
+
+    private Stream<String> prefixes() {
+        return Stream.concat(pipeline.stream().map(name -> name + "."), Stream.of(""));
     }
 
     private static List<String> parts(String key) {

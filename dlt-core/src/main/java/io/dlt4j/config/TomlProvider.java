@@ -2,6 +2,7 @@ package io.dlt4j.config;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import io.dlt4j.DltException;
@@ -50,7 +51,10 @@ final class TomlProvider implements ConfigProvider {
     private static Optional<String> text(JsonNode node) {
         return node.isArray()
                 ? Optional.of(node.toString())
-                : Optional.of(node).filter(JsonNode::isValueNode).map(JsonNode::asText);
+                : Optional.of(node)
+                        .filter(JsonNode::isValueNode)
+                        .map(value ->
+                                value.isBigDecimal() ? value.decimalValue().toPlainString() : value.asText());
     }
 
     private JsonNode at(List<String> key) {
@@ -74,7 +78,10 @@ final class TomlProvider implements ConfigProvider {
 
     private JsonNode read() {
         try (InputStream bytes = BOMInputStream.builder().setPath(file).get()) {
-            return new TomlMapper().readTree(bytes);
+            return TomlMapper.builder()
+                    .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                    .build()
+                    .readTree(bytes);
         } catch (JsonProcessingException e) {
             // The parser's message, and so the exception itself, may quote a secret.
             throw new DltException(

@@ -77,6 +77,14 @@ class ConfigurationTest {
     }
 
     @Test
+    void aPlaceholderMayHaveADefaultAndNumbersStayAsWritten() throws IOException {
+        write("config.toml", "version = 1.10\nrate = 100.0");
+
+        assertThat(with(Map.of()).expand("${VERSION:-2} ${RATE} ${REGION:-eu $1}${NONE:-}"))
+                .isEqualTo("1.10 100.0 eu $1");
+    }
+
+    @Test
     void aBrokenFileNamesItsLineButNotItsText() throws IOException {
         write("secrets.toml", "a = 1\ntoken = CANARY123\n");
 
@@ -98,6 +106,23 @@ class ConfigurationTest {
         assertThat(DatabaseCredentials.url(parts.withArgument(KEY, "postgresql://other"), KEY, "postgresql")
                         .reveal())
                 .isEqualTo("postgresql://other");
+    }
+
+    @Test
+    void partsOverrideAUrlFromALaterPlaceOrGiveItsPassword() throws IOException {
+        write("config.toml", "destination.postgres.credentials = 'postgresql://me@test/shop'");
+        Configuration password = with(Map.of("DESTINATION__POSTGRES__CREDENTIALS__PASSWORD", "p@ss"));
+        Configuration host = password.withArgument(KEY + ".host", "live").withArgument(KEY + ".sslmode", "require");
+
+        assertThat(DatabaseCredentials.url(password, KEY, "postgresql").reveal())
+                .isEqualTo("postgresql://me:p%40ss@test/shop");
+        assertThat(DatabaseCredentials.url(host, KEY, "postgresql").reveal())
+                .isEqualTo("postgresql://:p%40ss@live/?sslmode=require");
+        assertThat(DatabaseCredentials.url(host.withArgument(KEY, "x://me@other"), KEY, "")
+                        .reveal())
+                .isEqualTo("x://me@other");
+        assertThatThrownBy(() -> DatabaseCredentials.url(password.withArgument("db.username", "me"), "db", ""))
+                .hasMessageContaining("db.host has no value");
     }
 
     @Test
