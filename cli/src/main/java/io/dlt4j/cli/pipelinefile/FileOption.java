@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** What can be said about files, by a key under {@code files} or by the flag of {@code load} that is spelled like it. */
 public enum FileOption {
-    FORMAT("F", "json, csv, parquet, arrow or excel. By default the extension or the first bytes decide."),
+    FORMAT("F", "json, jsonl, csv, parquet, arrow or excel. By default the extension or the first bytes decide."),
     RECORDS_PATH("PATH", "Where the records are in a JSON document, such as data.items."),
     FILE_NAME_COLUMN("NAME", "Adds a column with each record's file."),
     ONLY_NEW_FILES("", "Skip files that were loaded before and have not changed."),

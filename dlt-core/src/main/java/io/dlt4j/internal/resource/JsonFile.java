@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 
 /** Splits a file of JSON objects into parts that can be parsed in parallel. */
@@ -25,6 +26,11 @@ public final class JsonFile {
 
     /** Some bytes of a file. */
     public record Range(long start, long length) {}
+
+    /** Whether a file's extension says that it is JSON Lines, which may be empty. */
+    public static boolean isLines(String extension) {
+        return extension.equalsIgnoreCase("jsonl") || extension.equalsIgnoreCase("ndjson");
+    }
 
     public static List<Range> ranges(Path file) throws IOException {
         return ranges(file, PART_BYTES);
@@ -42,7 +48,14 @@ public final class JsonFile {
     }
 
     static List<Input> split(Path file, long partBytes) throws IOException {
-        return ranges(file, partBytes).stream().map(range -> part(file, range)).toList();
+        List<Range> ranges = ranges(file, partBytes);
+        if (ranges.size() > 1 || isLines(PathUtils.getExtension(file))) {
+            return ranges.stream().map(range -> part(file, range)).toList();
+        }
+        return List.of(new Input.JsonBytes(
+                Origin.named(file.toString()),
+                () -> new NonBlankInput(Files.newInputStream(file), file.toString(), "name it .jsonl"),
+                KeyPath.EMPTY));
     }
 
     private static List<Range> ranges(Path file, long partBytes) throws IOException {

@@ -7,8 +7,10 @@ import java.util.Optional;
 
 /** A way in which a file holds records. */
 public enum FileFormat {
-    /** JSON Lines, or a JSON array or object. */
-    JSON("json", "jsonl", "ndjson", "geojson"),
+    /** A JSON array or object, or several in a row. An empty file is an error. */
+    JSON("json", "geojson"),
+    /** The same, but an empty file has no records. */
+    JSONL("jsonl", "ndjson"),
     /** Text with a comma, a tab or another character between its values. */
     CSV("csv", "tsv", "psv", "tab"),
     /** Needs {@code io.dlt4j:dlt4j-embedded}, which the DuckDB destination brings along. */
@@ -31,12 +33,16 @@ public enum FileFormat {
                 .findFirst();
     }
 
+    boolean isJson() {
+        return this == JSON || this == JSONL;
+    }
+
     /** Whether one of the table options has a meaning for it. */
     boolean takes(String option) {
         return switch (this) {
             case CSV -> !option.equals("sheet");
             case EXCEL -> !List.of("separator", "quote", "encoding").contains(option);
-            case JSON, PARQUET, ARROW -> false;
+            case JSON, JSONL, PARQUET, ARROW -> false;
         };
     }
 

@@ -136,12 +136,13 @@ public final class FileSet {
 
     /** The files' records as JSON or JSON Lines, whatever their extensions. */
     public Resource<JsonNode> json(String name) {
-        return format(FileFormat.JSON).typed(name);
+        return format(options.format().filter(FileFormat::isJson).orElse(FileFormat.JSON))
+                .typed(name);
     }
 
     /** The files' records as rows of a format other than JSON, whatever their extensions. */
     public Resource<Map<String, Object>> rows(String name, FileFormat format) {
-        if (format == FileFormat.JSON) {
+        if (format.isJson()) {
             throw new IllegalArgumentException("JSON records are not maps. Use json.");
         }
         return format(format).typed(name);

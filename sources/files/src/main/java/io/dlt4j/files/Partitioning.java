@@ -1,6 +1,5 @@
 package io.dlt4j.files;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
 import io.dlt4j.Partition;
 import io.dlt4j.ResourceContext;
@@ -38,7 +37,7 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
         for (Known each : known) {
             DataFile file = each.file();
             List<? extends Partition<?>> parts = switch (each.format()) {
-                case JSON -> json(file);
+                case JSON, JSONL -> JsonFiles.partitions(file, each.format(), options.records());
                 case CSV, EXCEL -> tables.getOrDefault(tabular.get(each), List.of());
                 case PARQUET -> parquet(file);
                 case ARROW -> List.of(ArrowFiles.partition(file, scratch));
@@ -61,13 +60,6 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
 
     Tables.Input input(DataFile file, FileFormat format) {
         return new Tables.Input(file.label(), format == FileFormat.EXCEL, new LocalCopy(file, format, scratch));
-    }
-
-    /** Only a file that is where its label says can be split, since a message counts the lines before a part there. */
-    Optional<Path> splittableJson(DataFile file) throws IOException {
-        return file.seekable()
-                .filter(path -> path.toString().equals(file.label())
-                        && options.records().equals(KeyPath.EMPTY));
     }
 
     static void requireParquet(DataFile file) {
@@ -109,7 +101,7 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
                 .or(() -> FileFormat.ofExtension(FileNames.extension(file.label())))
                 .map(format -> new Known(file, format))
                 .orElseGet(() -> peek(file));
-        if (known.format() != FileFormat.JSON && !options.records().equals(KeyPath.EMPTY)) {
+        if (!known.format().isJson() && !options.records().equals(KeyPath.EMPTY)) {
             throw new DltException(
                     DltException.Kind.INVALID_CONFIGURATION,
                     "Cannot look for records at \"" + options.records() + "\" in " + file.label() + ", which is "
@@ -154,13 +146,6 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
         } catch (IOException e) {
             throw DataFile.unreadable(file.label(), e);
         }
-    }
-
-    private List<Partition<JsonNode>> json(DataFile file) throws IOException {
-        Optional<Path> splittable = splittableJson(file);
-        return splittable.isPresent()
-                ? Partition.jsonFile(splittable.get())
-                : List.of(Partition.json(file.label(), file::open, options.records()));
     }
 
     private List<Partition<Map<String, Object>>> parquet(DataFile file) throws IOException {

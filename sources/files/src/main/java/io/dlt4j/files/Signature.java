@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** What the first bytes of a file say that it is. */
 final class Signature {
-    private static final int BYTES = 256;
+    private static final int BYTES = 512;
     private static final String READABLE =
             "Give JSON, CSV, Parquet, Arrow or .xlsx, plain or compressed with gzip or zstd.";
 
@@ -28,11 +28,14 @@ final class Signature {
             "\u00ff\u00ff\u00ff\u00ff", FileFormat.ARROW,
             "PK\3\4", FileFormat.EXCEL);
     private static final Map<Pattern, String> FOREIGN = Map.of(
-            Pattern.compile("(?i)<(!doctype|html|head|body|\\?xml|!--)"),
+            Pattern.compile("(?i)<(!doctype|html|head|body|\\?xml|!--|[\\w:]+ xmlns|([\\w:]+)[ >](?s:.*)</\\2>)"),
                     "an HTML or XML page, such as a server's error or login page",
             Pattern.compile("\u00d0\u00cf\u0011\u00e0"), "an old .xls workbook, or one with a password",
             Pattern.compile("Obj\\x01"), "an Avro file",
             Pattern.compile("BZh\\d1AY|\u00fd7zXZ"), "compressed with bzip2 or xz",
+            Pattern.compile("(?s).{256}\\x00ustar"), "a tar archive",
+            Pattern.compile("SQLite format 3\\x00"), "a SQLite database, whose URL is sqlite:FILE",
+            Pattern.compile("(?s).{0,8}DUCK.\\x00{7}"), "a DuckDB database, whose URL is duckdb:FILE",
             Pattern.compile("%PDF-"), "a PDF document",
             Pattern.compile("version https://git-lfs"), "a Git LFS pointer to a file that was not fetched");
 
@@ -93,7 +96,7 @@ final class Signature {
                 .findFirst();
     }
 
-    private void refuseForeign() {
+    void refuseForeign() {
         FOREIGN.forEach((start, what) -> {
             if (start.matcher(text).lookingAt()) {
                 throw new DltException(

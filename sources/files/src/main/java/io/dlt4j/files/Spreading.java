@@ -6,7 +6,6 @@ import io.dlt4j.ResourceContext;
 import io.dlt4j.files.table.SpreadTables;
 import io.dlt4j.internal.resource.JsonFile;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -64,11 +63,10 @@ record Spreading(Partitioning here) {
         DataFile file = ticket.address().file(here.scratch());
         Optional<Object> part = ticket.part();
         Partition<?> partition = switch (ticket.format()) {
-            case JSON ->
-                part.map(JsonFile.Range.class::cast)
-                        .map(range -> Partition.jsonFile(Path.of(file.label()), range.start(), range.length()))
-                        .orElseGet(() -> Partition.json(
-                                file.label(), file::open, here.options().records()));
+            case JSON, JSONL ->
+                part.map(range -> JsonFiles.part(file, (JsonFile.Range) range))
+                        .orElseGet(() -> JsonFiles.whole(
+                                file, ticket.format(), here.options().records()));
             case CSV, EXCEL ->
                 SpreadTables.open(
                         here.input(file, ticket.format()),
@@ -89,10 +87,11 @@ record Spreading(Partitioning here) {
                     .map(whole::of)
                     .toList();
         }
-        Optional<Path> json = whole.format() == FileFormat.JSON ? here.splittableJson(file) : Optional.empty();
-        return json.isPresent()
-                ? JsonFile.ranges(json.get()).stream().map(whole::of).toList()
-                : List.of(whole);
+        List<JsonFile.Range> ranges =
+                whole.format().isJson() ? JsonFiles.ranges(file, here.options().records()) : List.of();
+        return ranges.isEmpty()
+                ? List.of(whole)
+                : ranges.stream().map(whole::of).toList();
     }
 
     /** The executors read each table once, so that all are typed together. */

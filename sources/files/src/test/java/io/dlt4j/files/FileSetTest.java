@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
@@ -53,6 +54,36 @@ class FileSetTest extends Loading {
         byte[] bytes = packed(codec, name.contains("csv") ? "n\n" + "1\n".repeat(1_000) : "{\"n\": 1}\n".repeat(1_000));
 
         assertThat(refusal(write(name, Arrays.copyOf(bytes, bytes.length - 4)))).contains("Cannot read", name);
+    }
+
+    @Test
+    void aBlankFileEmptiesATableOnlyIfItIsJsonLines() throws IOException {
+        load(write("full.json", "[{`n`: 1}]"));
+        FileSet blank = write("a.json", "\uFEFF ~");
+
+        for (Resource<?> empty : List.of(
+                blank.resource("t"),
+                write("a", "").resource("t"),
+                write("a.json.gz", packed("gz", "")).resource("t"),
+                Resource.json("t", folder.resolve("a.json")))) {
+            assertThatThrownBy(() -> load(empty.replace())).hasMessageContainingAll("it is empty", "jsonl");
+        }
+        assertThat(rows()).containsExactly("1");
+
+        load(write("none.json", "[]"));
+        load(write("a.jsonl", "").json("t"));
+        load(blank.format(FileFormat.JSONL).json("t").replace());
+        assertThat(rows()).isEmpty();
+    }
+
+    @Test
+    void aFileOfAnotherKindIsCalledByItsName() {
+        assertThat(refusal(write("a.json", "<html>Sign in"))).contains("a.json: it is an HTML");
+        assertThat(refusal(write("a.csv", "<Error><Code>NoSuchKey</Code></Error>")))
+                .contains("HTML or XML");
+        assertThat(refusal(write("a.db", "SQLite format 3\0"))).contains("sqlite:FILE");
+        assertThat(refusal(write("a.tar", "a.csv" + "\0".repeat(252) + "ustar")))
+                .contains("a tar archive");
     }
 
     @Test

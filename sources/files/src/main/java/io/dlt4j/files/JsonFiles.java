@@ -1,0 +1,65 @@
+package io.dlt4j.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.Partition;
+import io.dlt4j.internal.resource.JsonFile;
+import io.dlt4j.internal.resource.NonBlankInput;
+import io.dlt4j.schema.KeyPath;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+
+/** Reads JSON and JSON Lines, which differ only in that the latter may be empty. */
+final class JsonFiles {
+    private JsonFiles() {}
+
+    static List<Partition<JsonNode>> partitions(DataFile file, FileFormat format, KeyPath records) throws IOException {
+        List<JsonFile.Range> ranges = ranges(file, records);
+        return ranges.isEmpty()
+                ? List.of(whole(file, format, records))
+                : ranges.stream().map(range -> part(file, range)).toList();
+    }
+
+    /**
+     * None for a file that is read whole. Only one that is where its label says can be split, since a message counts the
+     * lines before a part there.
+     */
+    static List<JsonFile.Range> ranges(DataFile file, KeyPath records) throws IOException {
+        Optional<Path> splittable =
+                file.seekable().filter(path -> path.toString().equals(file.label()) && records.equals(KeyPath.EMPTY));
+        List<JsonFile.Range> ranges = splittable.isPresent() ? JsonFile.ranges(splittable.get()) : List.of();
+        return ranges.size() > 1 ? ranges : List.of();
+    }
+
+    static Partition<JsonNode> part(DataFile file, JsonFile.Range range) {
+        return Partition.jsonFile(Path.of(file.label()), range.start(), range.length());
+    }
+
+    static Partition<JsonNode> whole(DataFile file, FileFormat format, KeyPath records) {
+        boolean lines = format == FileFormat.JSONL || JsonFile.isLines(FileNames.extension(file.label()));
+        return Partition.json(
+                file.label(),
+                () -> lines
+                        ? open(file)
+                        : new NonBlankInput(open(file), file.label(), "set format (--format) to jsonl"),
+                records);
+    }
+
+    /** A pipe is not looked into, since its first records may be slow to come. */
+    private static InputStream open(DataFile file) throws IOException {
+        BufferedInputStream bytes = new BufferedInputStream(file.open());
+        try {
+            if (!file.isPipe()) {
+                Signature.peek(file.label(), bytes).refuseForeign();
+            }
+            return bytes;
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeQuietly(bytes, e::addSuppressed);
+            throw e instanceof IOException cause ? DataFile.unreadable(file.label(), cause) : (RuntimeException) e;
+        }
+    }
+}
