@@ -75,6 +75,10 @@ final class Body implements AutoCloseable {
         }
     }
 
+    boolean isBlank() {
+        return size() <= START && start().isEmpty();
+    }
+
     boolean startsLikeJson() {
         String start = start();
         return start.startsWith("{") || start.startsWith("[");

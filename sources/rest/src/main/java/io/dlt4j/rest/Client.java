@@ -18,7 +18,11 @@ import org.slf4j.LoggerFactory;
 /** Gets the answer to one request: with credentials, in turn, through redirects, and again while a failure may pass. */
 final class Client {
     private static final Logger LOG = LoggerFactory.getLogger(Client.class);
-    private static final Set<Integer> PASSING = Set.of(408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524, 529);
+
+    /** With 202, a server says that it is still working on the answer. */
+    private static final Set<Integer> PASSING =
+            Set.of(202, 408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524, 529);
+
     private static final int MOST_REDIRECTS = 10;
     private static final int LONGEST_BACKOFF_FACTOR = 64;
     private static final Duration LONGEST_PAUSE = Duration.ofHours(1);

@@ -1,6 +1,5 @@
 package io.dlt4j.rest;
 
-import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,18 +45,6 @@ final class Envelope {
                     List.of(counts ? "totalcount" : word),
                     new Outline.Single(TextNode.valueOf(counts ? range.group(1) : value))));
         }
-    }
-
-    /** Whether a wrapper reports a failure, as GraphQL and others do with the status 200. */
-    boolean reportsFailure() {
-        boolean isRecord = Entry.isThing(document.outline());
-        return document.outline().members().entrySet().stream().anyMatch(member -> switch (member.getKey()) {
-            case "error", "errors" ->
-                !isRecord && !wrapper.recordKeys().contains(member.getKey()) && holdsAnything(member.getValue());
-            case "ok", "success" -> !isRecord && member.getValue().equals(new Outline.Single(BooleanNode.FALSE));
-            case "status" -> !isRecord && member.getValue().equals(new Outline.Single(TextNode.valueOf("error")));
-            default -> false;
-        });
     }
 
     Optional<String> nextUrl() {
@@ -189,7 +176,7 @@ final class Envelope {
                 .findFirst();
     }
 
-    private static boolean holdsAnything(Outline value) {
+    static boolean holdsAnything(Outline value) {
         if (value instanceof Outline.Single single) {
             return !NOTHING.contains(single.value().asText());
         }

@@ -1,6 +1,7 @@
 package io.dlt4j.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.dlt4j.DltException;
 import io.dlt4j.Resource;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,13 +9,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * The answer to an endpoint's first request, for a caller who does not know whether a URL is an API or a file. Either
  * way the server need not be asked again. The caller closes it, after the run that reads it.
  */
 public final class FirstAnswer implements AutoCloseable {
+    private static final Pattern ONE_LINE = Pattern.compile("[\\t\\P{Cc}]{0,1000}");
+
     private final Endpoint endpoint;
     private final String name;
     private final PageRequest request;
@@ -35,17 +40,34 @@ public final class FirstAnswer implements AutoCloseable {
         }
     }
 
-    /** Judged by how it starts, since servers call JSON text, and a compressed file JSON. */
+    /**
+     * Judged by how it starts, since servers call JSON text, and a compressed file JSON. A single line of words counts as
+     * broken JSON too: as a file, such an excuse would be a table without rows.
+     */
     public boolean isJson() {
         String type = reply.header("Content-Type").orElse("").toLowerCase(Locale.ROOT);
+        if (type.contains("csv") || type.contains("tab-separated")) {
+            return reply.status() == 204;
+        }
+        String start = reply.body().start();
         return reply.body().startsLikeJson()
-                ? !type.contains("csv") && !type.contains("tab-separated")
-                : reply.status() == 204
-                        || (type.contains("json") && reply.body().start().matches("|null"));
+                || (ONE_LINE.matcher(start).matches()
+                        && !(reply.request().url().encodedPath().matches("(?i).*\\.[ct]sv")
+                                && StringUtils.containsAny(start, ',', ';', '\t')));
     }
 
-    /** The body as it came. The caller closes the stream. */
+    /**
+     * The body as it came. The caller closes the stream.
+     *
+     * @throws DltException if the server says that the body is only a part
+     */
     public InputStream body() throws IOException {
+        if (reply.status() == 206 || Links.find(reply, "next").isPresent()) {
+            throw reply.place()
+                    .failure(
+                            "the server says that there is more, and only JSON can be paged.",
+                            "Ask the API for JSON, or for all the records in one file.");
+        }
         return reply.body().open();
     }
 

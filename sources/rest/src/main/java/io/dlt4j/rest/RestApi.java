@@ -101,7 +101,7 @@ public final class RestApi {
         return with(copy -> copy.paginator = paginator);
     }
 
-    /** Takes an answer with this status as having no records, unless an earlier page has promised them. */
+    /** Takes an answer with this status as having no records, unless an earlier page has promised them. The status 200 stands for an empty answer only. */
     public RestApi ignore(int status) {
         return ignore(status, "");
     }
@@ -212,7 +212,9 @@ public final class RestApi {
 
     private static Predicate<Reply> answers(int status, String content) {
         require(status >= 200 && status < 600, "An HTTP status is between 200 and 599, and " + status + " is not.");
-        return reply -> reply.status() == status && reply.body().start().contains(content);
+        return status == 200 && content.isEmpty()
+                ? reply -> reply.status() == status && reply.body().isBlank()
+                : reply -> reply.status() == status && reply.body().start().contains(content);
     }
 
     private static void require(boolean condition, String message) {

@@ -2,6 +2,7 @@ package io.dlt4j.rest;
 
 import io.dlt4j.DltException;
 import io.dlt4j.Limits;
+import io.dlt4j.internal.resource.JsonFile;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Goes through the pages that follow from one request, in order. Pages that the paginator foresees are asked for ahead
@@ -134,6 +136,15 @@ final class Walk {
                                     + (blank ? "empty." : "one to ignore."),
                             "Run again, since records would be missing.");
         }
+        if (blank && number() == 1 && !isLines(answer.get().reply())) {
+            throw answer.get()
+                    .reply()
+                    .place()
+                    .failure(
+                            "the answer is empty, without even [] for no records.",
+                            "Run again. If the API means that there are none, ignore the status "
+                                    + answer.get().reply().status() + " with a response action.");
+        }
         Optional<Page> page = answer.map(document -> page(request, document));
         next = page.flatMap(endpoint.paginator::next);
         page.ifPresent(this::prepareForNext);
@@ -149,11 +160,12 @@ final class Walk {
         Page page = new Page(request, document, recordPath, before);
         boolean wholeByChoice =
                 endpoint.records.filter(path -> path.steps().isEmpty()).isPresent();
-        if (!wholeByChoice && page.envelope().reportsFailure()) {
+        if (!wholeByChoice && Verdict.isFailure(document, recordPath, page.size(), endpoint.words(resource))) {
             throw page.place()
                     .failure(
                             "the answer reports a failure: " + document.reply().gist() + ".",
-                            "Check the request. If this is the record itself, set data_selector to $.");
+                            "Check the request. If this is the record itself, set data_selector to $; if it means that"
+                                    + " there are none, ignore its status and content with a response action.");
         }
         if (page.size() > 0
                 && page.isSingleRecord()
@@ -200,7 +212,13 @@ final class Walk {
 
     /** Whether it has no body, without saying so by the status 204. */
     private static boolean isBlank(Document document) {
-        return document.reply().body().size() == 0 && document.reply().status() != 204;
+        return document.reply().body().isBlank() && document.reply().status() != 204;
+    }
+
+    private static boolean isLines(Reply reply) {
+        return reply.header("Content-Type").orElse("").matches("(?i).*(nd-?json|json-?l(?!d)).*")
+                || JsonFile.isLines(
+                        StringUtils.substringAfterLast(reply.request().url().encodedPath(), '.'));
     }
 
     /** The number of the page that comes next. */

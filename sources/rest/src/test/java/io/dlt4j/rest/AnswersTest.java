@@ -112,9 +112,46 @@ class AnswersTest extends ApiTest {
     }
 
     @Test
+    void anEmptyFirstAnswerMustSayThatItMeansNoRecords() {
+        server.on("/items", json("\n"));
+        server.on("/lines", json("").header("Content-Type", "application/x-ndjson"));
+        server.on("/users", json(records(0, 1)));
+
+        assertThat(refusal(api)).hasMessageContainingAll("page 1 of items", "is empty", "ignore the status 200");
+        run(
+                api.resource("lines"),
+                api.ignore(200).resource("items"),
+                api.ignore(200).resource("users"));
+
+        assertThat(ids("users")).containsExactly(0);
+    }
+
+    @Test
+    void neitherAnExcuseNorAPageIsTakenForAFile() {
+        server.on("/excuse.csv", json("Invalid API key\n").header("Content-Type", "text/plain"));
+        server.on("/none.csv", json("a,b\n").header("Content-Type", "text/plain"));
+        server.on("/page", json("a\n1\n").header("Link", "<?c=2>; rel=next"));
+
+        try (FirstAnswer excuse = api.ask("excuse.csv");
+                FirstAnswer none = api.ask("none.csv");
+                FirstAnswer page = api.ask("page")) {
+            assertThat(Stream.of(excuse, none, page).map(FirstAnswer::isJson)).containsExactly(true, false, false);
+            assertThat(refusal(excuse.resource())).hasMessageContaining("Invalid API key");
+            assertThatThrownBy(page::body).hasMessageContaining("there is more");
+        }
+    }
+
+    @Test
     void passingFailuresAreTriedAgainWithoutRepeatingRecords() {
         Answer last = json("{`data`:%s}", records(2, 4));
-        server.on("/items", status(500, ""), first, status(409, "`busy`"), last.header("Content-Length", 999), last);
+        server.on(
+                "/items",
+                status(500, ""),
+                status(202, "{}"),
+                first,
+                status(409, "`busy`"),
+                last.header("Content-Length", 999),
+                last);
 
         assertThat(load(api.retry(409, "busy").timeout(Duration.ofSeconds(2)))).isEqualTo(range(0, 4));
     }

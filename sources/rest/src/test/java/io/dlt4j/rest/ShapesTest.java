@@ -52,6 +52,18 @@ class ShapesTest extends ApiTest {
         assertThat(pageSizes("thing")).containsExactly(1L);
     }
 
+    @ParameterizedTest(name = "{1}")
+    @CsvFileSource(resources = "verdicts.txt", delimiter = '|', quoteCharacter = '\'')
+    void aFailureWithTheStatus200IsToldFromRecordsThatSpeakOfOne(String outcome, String body) {
+        server.on("/things", status(200, body.replaceAll("\\bR\\b", records(0, 2))));
+
+        if (outcome.equals("fails")) {
+            assertThatThrownBy(() -> pageSizes("things")).hasMessageContaining("reports a failure");
+        } else {
+            assertThat(pageSizes("things")).containsExactly(Long.valueOf(outcome));
+        }
+    }
+
     @Test
     void aListUnderEachOfManyKeysIsOneRecord() {
         String members =

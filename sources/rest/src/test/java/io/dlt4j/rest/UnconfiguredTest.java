@@ -105,7 +105,7 @@ class UnconfiguredTest extends ApiTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"[]", "{}", "", "null", "{`users`:null}", "{`data`:[],`total`:0}", "{`total`:0}"})
+    @ValueSource(strings = {"[]", "{}", "null", "{`users`:null}", "{`data`:[],`total`:0}", "{`total`:0}"})
     void nothingLoadsNothing(String body) {
         server.on("/items", json(body));
 
