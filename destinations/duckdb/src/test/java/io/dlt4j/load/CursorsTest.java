@@ -2,13 +2,16 @@ package io.dlt4j.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
 import io.dlt4j.Incremental;
 import io.dlt4j.LoadInfo;
 import io.dlt4j.Resource;
 import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.Contract;
+import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.MergeStrategy;
+import io.dlt4j.schema.SortOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -80,6 +83,32 @@ class CursorsTest extends Workbench {
         }
 
         assertThat(rows("SELECT status FROM items")).containsExactly("open");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ab ba ab", "ab a", "ab cb", "a ba ba", "a ab b a", "ab ab abc"})
+    void ofTheVersionsOfAKeyAtTheBoundaryTheLastWins(String runs) {
+        for (String versions : runs.split(" ", -1)) {
+            String[] lines = versions.chars()
+                    .mapToObj(version -> "{`id`:1,`day`:5,`version`:`" + (char) version + "`}")
+                    .toArray(String[]::new);
+            run(items(lines).merge("id").incremental("day"));
+
+            assertThat(rows("SELECT version FROM items")).containsExactly(versions.substring(versions.length() - 1));
+        }
+    }
+
+    @Test
+    void onlyRivalVersionsAreMergedAgainAndTheyFeedNothingTwice() {
+        Resource<JsonNode> versions = items(
+                        "{`id`:1,`day`:5,`v`:1}", "{`id`:1,`day`:5,`v`:2}", "{`id`:2,`day`:5}", "{`id`:2,`day`:5}")
+                .merge("id")
+                .incremental("day");
+        Resource<JsonNode> log = versions.feed("log", List::of);
+        run(versions, log);
+
+        assertThat(run(versions, log).skippedByCursor()).containsEntry("items", 2L);
+        assertThat(rows("SELECT id FROM log")).hasSize(4);
     }
 
     @Test

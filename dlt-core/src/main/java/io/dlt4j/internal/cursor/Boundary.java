@@ -1,5 +1,7 @@
 package io.dlt4j.internal.cursor;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.dlt4j.Incremental;
 import io.dlt4j.internal.resource.Hints;
 import java.nio.ByteBuffer;
@@ -7,16 +9,25 @@ import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
  * The records that were loaded with the cursor's last value. The next run reads that value again, in case more records
- * have got it since, and these are the ones to skip. Each is a 64-bit hash, stored as sorted bytes in base64.
- * Safe to share between threads.
+ * have got it since, and these are the ones to skip. Each is a 64-bit hash, stored as sorted bytes in base64, and under a
+ * merge has that of its key beside it. Safe to share between threads.
  */
 final class Boundary {
+    private static final String HASHES = "boundary_hashes";
+    private static final String KEYS = "boundary_keys";
+
     final Rule rule;
+    final Rivals rivals;
     private final long[] stored;
+
+    /** For each stored hash, that of its record's key. */
+    private final long[] keys;
+
     private final BitSet met = new BitSet();
 
     /** When a record at the boundary is one that was loaded. */
@@ -25,7 +36,10 @@ final class Boundary {
         SAME_KEY,
         /** It has the same content, and no more such records have come than were loaded. */
         SAME_CONTENT,
-        /** As above, but a record that the source no longer has may have been merged over, and so is forgotten. */
+        /**
+         * As above, unless it has {@link Rivals}. A record that the source no longer has may have been merged over, and so
+         * is forgotten.
+         */
         UNCHANGED,
         /** Never: the merge must see every record of a key, or of a group, to come out right. */
         NEVER;
@@ -38,9 +52,23 @@ final class Boundary {
         }
     }
 
-    Boundary(Rule rule, String packed) {
+    /** The boundary that is stored with a cursor. */
+    Boundary(Rule rule, JsonNode cursor) {
         this.rule = rule;
-        this.stored = unpack(packed);
+        this.stored = unpack(cursor.path(HASHES).asText());
+        // What was appended has no keys, so each of those records stands for itself.
+        this.keys = cursor.has(KEYS) ? unpack(cursor.path(KEYS).asText()) : stored;
+        this.rivals = new Rivals(
+                rule == Rule.UNCHANGED
+                        ? IntStream.range(0, stored.length)
+                                .filter(index -> index == 0 || stored[index] != stored[index - 1])
+                                .mapToLong(index -> keys[index])
+                        : LongStream.empty());
+    }
+
+    /** Whether a record was loaded, however many have {@linkplain #meets met} its hash. */
+    boolean has(long hash) {
+        return Arrays.binarySearch(stored, hash) >= 0;
     }
 
     /** Whether a record was loaded. One stored hash answers for one record, unless it is of a key. */
@@ -66,9 +94,32 @@ final class Boundary {
         return found || rule == Rule.SAME_KEY;
     }
 
-    /** The hashes that stay when more records are loaded with the same last value. */
+    /** The {@linkplain Selection#marks marks} that stay when more records are loaded with the same last value. */
     synchronized LongStream carried() {
-        return rule == Rule.UNCHANGED ? met.stream().mapToLong(index -> stored[index]) : Arrays.stream(stored);
+        return switch (rule) {
+            case SAME_KEY, SAME_CONTENT -> Arrays.stream(stored);
+            case UNCHANGED -> met.stream().boxed().flatMapToLong(index -> LongStream.of(stored[index], keys[index]));
+            case NEVER -> LongStream.empty();
+        };
+    }
+
+    /** Stores the records with these marks as a cursor's next boundary. */
+    void store(LongStream marks, ObjectNode cursor) {
+        if (rule != Rule.UNCHANGED) {
+            cursor.put(HASHES, pack(marks.sorted()));
+            return;
+        }
+        long[] pairs = marks.toArray();
+        long[] hashes = IntStream.range(0, pairs.length / 2)
+                .mapToLong(record -> pairs[2 * record])
+                .sorted()
+                .toArray();
+        long[] keysFound = new long[hashes.length];
+        for (int pair = 0; pair < pairs.length; pair += 2) {
+            keysFound[Arrays.binarySearch(hashes, pairs[pair])] = pairs[pair + 1];
+        }
+        cursor.put(HASHES, pack(Arrays.stream(hashes)))
+                .put(KEYS, pack(Arrays.stream(hashes).map(hash -> keysFound[Arrays.binarySearch(hashes, hash)])));
     }
 
     /** Which of the stored hashes have answered for a record, for {@link #restoreMet}. */
@@ -94,9 +145,9 @@ final class Boundary {
     }
 
     static String pack(LongStream hashes) {
-        long[] sorted = hashes.sorted().toArray();
-        ByteBuffer bytes = ByteBuffer.allocate(sorted.length * Long.BYTES);
-        bytes.asLongBuffer().put(sorted);
+        long[] all = hashes.toArray();
+        ByteBuffer bytes = ByteBuffer.allocate(all.length * Long.BYTES);
+        bytes.asLongBuffer().put(all);
         return Base64.getEncoder().encodeToString(bytes.array());
     }
 }

@@ -1,6 +1,7 @@
 package io.dlt4j.internal.cursor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.dlt4j.DltException;
 import io.dlt4j.Incremental;
@@ -25,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class Cursor {
     private static final String LAST_VALUE = "last_value";
     private static final String FUNCTION = "last_value_func";
-    private static final String HASHES = "boundary_hashes";
 
     private final String resource;
     private final Incremental spec;
@@ -34,7 +34,7 @@ public final class Cursor {
     private final Window window;
     private final Boundary boundary;
 
-    /** Its marks are the records' hashes. */
+    /** Its marks are those of {@link Selection#marks}. */
     private Front front;
 
     private @Nullable CursorValue previous;
@@ -46,7 +46,7 @@ public final class Cursor {
      * What the records so far have done to a cursor, for a later run of the same load.
      *
      * @param furthest as JSON
-     * @param hashes those of the records with that value
+     * @param hashes the marks of the records with that value
      * @param met which records of the stored boundary have come
      */
     public record Progress(Optional<String> furthest, String hashes, String met) {}
@@ -68,9 +68,7 @@ public final class Cursor {
         }
         this.window = new Window(resource, spec, stored.map(json -> CursorValue.read(json.path(LAST_VALUE))));
         this.front = new Front(window);
-        this.boundary = new Boundary(
-                Boundary.Rule.of(hints, spec),
-                stored.map(json -> json.path(HASHES).asText()).orElse(""));
+        this.boundary = new Boundary(Boundary.Rule.of(hints, spec), stored.orElse(MissingNode.getInstance()));
     }
 
     /** Where a stored cursor is, in the source's spelling. */
@@ -140,7 +138,7 @@ public final class Cursor {
     /** Notes that the selected records are being loaded. */
     public void advance(Selection selection) {
         if (!isBackfill() && !held) {
-            selection.furthest().ifPresent(reached -> reach(reached, selection.hashes(), selection::place));
+            selection.furthest().ifPresent(reached -> reach(reached, selection.marks(), selection::place));
         }
     }
 
@@ -167,7 +165,7 @@ public final class Cursor {
     /** Whether every run takes this record again. A limit that counted it might never get past the stored cursor. */
     public boolean rereads(Selection record) {
         return spec.ordered()
-                && boundary.rule == Boundary.Rule.NEVER
+                && (boundary.rule == Boundary.Rule.NEVER || record.repeats())
                 && record.furthest()
                         .filter(value -> window.sinceLast(value, Window.NOWHERE) <= 0)
                         .isPresent();
@@ -197,12 +195,9 @@ public final class Cursor {
             return state;
         }
 
-        LongStream carried =
-                order == 0 && boundary.rule != Boundary.Rule.NEVER ? boundary.carried() : LongStream.empty();
-        ObjectNode json = Json.MAPPER
-                .createObjectNode()
-                .put(FUNCTION, spec.lastValue().toString())
-                .put(HASHES, Boundary.pack(LongStream.concat(carried, front.marks())));
+        ObjectNode json =
+                Json.MAPPER.createObjectNode().put(FUNCTION, spec.lastValue().toString());
+        boundary.store(LongStream.concat(order == 0 ? boundary.carried() : LongStream.empty(), front.marks()), json);
         return state.withCursor(
                 name(), json.set(LAST_VALUE, (order == 0 ? window.last.orElseThrow() : reached).toJson()));
     }

@@ -163,13 +163,18 @@ final class Intake {
     /** A limit that is the last step is applied here, after the cursor, so that each run makes progress. */
     private void emit(Object record, int lastLimit) {
         worker.checkRunning();
-        if (earlyCursor.isEmpty()) {
+        Optional<Selection> judged = earlyCursor.map(cursor -> judge(cursor, record, lastLimit));
+        if (judged.isEmpty()) {
             pass(lastLimit);
-        } else if (!admits(earlyCursor.get(), record, lastLimit)) {
+        } else if (judged.get().kept().isEmpty()) {
             outlet.ifPresent(Outlet::countSkipped);
             return;
         }
         outlet.ifPresent(target -> target.add(table, batch -> ObjectDecoder.decode(record, place, batch)));
+        if (judged.filter(Selection::repeats).isPresent()) {
+            // It has fed the other stages before, and they may append.
+            return;
+        }
         for (Intake next : fed) {
             try {
                 if (!limited || !next.stage.isSatisfied()) {
@@ -181,7 +186,7 @@ final class Intake {
         }
     }
 
-    private boolean admits(Cursor cursor, Object record, int lastLimit) {
+    private Selection judge(Cursor cursor, Object record, int lastLimit) {
         BatchBuilder alone =
                 new BatchBuilder(origin, nesting, worker.extraction().limits());
         ObjectDecoder.decode(record, place, alone);
@@ -193,14 +198,14 @@ final class Intake {
             });
             Selection selection = cursor.select(batch);
             if (selection.kept().isEmpty()) {
-                return false;
+                return selection;
             }
             cursor.watchOrder(selection);
             if (!cursor.rereads(selection)) {
                 pass(lastLimit);
             }
             cursor.advance(selection);
-            return true;
+            return selection;
         }
     }
 
