@@ -2,12 +2,9 @@ package io.dlt4j.transforms;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import io.dlt4j.DltException;
 import io.dlt4j.Limits;
-import io.dlt4j.internal.Json;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
 import io.dlt4j.internal.batch.Column;
@@ -16,6 +13,7 @@ import io.dlt4j.internal.batch.ValueType;
 import io.dlt4j.internal.decode.ArrowDecoder;
 import io.dlt4j.internal.decode.BatchBuilder;
 import io.dlt4j.internal.decode.Guard;
+import io.dlt4j.internal.decode.JsonTrees;
 import io.dlt4j.internal.decode.ObjectDecoder;
 import io.dlt4j.internal.resource.Origin;
 import io.dlt4j.internal.transform.Transform;
@@ -44,8 +42,6 @@ import org.jspecify.annotations.Nullable;
  * {@link TypedList}.
  */
 final class FlatLayout {
-    private static final ObjectReader JSON = Json.MAPPER.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS);
-
     private final Map<String, Slot> slots = new LinkedHashMap<>();
     private final Map<KeyPath, Slot> owners = new HashMap<>();
     private final boolean declared;
@@ -222,7 +218,7 @@ final class FlatLayout {
 
     private static JsonNode parse(FieldVector json, int row) {
         try {
-            return JSON.readTree(((VarCharVector) json).get(row));
+            return JsonTrees.parse(((VarCharVector) json).getObject(row).toString());
         } catch (IOException e) {
             throw new DltException(
                     DltException.Kind.MALFORMED_INPUT,

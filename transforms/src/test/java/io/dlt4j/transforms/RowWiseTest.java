@@ -12,6 +12,7 @@ import io.dlt4j.Resource;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.destination.FunctionDestination;
 import io.dlt4j.expression.Table;
+import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.DataType;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -83,6 +84,20 @@ class RowWiseTest extends Flight {
             assertThat(rows("SELECT n FROM users ORDER BY id"))
                     .isEqualTo(given.stream().map(plusOne::get).toList());
         }
+    }
+
+    @Test
+    void jsonKeepsItsSpellingThroughFunctionsOfBatchesAndOfStoredRows() {
+        run(json("{`doc`:[1e3,-0.0]}")
+                .columns(ColumnHint.of("doc", DataType.JSON))
+                .transform(InFlight.batches(batch -> batch)));
+        try (Dataset dataset = Dataset.of(builder().build())) {
+            run(dataset.table("users").toResource("copied").filter(row -> true));
+        }
+        run(json("{`v`:[`x`,1e3]}").table("texts").transform(InFlight.batches(batch -> batch)));
+
+        assertThat(rows("SELECT doc::VARCHAR FROM copied")).containsExactly("[1e3,-0.0]");
+        assertThat(rows("SELECT value FROM texts__v")).containsExactly("x", "1e3");
     }
 
     @Test

@@ -2,8 +2,12 @@ package io.dlt4j.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.LoadInfo;
+import io.dlt4j.Resource;
+import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.Contract;
+import io.dlt4j.schema.DataType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,6 +28,20 @@ class JsonTextTest extends Workbench {
         run(items(text));
 
         assertThat(rows("SELECT a FROM items")).containsExactly("1", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[1e3,1.50,-0.0,0.00000001,{`a`:2E-2}]", "[NaN,-Infinity,`NaN`,1e3]"})
+    void aJsonColumnKeepsItsSpellingThroughAFunction(String document) {
+        Resource<JsonNode> direct = items("{`doc`:" + document + "}").columns(ColumnHint.of("doc", DataType.JSON));
+
+        run(direct);
+        run(direct.filter(record -> true));
+
+        assertThat(rows("SELECT COLUMNS('^doc') FROM items"))
+                .hasSize(2)
+                .allSatisfy(row -> assertThat(row).endsWith(document.replace('`', '"')))
+                .containsOnly(rows("SELECT COLUMNS('^doc') FROM items").get(0));
     }
 
     @Test

@@ -2,8 +2,10 @@ package io.dlt4j.internal.decode;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dlt4j.internal.Json;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.internal.value.Spelled;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -46,7 +48,7 @@ public final class ArrowRecords {
                 && !scalars.vector().isNull(row)) {
             Object value =
                     ArrowScalars.read(scalars.vector(), row, scalars.type().type());
-            return value instanceof Spelled.Document json ? Json.parse(json.text()) : value;
+            return value instanceof Spelled.Document json ? tree(json) : value;
         } else if (node instanceof ArrowNode.Structs structs
                 && !structs.isNull().test(row)) {
             TypedRecord record = new TypedRecord((Shape.Struct) shape(structs));
@@ -66,6 +68,14 @@ public final class ArrowRecords {
                     .orElse(null);
         }
         return null;
+    }
+
+    private static JsonNode tree(Spelled.Document json) {
+        try {
+            return JsonTrees.parse(json.text());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private Shape shape(ArrowNode node) {

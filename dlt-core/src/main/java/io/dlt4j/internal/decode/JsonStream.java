@@ -107,7 +107,7 @@ public final class JsonStream implements Closeable {
     /** The record as a tree, for a user's function. */
     public JsonNode tree() {
         try {
-            JsonNode tree = JsonTrees.read(parser, guard, 0);
+            JsonNode tree = JsonTrees.read(parser, guard::checkDepth, 0);
             endRecord();
             return tree;
         } catch (IOException e) {

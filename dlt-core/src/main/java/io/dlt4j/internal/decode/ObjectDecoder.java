@@ -196,7 +196,9 @@ public final class ObjectDecoder {
 
     private Spelled whole(Object value) {
         try {
-            return Values.document(Json.MAPPER.writeValueAsString(value), true);
+            return value instanceof JsonNode tree
+                    ? JsonTrees.document(tree)
+                    : Values.document(Json.MAPPER.writeValueAsString(value), true);
         } catch (JsonProcessingException e) {
             throw unreadable(value, e);
         }
