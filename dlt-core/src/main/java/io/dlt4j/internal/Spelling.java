@@ -6,12 +6,14 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Suggests what a misspelt name may have meant. */
 public final class Spelling {
     private static final int MOST_SUGGESTED = 3;
     private static final int MOST_LISTED = 12;
+    private static final int SHORTEST_WITH_SLIP = 3;
 
     private Spelling() {}
 
@@ -30,6 +32,17 @@ public final class Spelling {
         }
         String more = known.size() > MOST_LISTED ? " and " + (known.size() - MOST_LISTED) + " more" : "";
         return "Choose from: " + known.stream().limit(MOST_LISTED).collect(joining(", ")) + more + ".";
+    }
+
+    /**
+     * Whether two names differ by one slip of the hand: a letter too many, too few, wrong or out of turn. Unlike a
+     * suggestion, that is sure enough to refuse a name for.
+     */
+    public static boolean isSlip(String name, String known) {
+        return Math.max(name.length(), known.length()) >= SHORTEST_WITH_SLIP
+                && new DamerauLevenshteinDistance(1)
+                                .apply(name.toLowerCase(Locale.ROOT), known.toLowerCase(Locale.ROOT))
+                        >= 0;
     }
 
     private static int distance(String one, String other) {

@@ -212,6 +212,32 @@ class CursorsTest extends Workbench {
     }
 
     @Test
+    void aMisspeltColumnThatSteersAMergeIsRefused() {
+        Resource<?> changes = items("{`id`:1,`lsn`:1,`isDeleted`:true}").merge("id");
+
+        assertThat(refusal(
+                        DltException.Kind.INVALID_HINTS,
+                        () -> run(changes.columns(ColumnHint.of("is_delted").withHardDelete()))))
+                .hasMessageContainingAll("hard_delete", "Did you mean \"is_deleted\"?");
+        assertThat(refusal(
+                        DltException.Kind.INVALID_HINTS,
+                        () -> run(changes.columns(
+                                ColumnHint.of("lns", DataType.BIGINT).withDedupSort(SortOrder.DESC)))))
+                .hasMessageContainingAll("dedup_sort", "Did you mean \"lsn\"?");
+    }
+
+    @Test
+    void aColumnThatSteersAMergeMayBeAbsentFromALoad() {
+        Resource<?> changes =
+                items("{`id`:1,`deleted_by`:`x`,`updated_at`:1,`deleter`:`y`}").merge("id");
+
+        run(changes.columns(ColumnHint.of("deleted_at").withHardDelete()));
+        run(changes.columns(ColumnHint.of("deleted").withHardDelete().withNullable(true)));
+
+        assertThat(rows("SELECT id FROM items")).containsExactly("1");
+    }
+
+    @Test
     void aDeleteMarkerOfAnotherTypeIsRefusedRatherThanOverlooked() {
         Resource<?> changes = items("{`id`:1,`gone`:false}", "{`id`:1,`gone`:1}")
                 .merge("id")

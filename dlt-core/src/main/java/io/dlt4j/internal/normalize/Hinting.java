@@ -1,6 +1,7 @@
 package io.dlt4j.internal.normalize;
 
 import io.dlt4j.DltException;
+import io.dlt4j.internal.Spelling;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.schema.ColumnHint;
@@ -27,6 +28,9 @@ record Hinting(TablePlan table, Names names) {
                 columns.forEach(hint -> apply(hint, hints.merges()));
             }
         });
+        if (table.isRoot() && hints.merges()) {
+            hints.rootColumns().stream().filter(Hinting::steersMerge).forEach(this::refuseSlip);
+        }
         for (ColumnPlan column : table.columns) {
             column.required |= !column.nullable;
             column.nullable &= !(column.required && table.stored.isEmpty());
@@ -75,7 +79,36 @@ record Hinting(TablePlan table, Names names) {
             column.nullable |= nullable;
             column.required |= !nullable;
         });
-        column.steersMerge |= merges && (hint.hardDelete() || hint.dedupSort().isPresent());
+        column.steersMerge |= merges && steersMerge(hint);
+    }
+
+    private static boolean steersMerge(ColumnHint hint) {
+        return hint.hardDelete() || hint.dedupSort().isPresent();
+    }
+
+    /** A load may well lack such a column, so a misspelt one shows only by the column that was meant. */
+    private void refuseSlip(ColumnHint hint) {
+        if (hint.nullable().orElse(false)
+                || isLayout(hint.name())
+                || find(hint.name()).filter(Hinting::exists).isPresent()) {
+            return;
+        }
+        String name = names.of(Names.keys(hint.name()));
+        List<String> meant = table.columns.stream()
+                .filter(column -> exists(column) && !column.steersMerge && Spelling.isSlip(name, column.name))
+                .map(column -> column.name)
+                .toList();
+        if (!meant.isEmpty()) {
+            throw new DltException(
+                    DltException.Kind.INVALID_HINTS,
+                    "Cannot merge into " + table.name + ": no record has \"" + hint.name() + "\", the column for "
+                            + (hint.hardDelete() ? "hard_delete." : "dedup_sort."),
+                    Spelling.suggest(name, meant) + " If the name is right, declare the column nullable.");
+        }
+    }
+
+    private static boolean exists(ColumnPlan column) {
+        return column.stored.isPresent() || !column.profiles.isEmpty();
     }
 
     private void declare(ColumnPlan column, DataType type) {
