@@ -57,9 +57,13 @@ final class Types {
     /** Values of which one becomes the result. One integer among them gets 64 bits, so that the result has them too. */
     static List<Node> blend(List<Node> nodes) {
         List<Node> unified = new ArrayList<>(unify(nodes));
-        if (common(unified.stream().map(Node::type).toList()).equals(DataType.BIGINT)
-                && unified.stream().noneMatch(Types::hasAllBits)) {
+        DataType common = common(unified.stream().map(Node::type).toList());
+        if (common.equals(DataType.BIGINT) && unified.stream().noneMatch(Types::hasAllBits)) {
             unified.set(0, widen(unified.get(0)));
+        } else if (common.isWidestDecimal()) {
+            // An engine would make room for the whole digits of one by rounding the others.
+            unified.replaceAll(node ->
+                    whole(node.type()) > whole(common) ? Operations.RESCALE.typed(common, List.of(node)) : node);
         }
         return unified;
     }

@@ -21,6 +21,7 @@ public final class DuckDbDialect implements Dialect {
     private static final Map<Operation, Template> OPERATIONS = Map.ofEntries(
             entry(Operations.CAST, DuckDbDialect::cast),
             entry(Operations.QUOTIENT, Template.of("{0} // {1}")),
+            entry(Operations.IN_SUBQUERY, WideDecimals.IN_SUBQUERY),
             entry(Operations.CONTAINS, Template.of("contains({0}, {1})")),
             entry(Operations.ENDS_WITH, Template.of("ends_with({0}, {1})")),
             entry(Operations.LIKE, DuckDbDialect::like),

@@ -23,6 +23,10 @@ final class WideDecimals {
     /** The most digits of numbers of which a trillion can be summed in 128 bits. */
     private static final int SUMMABLE_DIGITS = 26;
 
+    /** A number's whole part and its fraction. */
+    private static final String PAIR =
+            "CASE WHEN {n} IS NOT NULL THEN row(CAST(trunc({n}) AS DECIMAL(38,0)), CAST({n} - trunc({n}) AS DECIMAL(38,38))) END";
+
     static final Map<Operation, Template> OPERATIONS = Map.ofEntries(
             entry(Operations.MULTIPLY, WideDecimals::multiply),
             entry(Operations.MEAN, WideDecimals::mean),
@@ -35,6 +39,13 @@ final class WideDecimals {
             entry(Operations.SAME, comparison("IS NOT DISTINCT FROM")),
             entry(Operations.BETWEEN, WideDecimals::between),
             entry(Operations.IN, WideDecimals::in));
+
+    /** The plain form of this one does not fail, but rounds the fractions away. */
+    static final Template IN_SUBQUERY = use -> use.fill(
+            fitOneDecimal(use)
+                    ? "{0} IN {1}"
+                    : PAIR.replace("{n}", "{0}") + " IN (SELECT " + PAIR.replace("{n}", "candidate")
+                            + " FROM {1} AS candidates (candidate))");
 
     private WideDecimals() {}
 
@@ -80,6 +91,12 @@ final class WideDecimals {
 
     /** Numbers that no one decimal holds are compared as pairs of their whole parts and their fractions. */
     private static IntFunction<String> operands(Template.Use use) {
+        String pattern = fitOneDecimal(use) ? "{n}" : PAIR;
+        return argument -> pattern.replace("{n}", "{" + argument + "}");
+    }
+
+    /** Also true of operands that are not all exact numbers, and so need no decimal. */
+    private static boolean fitOneDecimal(Template.Use use) {
         List<DataType> types = use.arguments().stream().map(Node::type).toList();
         boolean exact = types.stream().allMatch(type -> isDecimal(type) || type.kind() == DataType.Kind.BIGINT);
         int whole = types.stream()
@@ -87,10 +104,7 @@ final class WideDecimals {
                 .max()
                 .orElseThrow();
         int scale = types.stream().mapToInt(DataType::scale).max().orElseThrow();
-        String pattern = exact && whole + scale > DataType.MAX_DECIMAL_DIGITS
-                ? "CASE WHEN {n} IS NOT NULL THEN row(CAST(trunc({n}) AS DECIMAL(38,0)), CAST({n} - trunc({n}) AS DECIMAL(38,38))) END"
-                : "{n}";
-        return argument -> pattern.replace("{n}", "{" + argument + "}");
+        return !exact || whole + scale <= DataType.MAX_DECIMAL_DIGITS;
     }
 
     private static boolean isDecimal(DataType type) {

@@ -9,6 +9,7 @@ import io.dlt4j.Resource;
 import io.dlt4j.dataset.DataFrames;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.dataset.Relation;
+import io.dlt4j.dataset.Row;
 import io.dlt4j.expression.Column;
 import io.dlt4j.expression.Expressions;
 import io.dlt4j.expression.NumberValue;
@@ -358,6 +359,21 @@ class DuckDbDatasetTest {
                             "[true, false, true, true]",
                             "[false, true, true, false]",
                             "[null, false, null, null]");
+            assertThat(dataset.query(t.select(
+                                    a.in(t.select("b")).as("in"),
+                                    b.in(t.select("a")).as("among_null")))
+                            .fetch())
+                    .map(row -> row.values().toString())
+                    .containsExactly("[false, null]", "[false, null]", "[false, null]", "[true, true]", "[null, null]");
+            Table near = dataset.query("SELECT 2.25::DECIMAL(38,30) AS b").expr();
+            assertThat(dataset.query(t.filter(a.in(near)).aggregate(a.count())).scalar(Long.class))
+                    .isZero();
+            assertThat(dataset.query(t.filter(a.lt(0))
+                                    .select(b.orElse(a).as("either"), a.least(b).as("least")))
+                            .fetch())
+                    .flatMap(Row::values)
+                    .allSatisfy(value -> assertThat((BigDecimal) value).isEqualByComparingTo("-1.5"))
+                    .hasSize(2);
             assertThat(dataset.query(t.aggregate(a.mean())).scalar(Double.class))
                     .isEqualTo(5e37);
             assertThat(dataset.query(t.select(
