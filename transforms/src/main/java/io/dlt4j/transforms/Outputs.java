@@ -142,8 +142,13 @@ final class Outputs {
         return output.newPath();
     }
 
-    /** Selected columns are in the order of the selection. Otherwise each stays where it was, and new ones follow. */
-    Comparator<Column> order(Rows source) {
+    /**
+     * Selected columns are in the order of the selection. Otherwise each stays where it was, and new ones follow.
+     *
+     * @param filled the computed columns that are new to the first record in which they have a value, whichever later
+     *     records of the batch have them
+     */
+    Comparator<Column> order(Rows source, Set<KeyPath> filled) {
         boolean selects = !trace.sources().contains(Trace.OTHERS);
         Map<KeyPath, Integer> ranks = new HashMap<>();
         Map<KeyPath, Integer> places = new HashMap<>();
@@ -154,7 +159,8 @@ final class Outputs {
         }
         for (Output output : computed()) {
             KeyPath path = pathOf(output, source);
-            ranks.put(path, selects ? output.position() : places.getOrDefault(path, Integer.MAX_VALUE));
+            int place = filled.contains(path) ? Integer.MAX_VALUE : places.getOrDefault(path, Integer.MAX_VALUE);
+            ranks.put(path, selects ? output.position() : place);
         }
         return Comparator.comparing(column -> ranks.getOrDefault(column.path(), Integer.MAX_VALUE));
     }

@@ -7,6 +7,7 @@ import io.dlt4j.internal.batch.Column;
 import io.dlt4j.internal.batch.Rows;
 import io.dlt4j.internal.batch.ValueType;
 import io.dlt4j.internal.batch.VectorBuilder;
+import io.dlt4j.internal.batch.Vectors;
 import io.dlt4j.internal.naming.Names;
 import io.dlt4j.internal.transform.Transform;
 import io.dlt4j.schema.DataType;
@@ -15,11 +16,14 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
@@ -63,16 +67,22 @@ final class RowWise implements Transform.Pass {
 
         List<Column> columns = new ArrayList<>(kept.rows().columns());
         List<Outputs.Output> computed = outputs.computed();
+        Set<KeyPath> filled = new HashSet<>();
         for (int index = 0; index < computed.size(); index++) {
             KeyPath path = outputs.pathOf(computed.get(index), batch.rows());
             boolean declared = batch.rows().declared();
+            BitSet present = new BitSet();
             answers.column(index, arena).forEach((type, vector) -> {
+                present.or(Vectors.present(vector));
                 if (declared || vector.getNullCount() < records.length) {
                     columns.add(new Column(path, ValueType.of(type), declared, vector));
                 }
             });
+            if (!present.isEmpty() && lacks(batch.rows(), path, records[present.nextSetBit(0)])) {
+                filled.add(path);
+            }
         }
-        columns.sort(outputs.order(batch.rows()));
+        columns.sort(outputs.order(batch.rows(), filled));
         Rows rows = kept.rows();
         return Optional.of(new Batch(
                 new Rows(rows.path(), rows.declared(), rows.count(), rows.parents(), columns, rows.lists()),
@@ -104,6 +114,11 @@ final class RowWise implements Transform.Pass {
         } catch (SQLException e) {
             throw Workspace.explain(e);
         }
+    }
+
+    private static boolean lacks(Rows rows, KeyPath path, int record) {
+        return rows.columns().stream()
+                .noneMatch(column -> column.path().equals(path) && (column.declared() || column.has(record)));
     }
 
     /** Runs the query once for each combination of types that the batch's records have: nearly always one. */

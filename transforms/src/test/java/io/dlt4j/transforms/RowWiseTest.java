@@ -87,6 +87,19 @@ class RowWiseTest extends Flight {
     }
 
     @Test
+    void theOrderOfComputedColumnsIsTheSameAtAnyBatchSize() {
+        Resource<?> sparse = json("{`id`:1}", "{`id`:2,`lost`:5,`won`:6}")
+                .transform(InFlight.of(t -> t.mutate(
+                        t.number("won").orElse(0).as("won"),
+                        t.number("lost").orElse(0).as("lost"))));
+
+        builder().batchSize(1).build().run(sparse.table("apart"));
+        builder().batchSize(2).build().run(sparse.table("together"));
+
+        assertThat(columns("together")).hasSize(3).isEqualTo(columns("apart"));
+    }
+
+    @Test
     void jsonKeepsItsSpellingThroughFunctionsOfBatchesAndOfStoredRows() {
         run(json("{`doc`:[1e3,-0.0]}")
                 .columns(ColumnHint.of("doc", DataType.JSON))
