@@ -5,7 +5,9 @@ import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
 import io.dlt4j.cli.pipelinefile.FileOption;
 import io.dlt4j.cli.progress.ProgressDisplay;
+import io.dlt4j.destination.Destination;
 import io.dlt4j.files.FileSet;
+import io.dlt4j.query.Queryable;
 import io.dlt4j.schema.Naming;
 import io.dlt4j.sql.SqlDatabase;
 import java.io.IOException;
@@ -59,16 +61,16 @@ final class LoadCommand implements Callable<Integer> {
         Pipeline pipeline = run.build(options.pipeline(Target.of(caller, Optional.empty(), flags), progress));
         try (WebSource web = new WebSource(sources, fileFlags)) {
             run.run(pipeline, resources(web), caller, progress, summary)
-                    .ifPresent(info -> summary.committed(info, this::withNextStep));
+                    .ifPresent(info -> summary.committed(info, loaded -> withNextStep(loaded, pipeline.destination())));
         }
         return 0;
     }
 
-    private String withNextStep(LoadInfo info) {
-        return info
-                + NextCommand.query(info, flags.url)
-                        .map(query -> "\n\nTry:\n  " + query)
-                        .orElse("");
+    private String withNextStep(LoadInfo info, Destination destination) {
+        Optional<String> next = destination instanceof Queryable queryable
+                ? NextCommand.query(info, queryable, flags.url)
+                : Optional.empty();
+        return info + next.map(query -> "\n\nTry:\n  " + query).orElse("");
     }
 
     private List<Resource<?>> resources(WebSource web) {

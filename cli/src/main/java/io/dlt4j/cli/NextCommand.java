@@ -3,6 +3,7 @@ package io.dlt4j.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.dlt4j.LoadInfo;
+import io.dlt4j.query.Queryable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,15 +26,15 @@ final class NextCommand {
     }
 
     /** A query that shows some of what a load stored. */
-    static Optional<String> query(LoadInfo info, Optional<String> destination) {
+    static Optional<String> query(LoadInfo info, Queryable destination, Optional<String> given) {
         return info.tables().stream().findFirst().map(table -> {
             List<String> words = new ArrayList<>(List.of("query"));
-            destination.ifPresent(url -> words.addAll(List.of("--destination", withoutPassword(url))));
+            given.ifPresent(url -> words.addAll(List.of("--destination", withoutPassword(url))));
             if (!info.dataset().equals(DatasetOptions.DEFAULT_DATASET)) {
                 words.addAll(List.of("--dataset", info.dataset()));
             }
             // Always quoted, as a table may be called "order" or "user".
-            words.add("select * from \"" + table.name().replace("\"", "\"\"") + "\" limit 5");
+            words.add("select * from " + destination.quote(table.name()) + " limit 5");
             return of(words.toArray(String[]::new));
         });
     }

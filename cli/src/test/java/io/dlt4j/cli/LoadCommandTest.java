@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dlt4j.LoadInfo;
+import io.dlt4j.duckdb.DuckDb;
+import io.dlt4j.snowflake.Snowflake;
 import io.dlt4j.testkit.PostgresServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -173,11 +175,20 @@ class LoadCommandTest extends CommandTest {
             duckdb:it's.duckdb                                | 'duckdb:it'\\''s.duckdb'
             """)
     void theSuggestedQueryQuotesItsDestinationWithoutAPassword(String url, String shown) {
-        LoadInfo.TableInfo table = new LoadInfo.TableInfo("t", 1, Map.of(), 0, 0, 0);
-        LoadInfo info =
-                new LoadInfo("p", "data", "1", List.of(table), Map.of(), List.of(), Duration.ZERO, Duration.ZERO);
-        assertThat(NextCommand.query(info, Optional.of(url)))
+        assertThat(NextCommand.query(loadOf("t"), DuckDb.file("unused"), Optional.of(url)))
                 .contains("dlt4j query --destination " + shown + " 'select * from \"t\" limit 5'");
+    }
+
+    @Test
+    void theSuggestedQuerySpellsItsTableAsTheDestinationDoes() {
+        assertThat(NextCommand.query(
+                        loadOf("order"), Snowflake.url("snowflake://me:x@127.0.0.1:1/db"), Optional.empty()))
+                .contains("dlt4j query 'select * from \"ORDER\" limit 5'");
+    }
+
+    private static LoadInfo loadOf(String table) {
+        List<LoadInfo.TableInfo> tables = List.of(new LoadInfo.TableInfo(table, 1, Map.of(), 0, 0, 0));
+        return new LoadInfo("p", "data", "1", tables, Map.of(), List.of(), Duration.ZERO, Duration.ZERO);
     }
 
     @Test

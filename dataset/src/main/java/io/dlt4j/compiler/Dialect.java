@@ -66,7 +66,7 @@ public interface Dialect {
     }
 
     default String quote(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
+        return SqlText.quote(name);
     }
 
     /** The full name of a table in a namespace. */

@@ -1,5 +1,6 @@
 package io.dlt4j.query;
 
+import io.dlt4j.compiler.SqlText;
 import io.dlt4j.destination.Destination;
 
 /** A destination whose datasets can be queried. */
@@ -11,4 +12,9 @@ public interface Queryable extends Destination {
      *     processes that only read
      */
     QueryEngine open(String dataset, boolean readOnly);
+
+    /** The name of a table or column as a query spells it, known without opening anything. */
+    default String quote(String name) {
+        return SqlText.quote(name);
+    }
 }

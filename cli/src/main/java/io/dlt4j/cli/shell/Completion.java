@@ -145,14 +145,14 @@ final class Completion implements Completer {
     }
 
     /** The names that start so, as SQL spells them. One that would steer the terminal is left out. */
-    private static List<String> names(String word, Stream<String> known) {
+    private List<String> names(String word, Stream<String> known) {
         boolean quoted = word.startsWith("\"");
         return starting(quoted ? word.substring(1) : word, known).stream()
                 .filter(name -> Printable.oneLine(name).equals(name))
                 .map(name -> quoted
                                 || KEYWORDS.contains(name)
                                 || !PLAIN.matcher(name).matches()
-                        ? '"' + name.replace("\"", "\"\"") + '"'
+                        ? access.quote(name)
                         : name)
                 .toList();
     }

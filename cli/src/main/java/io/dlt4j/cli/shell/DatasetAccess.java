@@ -3,6 +3,7 @@ package io.dlt4j.cli.shell;
 import io.dlt4j.dataset.Dataset;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.duckdb.DuckDb;
+import io.dlt4j.query.Queryable;
 import org.jspecify.annotations.Nullable;
 
 /** The shell's dataset, which it only reads, and opens when it is needed. */
@@ -18,6 +19,11 @@ public final class DatasetAccess implements AutoCloseable {
 
     String name() {
         return name;
+    }
+
+    /** For a name of the dataset, which only a queryable destination gives. */
+    String quote(String identifier) {
+        return ((Queryable) destination).quote(identifier);
     }
 
     Dataset dataset() {

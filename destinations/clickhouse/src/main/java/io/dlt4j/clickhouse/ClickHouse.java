@@ -100,6 +100,11 @@ public final class ClickHouse implements Queryable {
         return new ClickHouseQueries(address.get(), dataset);
     }
 
+    @Override
+    public String quote(String name) {
+        return Syntax.quote(name);
+    }
+
     /** An engine that calls {@code beforePublishing} ahead of each statement that changes what readers see. */
     SqlEngine engine(String dataset, Runnable beforePublishing) {
         return new ClickHouseEngine(address.get(), dataset, hints, beforePublishing);

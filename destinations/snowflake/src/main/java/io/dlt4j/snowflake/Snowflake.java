@@ -93,6 +93,11 @@ public final class Snowflake implements Queryable {
         return new JdbcQueryEngine(new SnowflakeQueries(database, dialect(dataset)), dataset, toString());
     }
 
+    @Override
+    public String quote(String name) {
+        return Identifiers.quote(name);
+    }
+
     SqlEngine engine(String dataset, Duration leaseTerm) {
         return new SnowflakeEngine(database, dialect(dataset), leaseTerm);
     }

@@ -2,6 +2,7 @@ package io.dlt4j.destination.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import io.dlt4j.compiler.SqlText;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
@@ -30,7 +31,7 @@ public interface LoadDialect {
     }
 
     default String quote(String identifier) {
-        return '"' + identifier.replace("\"", "\"\"") + '"';
+        return SqlText.quote(identifier);
     }
 
     /** The quoted names, separated by commas. */
