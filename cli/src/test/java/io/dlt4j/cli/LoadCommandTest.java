@@ -137,6 +137,16 @@ class LoadCommandTest extends CommandTest {
     }
 
     @Test
+    void aKeyOrCursorThatNoRecordHasIsWrongUsageButOneBadRecordIsAFailedRun() throws Exception {
+        records("t.jsonl", "{'name':'x'}", "{'id':1,'day':1}");
+
+        assertThat(dlt4j("load", "t.jsonl", "--primary-key", "idd").failed(2)).contains("Did you mean \"id\"?");
+        assertThat(dlt4j("load", "t.jsonl", "--cursor", "dya").failed(2)).contains("Did you mean \"day\"?");
+        assertThat(dlt4j("load", "t.jsonl", "--primary-key", "id").failed(1)).contains("line 1");
+        assertThat(dlt4j("load", "t.jsonl", "--cursor", "day").failed(1)).contains("line 1");
+    }
+
+    @Test
     void aRefreshMendsACursorWhoseTableWasDroppedByHand() throws Exception {
         records("t.jsonl", "{'id':1}", "{'id':2}");
         dlt4j("load", "t.jsonl", "--cursor", "id").succeeded();

@@ -155,7 +155,7 @@ class BadInputTest extends Workbench {
                 .hasMessage(
                         "Cannot load into items: line 2 of items has no \"id\", which is a key. Nothing was loaded. Mend the record or choose another key.");
         assertThat(refusal(
-                        DltException.Kind.NULL_IN_REQUIRED_COLUMN,
+                        DltException.Kind.INVALID_HINTS,
                         () -> run(items("{`id`:1}").merge("idd"))))
                 .hasMessageContaining("Did you mean \"id\"?");
     }

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ public final class Cursor {
     private Optional<String> disorder = Optional.empty();
     private long skipped;
     private boolean held;
+    private boolean seen;
 
     /**
      * What the records so far have done to a cursor, for a later run of the same load.
@@ -131,6 +133,7 @@ public final class Cursor {
         }
         synchronized (this) {
             skipped += batch.count() - selection.kept().cardinality();
+            seen |= batch.count() > 0;
         }
         return selection;
     }
@@ -218,18 +221,29 @@ public final class Cursor {
 
     private boolean keepsMissing(Batch batch, int record) {
         if (spec.onMissing() == Incremental.OnMissing.RAISE) {
+            boolean known = isKnown(batch);
             List<String> keys = batch.rows().columns().stream()
-                    .filter(column -> column.has(record))
+                    .filter(column -> !known || column.has(record))
                     .map(column -> column.path().toString())
+                    .distinct()
                     .toList();
             throw new DltException(
-                    DltException.Kind.CURSOR_MISSING,
+                    known ? DltException.Kind.CURSOR_MISSING : DltException.Kind.INVALID_HINTS,
                     "Cannot load " + resource + ": " + batch.place(record) + " has no value for the cursor \""
                             + spec.cursorPath() + "\".",
                     "Set on_cursor_value_missing to include or exclude, or mend the record or the path. "
                             + Spelling.suggest(spec.cursorPath(), keys));
         }
         return spec.onMissing() == Incremental.OnMissing.INCLUDE;
+    }
+
+    /** Whether any record so far has had a value. If none has, the path is at fault rather than a record. */
+    private synchronized boolean isKnown(Batch batch) {
+        CursorPath values = values(batch);
+        return seen
+                || window.last.isPresent()
+                || front.value().isPresent()
+                || IntStream.range(0, batch.count()).anyMatch(record -> values.get(record) != null);
     }
 
     private String name() {

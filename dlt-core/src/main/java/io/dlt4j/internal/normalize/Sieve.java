@@ -260,14 +260,15 @@ final class Sieve {
                     .filter(other -> other.values() > 0)
                     .map(other -> other.name)
                     .toList();
+            boolean unknown = column.values() == 0 && column.stored.isEmpty();
             throw refusal(
-                    DltException.Kind.NULL_IN_REQUIRED_COLUMN,
+                    unknown && column.isKey()
+                            ? DltException.Kind.INVALID_HINTS
+                            : DltException.Kind.NULL_IN_REQUIRED_COLUMN,
                     part,
                     row,
                     "has no \"" + name + "\", which is " + (column.isKey() ? "a key" : "not nullable"),
-                    column.values() == 0 && column.stored.isEmpty()
-                            ? remedy + " No record has it. " + Spelling.suggest(name, others)
-                            : remedy);
+                    unknown ? remedy + " No record has it. " + Spelling.suggest(name, others) : remedy);
         }
     }
 
