@@ -128,7 +128,7 @@ record Glob(Path folder, String pattern) implements Location {
         try (DirectoryStream<Path> matching = Files.newDirectoryStream(folder, glob)) {
             matching.forEach(entries::add);
         }
-        entries.removeIf(entry -> entry.toFile().getName().startsWith(".") && !glob.startsWith("."));
+        entries.removeIf(entry -> Wildcards.passOver(entry.toFile().getName(), glob));
         return entries;
     }
 

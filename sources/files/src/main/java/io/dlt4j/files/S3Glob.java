@@ -66,7 +66,7 @@ record S3Glob(S3Url url) implements Location {
         Map<String, PathMatcher> globs = new HashMap<>();
         BiPredicate<String, String> fits = (step, name) -> step.equals(name)
                 || (Wildcards.areIn(step)
-                        && (step.startsWith(".") || !name.startsWith("."))
+                        && !Wildcards.passOver(name, step)
                         && globs.computeIfAbsent(
                                         step, glob -> FileSystems.getDefault().getPathMatcher("glob:" + glob))
                                 .matches(Path.of(name)));

@@ -3,6 +3,7 @@ package io.dlt4j.files;
 import io.dlt4j.DltException;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** The syntax of globs, which is the same on disk and in S3. */
 final class Wildcards {
@@ -15,6 +16,12 @@ final class Wildcards {
 
     static boolean areIn(String text) {
         return WILDCARD.matcher(text).find();
+    }
+
+    /** Whether wildcards pass over a name: a hidden one, the lock file of an open workbook, or Spark's marker. */
+    static boolean passOver(String name, String glob) {
+        return Stream.of(".", "~$").anyMatch(start -> name.startsWith(start) && !glob.startsWith(start))
+                || name.equals("_SUCCESS");
     }
 
     /** The text up to its first wildcard. */

@@ -1,12 +1,14 @@
 package io.dlt4j.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dlt4j.internal.ArrowMemory;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -103,5 +105,11 @@ class ColumnarTest extends Loading {
 
         assertThat(columns()).containsExactly("n INTEGER", "file VARCHAR");
         assertThat(rows()).containsExactly("7|1.feather", "7|2.unknown");
+
+        Files.write(
+                folder.resolve("2.unknown"),
+                Files.readAllBytes(folder.resolve("2.unknown")),
+                StandardOpenOption.APPEND);
+        assertThatThrownBy(() -> load(files("2.unknown"))).hasMessageContaining("goes on after the end");
     }
 }

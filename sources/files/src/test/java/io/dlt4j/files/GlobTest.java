@@ -21,7 +21,16 @@ class GlobTest {
     void writeFiles(@TempDir Path temporary) throws IOException {
         folder = temporary.resolve("shop [old]");
         for (String file : List.of(
-                "b.json", "a.json", "._a.json", "c[1].json", "x/d.json", "x/y/e.json", "x/.z/f.json", "g.json/h.txt")) {
+                "b.json",
+                "a.json",
+                "._a.json",
+                "c[1].json",
+                "x/d.json",
+                "x/_SUCCESS",
+                "x/~$d.json",
+                "x/y/e.json",
+                "x/.z/f.json",
+                "g.json/h.txt")) {
             Files.createDirectories(folder.resolve(file).getParent());
             Files.createFile(folder.resolve(file));
         }
