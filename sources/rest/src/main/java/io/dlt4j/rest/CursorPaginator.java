@@ -32,7 +32,7 @@ public final class CursorPaginator implements Paginator {
         if (more.equals(Optional.of(false))) {
             return Optional.empty();
         }
-        Optional<PageRequest> next = page.value(inAnswer)
+        Optional<PageRequest> next = page.lead(inAnswer)
                 .filter(cursor -> !cursor.isBoolean() && !(cursor.isContainerNode() && cursor.isEmpty()))
                 .map(cursor -> page.request().with(inRequest, cursor))
                 .filter(request -> page.size() > 0 || more.isPresent() || !request.equals(page.request()));

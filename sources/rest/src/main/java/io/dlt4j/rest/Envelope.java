@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.BooleanUtils;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** What a page's headers and the wrapper around its records evidently say of other pages, by the names that APIs use. */
 final class Envelope {
@@ -114,6 +115,17 @@ final class Envelope {
                         .filter(unused -> total().isEmpty() && totalPages().isEmpty())
                         .map(entry -> stated(entry) + ", and the page is full")
                         .findFirst());
+    }
+
+    /** A value whose path differs from this one by a slip of the hand. A usual name is none, as "next" is not for "text". */
+    Optional<String> spelledLike(String path) {
+        String word = Entry.wordOf(path);
+        if (Sign.NEXT.isCalled(word) || Sign.CURSOR.isCalled(word)) {
+            return Optional.empty();
+        }
+        LevenshteinDistance slips = new LevenshteinDistance(word.length() < 6 ? 1 : 2);
+        return firstWithValue(entry -> entry.value() instanceof Outline.Single
+                && slips.apply(word, Entry.wordOf(String.join("", entry.keys()))) >= 0);
     }
 
     /** Meta's APIs have {@code paging.cursors} on every page, and a link beside it if there is another. */

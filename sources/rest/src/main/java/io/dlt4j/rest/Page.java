@@ -76,6 +76,15 @@ public final class Page {
         return request.at(document.reply().request().url()).withUrl(url);
     }
 
+    /** The cursor or link. A first page may lack it by being the only one, but not beside a key that is spelled nearly so. */
+    Optional<JsonNode> lead(ApiField field) {
+        Optional<String> meant = number == 1 && !has(field) ? envelope.spelledLike(field.name()) : Optional.empty();
+        if (meant.isPresent()) {
+            throw cannotGoOn(meant.get(), "The paginator looks at " + field + ": check the spelling.");
+        }
+        return value(field);
+    }
+
     /** Whether the page has a field at all, if only as null. */
     boolean has(ApiField field) {
         return lookUp(field).isPresent();

@@ -44,7 +44,7 @@ public interface Paginator {
     /** Follows a URL in the body or a header. */
     static Paginator nextUrl(ApiField url) {
         return new LinkPaginator(
-                page -> page.value(url).filter(value -> !value.isBoolean()).map(PageRequest::text), false);
+                page -> page.lead(url).filter(value -> !value.isBoolean()).map(PageRequest::text), false);
     }
 
     /** Sends how many records have come, starting from 0. */

@@ -57,9 +57,20 @@ final class Verdict {
         } else if (document.onlyItem().isPresent()) {
             return verdict.failsAsOnlyItem(endpointWords);
         } else if (size == 0 || !recordKeys.isEmpty()) {
-            return verdict.deniesSuccess() || verdict.hasError() || (size == 0 && verdict.hintsAtFailure());
+            return verdict.deniesSuccess()
+                    || verdict.hasError()
+                    || lacksShards(body)
+                    || (size == 0 && verdict.hintsAtFailure());
         }
         return verdict.failsAsRecord();
+    }
+
+    /** Elasticsearch answers with what the shards that did not fail have found. */
+    private static boolean lacksShards(Outline body) {
+        return Optional.ofNullable(body.members().get("_shards"))
+                .map(shards -> shards.members().get("failed"))
+                .filter(Envelope::holdsAnything)
+                .isPresent();
     }
 
     /** A list of one is far more often a record, so it must have nothing else. The World Bank's has a list of messages. */

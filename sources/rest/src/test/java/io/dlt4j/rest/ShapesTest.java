@@ -65,6 +65,18 @@ class ShapesTest extends ApiTest {
     }
 
     @Test
+    void aMisspeltPathDoesNotEndThePages() {
+        server.on("/items", json("{`data`:%s,`text`:`a`,`position`:`x`,`onward`:`?c=2`}", records(0, 2)));
+
+        assertThat(refusal(api.paginator(Paginator.cursor(ApiField.body("positoin"), ApiField.query("c")))))
+                .hasMessageContainingAll("\"position\" has a value", "spelling");
+        assertThat(refusal(api.paginator(Paginator.nextUrl(ApiField.body("onwards")))))
+                .hasMessageContaining("\"onward\" has a value");
+        assertThat(load(api.paginator(Paginator.nextUrl(ApiField.body("next")))))
+                .containsExactly(0, 1);
+    }
+
+    @Test
     void aListUnderEachOfManyKeysIsOneRecord() {
         String members =
                 range(0, 10_000).stream().map(key -> "`k" + key + "`:[{}]").collect(Collectors.joining(","));
