@@ -40,7 +40,10 @@ public final class Benchmarks implements Callable<Integer> {
     @Parameters(index = "0", hidden = true)
     private Path folder = Path.of("benchmarks");
 
-    @Parameters(index = "1..*", paramLabel = "NAME", description = "The workloads. By default all.")
+    @Parameters(index = "1", hidden = true)
+    private String launcher = "dlt4j";
+
+    @Parameters(index = "2..*", paramLabel = "NAME", description = "The workloads. By default all.")
     private List<String> names = new ArrayList<>();
 
     @Option(names = "--rounds", description = "Timed runs of each side. By default ${DEFAULT-VALUE}.")
@@ -71,12 +74,7 @@ public final class Benchmarks implements Callable<Integer> {
             }
         }
         Bench bench = new Bench(
-                folder,
-                folder.resolve("target/bench"),
-                orders,
-                events,
-                List.of(folder.resolveSibling("dlt4j").toString()),
-                Bench.javaCommand());
+                folder, folder.resolve("target/bench"), orders, events, List.of(launcher), Bench.javaCommand());
         Map<String, Comparison> results = new LinkedHashMap<>();
         System.out.println(Comparison.HEADER);
         for (Map.Entry<String, Workload.Factory> each : WORKLOADS.entrySet()) {

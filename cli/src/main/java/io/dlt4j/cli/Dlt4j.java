@@ -16,6 +16,7 @@ import java.util.ResourceBundle;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
@@ -59,8 +60,8 @@ final class Dlt4j {
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(caller.out()))
                 .setErr(caller.err())
-                .setParameterExceptionHandler((misuse, given) -> failures.misused(misuse))
-                .setExecutionExceptionHandler((failure, command, parsed) -> failures.failed(failure));
+                .setParameterExceptionHandler(failures)
+                .setExecutionExceptionHandler(failures);
         WORDS.forEach(type -> acceptWords(commandLine, type));
         int status;
         try {
@@ -110,13 +111,7 @@ final class Dlt4j {
     }
 
     private static <E> void acceptWords(CommandLine commandLine, Class<E> type) {
-        commandLine.registerConverter(type, word -> {
-            try {
-                return Words.parse(type, word);
-            } catch (IllegalArgumentException e) {
-                throw new TypeConversionException(e.getMessage());
-            }
-        });
+        commandLine.registerConverter(type, new Word<>(type));
     }
 
     /** Takes {@code help load} for {@code load --help}. */
@@ -129,6 +124,18 @@ final class Dlt4j {
     /** Keeps SQL that opens with a comment from being taken for an option. */
     private static String shielded(String argument) {
         return argument.startsWith("--") && argument.contains("\n") ? " " + argument : argument;
+    }
+
+    /** A class, since a lambda of one of picocli's old interfaces keeps all that implement it out of the class archive. */
+    private record Word<E>(Class<E> type) implements ITypeConverter<E> {
+        @Override
+        public E convert(String word) {
+            try {
+                return Words.parse(type, word);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        }
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -10,18 +10,28 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
+import picocli.CommandLine.IExecutionExceptionHandler;
+import picocli.CommandLine.IParameterExceptionHandler;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Says what went wrong on standard error, and chooses the exit status. */
-record Failures(Caller caller, Summary summary, BooleanSupplier debug) {
+record Failures(Caller caller, Summary summary, BooleanSupplier debug)
+        implements IParameterExceptionHandler, IExecutionExceptionHandler {
     static final int FAILED = 1;
     static final int MISUSED = 2;
     static final String TOO_MANY_ARGUMENTS = "Too many arguments. Put one that has spaces in quotes.";
 
     private static final Pattern AFTER_SCHEME = Pattern.compile("(?s)(?<=://).*");
 
-    int misused(ParameterException misuse) {
+    @Override
+    public int handleExecutionException(Exception failure, CommandLine command, ParseResult parsed) {
+        return failed(failure);
+    }
+
+    @Override
+    public int handleParseException(ParameterException misuse, String[] arguments) {
         CommandLine command = misuse.getCommandLine();
         String message = misuse instanceof UnmatchedArgumentException unmatched
                 ? unknown(unmatched.getUnmatched().get(0), command)

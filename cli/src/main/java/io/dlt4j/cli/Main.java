@@ -18,6 +18,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        System.exit(run(arguments));
+    }
+
+    static int run(String... arguments) {
         Warmup.start(arguments);
         FileOutputStream err = new FileOutputStream(FileDescriptor.err);
         // Unlike System.out, this stream tells of a full disk or a closed pipe.
@@ -27,7 +31,7 @@ public final class Main {
                 Path.of(""), System.getenv(), System.in, out, new PrintWriter(err, true, UTF_8), Tty.system());
         System.setErr(log(err, caller));
         Signals.interruptThisThread(Dlt4j.onlyReads(arguments));
-        System.exit(Dlt4j.execute(caller, arguments));
+        return Dlt4j.execute(caller, arguments);
     }
 
     /** The logger writes to {@code System.err} by lines, which may quote a secret or a value as any warning may. */
