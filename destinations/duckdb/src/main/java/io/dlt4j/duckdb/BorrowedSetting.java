@@ -1,7 +1,7 @@
 package io.dlt4j.duckdb;
 
+import io.dlt4j.destination.sql.SqlSession;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.duckdb.DuckDBConnection;
@@ -13,13 +13,11 @@ record BorrowedSetting(DuckDBConnection connection, String name, long before) im
     private static final Logger LOG = LoggerFactory.getLogger(BorrowedSetting.class);
 
     static BorrowedSetting set(DuckDBConnection connection, String name, long value) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            ResultSet current = statement.executeQuery("SELECT current_setting('" + name + "')");
-            current.next();
-            BorrowedSetting borrowed = new BorrowedSetting(connection, name, current.getLong(1));
-            statement.execute("SET GLOBAL " + name + " = " + value);
-            return borrowed;
-        }
+        SqlSession session = new SqlSession(connection);
+        long before = session.query("SELECT current_setting('" + name + "')", row -> row.getLong(1))
+                .get(0);
+        session.execute("SET GLOBAL " + name + " = " + value);
+        return new BorrowedSetting(connection, name, before);
     }
 
     /** On another connection, since this one's transaction may have failed. */

@@ -5,6 +5,7 @@ import io.dlt4j.DltException.Kind;
 import io.dlt4j.DltException.Outcome;
 import io.dlt4j.destination.Load;
 import io.dlt4j.destination.ParquetRows;
+import io.dlt4j.destination.TableFamily;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.destination.Write;
 import io.dlt4j.destination.sql.LoadDialect;
@@ -43,6 +44,8 @@ final class DuckDbEngine implements SqlEngine {
     private final BufferAllocator allocator = ArrowMemory.open();
     private @Nullable WriterTurn turn;
     private @Nullable BorrowedSetting writeBuffer;
+    private Optional<MemoryBudget> budget = Optional.empty();
+    private boolean thrifty = true;
     private boolean onlyAddsManyRows;
 
     private DuckDbEngine(DuckDBConnection connection, Path file, DuckDbLoadDialect dialect) {
@@ -99,19 +102,48 @@ final class DuckDbEngine implements SqlEngine {
     @Override
     public void prepare(Load load) throws SQLException {
         session.execute("CREATE SCHEMA IF NOT EXISTS " + dialect.schema());
-        long largest = load.families().stream()
+        List<TableLoad> tables = load.families().stream()
                 .flatMap(family -> family.tables().stream())
-                .mapToLong(TableLoad::rows)
-                .max()
-                .orElse(0);
-        if (largest >= PARALLEL_ROWS) {
-            session.execute("SET SESSION preserve_insertion_order = false");
+                .toList();
+        if (tables.stream().allMatch(table -> table.rows() < PARALLEL_ROWS)) {
+            return;
+        }
+        session.execute("SET SESSION preserve_insertion_order = false");
+        if (writeBuffer == null) {
             // Each thread would hold five row groups before it compresses the first.
             writeBuffer = BorrowedSetting.set(connection, "write_buffer_row_group_count", 1);
-            onlyAddsManyRows = load.families().stream()
-                    .allMatch(family -> family.write() instanceof Write.Append
-                            || family.root().stored().isEmpty());
         }
+        onlyAddsManyRows = load.families().stream()
+                .allMatch(family -> family.write() instanceof Write.Append
+                        || family.root().stored().isEmpty());
+        if (thrifty && load.families().stream().anyMatch(DuckDbEngine::takesLongStatements)) {
+            budget = MemoryBudget.hold(
+                    connection,
+                    tables.stream()
+                            .mapToInt(table -> table.table().columns().size())
+                            .max()
+                            .orElse(0));
+        }
+    }
+
+    private static boolean takesLongStatements(TableFamily family) {
+        return family.write() instanceof Write.Merge
+                || family.root().batches().parquet().isPresent();
+    }
+
+    /** Very long values may not fit the budget, and what it spills may not fit the disk. */
+    @Override
+    public boolean startOver(SQLException failure) throws SQLException {
+        if (budget.isEmpty()
+                || Stream.of("Out of Memory", "IO Error").noneMatch(String.valueOf(failure.getMessage())::contains)) {
+            return false;
+        }
+        LOG.debug("The load starts over without a memory budget.", failure);
+        thrifty = false;
+        endBudget();
+        session.execute("ROLLBACK");
+        session.execute("BEGIN TRANSACTION");
+        return true;
     }
 
     @Override
@@ -120,7 +152,8 @@ final class DuckDbEngine implements SqlEngine {
         if (files.isPresent()) {
             return insert(new ParquetInsert(insert.target(), files.get(), dialect));
         }
-        try (ArrowReader rows = new CacheTrimmer(insert.batches().open(allocator), connection, allocator);
+        ArrowReader batches = insert.batches().open(allocator);
+        try (ArrowReader rows = budget.isPresent() ? batches : new CacheTrimmer(batches, connection, allocator);
                 ArrowView view = ArrowView.of(connection, rows, allocator)) {
             return view.scan(() -> session.execute("INSERT INTO " + insert.target() + " ("
                     + dialect.quoteAll(insert.columnNames()) + ") SELECT * FROM " + view.name()));
@@ -143,6 +176,8 @@ final class DuckDbEngine implements SqlEngine {
      */
     @Override
     public void commit() throws SQLException {
+        // A checkpoint that runs out of memory takes the whole database down.
+        endBudget();
         if (!onlyAddsManyRows) {
             session.commit();
             return;
@@ -151,6 +186,11 @@ final class DuckDbEngine implements SqlEngine {
             session.commit();
             checkpoint();
         }
+    }
+
+    private void endBudget() {
+        budget.ifPresent(MemoryBudget::close);
+        budget = Optional.empty();
     }
 
     /** Otherwise it may come only when the file is closed, by which time the setting is back. */
@@ -208,6 +248,7 @@ final class DuckDbEngine implements SqlEngine {
 
     @Override
     public void close() {
+        endBudget();
         if (writeBuffer != null) {
             writeBuffer.close();
             writeBuffer = null;

@@ -68,7 +68,13 @@ public record DuckDbQueries(String place, String dataset, Connector connector) i
 
     @Override
     public void begin(Connection connection, boolean readOnly) throws SQLException {
+        MemoryLimit.busy(connection);
         start(connection, readOnly, readOnly);
+    }
+
+    @Override
+    public void rest(Connection connection) {
+        MemoryLimit.idle(connection);
     }
 
     @Override

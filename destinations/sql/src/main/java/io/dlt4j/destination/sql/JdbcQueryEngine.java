@@ -275,6 +275,7 @@ public final class JdbcQueryEngine implements QueryEngine {
 
         private void release() {
             ended = true;
+            driver.rest(connection);
             discard(idle.getAndSet(connection));
             if (closed) {
                 discard(idle.getAndSet(null));

@@ -32,6 +32,9 @@ public interface QueryDriver {
     /** Starts a transaction in UTC. The engine itself must refuse a change in one that is read-only. */
     void begin(Connection connection, boolean readOnly) throws SQLException;
 
+    /** Learns that a connection's transaction is over, and that nothing runs on it until it begins another. */
+    default void rest(Connection connection) {}
+
     /** Makes unqualified names the tables of a namespace, given as SQL, at least until the transaction ends. */
     void enter(Connection connection, String namespace) throws SQLException;
 

@@ -45,6 +45,14 @@ public interface SqlEngine extends AutoCloseable {
     /** Sends rows by the engine's bulk path, and returns how many it stored. */
     long insert(LoadStep.Insert insert) throws SQLException, IOException;
 
+    /**
+     * Rolls a load's failed statement and all before it back, and begins to write anew, if the load may pass without some
+     * thrift of the engine's own. Says whether it did, which is at most once.
+     */
+    default boolean startOver(SQLException failure) throws SQLException {
+        return false;
+    }
+
     /** Called after the last DDL statement. An engine whose DDL commits starts its transaction here. */
     default void beginChanges() throws SQLException {}
 

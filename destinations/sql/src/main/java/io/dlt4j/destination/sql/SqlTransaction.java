@@ -44,12 +44,7 @@ public final class SqlTransaction extends SqlBookkeeping implements Transaction 
         load.families()
                 .forEach(family ->
                         family.tables().forEach(table -> table.stored().ifPresent(this::requireSameTypes)));
-        LoadPlan plan = engine.plan(load, tables());
-        attempt("create the dataset", () -> engine.prepare(load));
-        plan.definitions().forEach(step -> run("create, change or drop", step));
-        plan.staging().forEach(step -> run("stage the rows of", step));
-        attempt("begin the transaction", engine::beginChanges);
-        plan.changes().forEach(step -> run("load", step));
+        write(load);
         engine.session().checkCancelled();
         try {
             engine.commit();
@@ -65,6 +60,24 @@ public final class SqlTransaction extends SqlBookkeeping implements Transaction 
     @Override
     public void cancel() {
         engine.cancel();
+    }
+
+    private void write(Load load) {
+        LoadPlan plan = engine.plan(load, tables());
+        try {
+            attempt("create the dataset", () -> engine.prepare(load));
+            plan.definitions().forEach(step -> run("create, change or drop", step));
+            plan.staging().forEach(step -> run("stage the rows of", step));
+            attempt("begin the transaction", engine::beginChanges);
+            plan.changes().forEach(step -> run("load", step));
+        } catch (DltException failure) {
+            attempt("begin the transaction again", () -> {
+                if (!(failure.getCause() instanceof SQLException cause && engine.startOver(cause))) {
+                    throw failure;
+                }
+            });
+            write(load);
+        }
     }
 
     /** An engine would round the values for a column that was retyped by hand, or misread their bytes. */
