@@ -8,6 +8,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfiguredCommandTest extends CommandTest {
@@ -42,6 +43,34 @@ class ConfiguredCommandTest extends CommandTest {
                                 "SELECT id FROM orders")
                         .succeeded())
                 .isEqualTo("id\n1\n");
+    }
+
+    @Test
+    void duckDbsFileMayBeInATable() throws IOException, SQLException {
+        write(".dlt/secrets.toml", "[destination.duckdb.credentials]\ndatabase = 'other.duckdb'");
+
+        dlt4j("run", "shop.yaml").succeeded();
+
+        assertThat(stored("other.duckdb", "SELECT id FROM shop_dataset.orders")).containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            duckdb     | duckdb.credentials.query = {threads = "CANARY"}              | duckdb.credentials.query is not supported
+            duckdb     | duckdb.database = "CANARY"                                   | duckdb.database in
+            duckdb     | credentials = "CANARY"                                       | as destination.duckdb.credentials
+            postgres   | postgres.credentials = {host = "localhost", user = "CANARY"} | credentials.user is not supported
+            clickhouse | clickhouse.credentials = {host = "localhost", sslmode = 1}   | credentials.sslmode is not supported
+            snowflake  | snowflake.stage_name = "CANARY"                              | snowflake.stage_name is not supported
+            file:lake  | filesystem.layout = "CANARY"                                 | filesystem.layout is not supported
+            """)
+    void aSettingThatNothingReadsIsRefused(String destination, String setting, String words) throws IOException {
+        write(".dlt/secrets.toml", "[destination]\n" + setting);
+
+        assertThat(dlt4j("load", "in/orders.jsonl", "--destination", destination)
+                        .failed(2))
+                .contains(words)
+                .doesNotContain("CANARY");
     }
 
     @Test

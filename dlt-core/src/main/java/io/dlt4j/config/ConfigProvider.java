@@ -3,6 +3,7 @@ package io.dlt4j.config;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A place that holds settings, such as a vault. It must be safe to share between threads. */
 public interface ConfigProvider {
@@ -12,6 +13,11 @@ public interface ConfigProvider {
     /** The names and values right below a key, for a place that can list them. */
     default Map<String, String> findTable(List<String> key) {
         return Map.of();
+    }
+
+    /** The names right below a key, those of tables too, for a place that can list them. */
+    default Set<String> names(List<String> key) {
+        return findTable(key).keySet();
     }
 
     /** Where {@link #find} looks for a key, for a message that lists the places. It must hold no value. */

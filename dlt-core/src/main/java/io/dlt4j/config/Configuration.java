@@ -6,13 +6,16 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.dlt4j.DltException;
 import io.dlt4j.internal.Json;
+import io.dlt4j.internal.Spelling;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -112,6 +115,25 @@ public final class Configuration {
         return table;
     }
 
+    /** Refuses a setting right below {@code key} that has none of these names, since nothing would read it. */
+    public void requireKnown(String key, Collection<String> names) {
+        for (ConfigProvider provider : providers) {
+            spellings(key).forEach(table -> {
+                for (String given : new TreeSet<>(provider.names(table))) {
+                    String name = parts(given).get(0);
+                    if (!names.contains(name)) {
+                        List<String> found =
+                                Stream.concat(table.stream(), Stream.of(given)).toList();
+                        throw invalid(
+                                key + "." + name,
+                                "is not supported.",
+                                "Remove " + provider.place(found) + ". " + Spelling.suggest(name, names));
+                    }
+                }
+            });
+        }
+    }
+
     public Optional<Secret> findSecret(String key) {
         return find(key).map(Secret::of);
     }
@@ -172,7 +194,7 @@ public final class Configuration {
     }
 
     /** The value is never quoted, since it may be a secret under the wrong key. */
-    private static DltException invalid(String key, String problem, String remedy) {
+    static DltException invalid(String key, String problem, String remedy) {
         return new DltException(DltException.Kind.INVALID_CONFIGURATION, "The setting " + key + " " + problem, remedy);
     }
 

@@ -3,6 +3,8 @@ package io.dlt4j.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,8 +17,12 @@ import java.util.regex.Pattern;
 public final class DatabaseCredentials {
     private static final Pattern USER_ALONE = Pattern.compile("[\\w+]+://[^:/@]+(?=@[^@]*$)");
 
-    /** People write these beside the host, and passing them over would leave a connection unprotected. */
-    private static final List<String> POSTGRES_TLS = List.of("sslmode", "sslrootcert", "sslcert", "sslkey");
+    private static final List<String> PARTS =
+            List.of("drivername", "host", "port", "username", "password", "database", "query");
+
+    /** The options that people, and dlt's template, write beside the host. */
+    private static final List<String> POSTGRES_OPTIONS =
+            List.of("sslmode", "sslrootcert", "sslcert", "sslkey", "connect_timeout");
 
     private DatabaseCredentials() {}
 
@@ -24,19 +30,29 @@ public final class DatabaseCredentials {
      * The URL at {@code key}, or one made of {@code host}, {@code port}, {@code username}, {@code password} and
      * {@code database} below it, whichever is found first. A {@code password} without a {@code host} completes a URL
      * that has a user and no password. The table {@code query} below the key adds the options that the URL does not have.
+     * Any other name below the key is an error.
      *
      * @param scheme what that URL starts with, unless {@code drivername} says
      */
     public static Secret url(Configuration configuration, String key, String scheme) {
+        return url(configuration, key, scheme, List.of());
+    }
+
+    /** The same for credentials that have further names, which the caller reads. */
+    public static Secret url(Configuration configuration, String key, String scheme, Collection<String> further) {
+        List<String> known = new ArrayList<>(PARTS);
+        known.addAll(further);
         Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         options.putAll(configuration.findTable(key + ".query"));
         Function<String, Optional<String>> part = name -> configuration.find(key + "." + name);
         String url = hasParts(configuration, key)
                 ? joined(configuration.require(key + ".host"), part, scheme)
-                : completed(configuration.require(key), part);
+                : completed(whole(configuration, key), part);
         if (url.startsWith("postgres")) {
-            POSTGRES_TLS.forEach(name -> part.apply(name).ifPresent(value -> options.putIfAbsent(name, value)));
+            POSTGRES_OPTIONS.forEach(name -> part.apply(name).ifPresent(value -> options.putIfAbsent(name, value)));
+            known.addAll(POSTGRES_OPTIONS);
         }
+        configuration.requireKnown(key, known);
         for (Map.Entry<String, String> option : options.entrySet()) {
             String name = encoded(option.getKey()) + "=";
             if (!url.contains("?" + name) && !url.contains("&" + name)) {
@@ -44,6 +60,27 @@ public final class DatabaseCredentials {
             }
         }
         return Secret.of(url);
+    }
+
+    /** The path of a database file: the value at {@code key} or {@code database} below it, whichever is found first. */
+    public static Optional<String> file(Configuration configuration, String key) {
+        configuration.requireKnown(key, List.of("database", "drivername"));
+        return configuration.firstSet(List.of(key, key + ".database")).map(configuration::require);
+    }
+
+    /** A part that is meant to override the URL would be passed over, and the load would go elsewhere. */
+    private static String whole(Configuration configuration, String key) {
+        String url = configuration.require(key);
+        String first = configuration
+                .firstSet(List.of(key + ".database", key + ".port", key + ".username", key))
+                .orElse(key);
+        if (!first.equals(key)) {
+            throw Configuration.invalid(
+                    first,
+                    "cannot change the URL in " + key + ".",
+                    "Put it in the URL, or give a host and the other parts instead.");
+        }
+        return url;
     }
 
     private static boolean hasParts(Configuration configuration, String key) {

@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,11 @@ final class TomlProvider implements ConfigProvider {
     @Override
     public Map<String, String> findTable(List<String> key) {
         return values(at(key));
+    }
+
+    @Override
+    public Set<String> names(List<String> key) {
+        return at(key).propertyStream().map(Map.Entry::getKey).collect(Collectors.toSet());
     }
 
     @Override

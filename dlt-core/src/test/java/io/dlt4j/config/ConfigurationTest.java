@@ -145,6 +145,21 @@ class ConfigurationTest {
     }
 
     @Test
+    void noPartOfTheCredentialsIsPassedOver() throws IOException {
+        write("secrets.toml", "destination.postgres.credentials = 'postgresql://me@db/shop'");
+        String prefix = "DESTINATION__POSTGRES__CREDENTIALS__";
+
+        assertThat(DatabaseCredentials.url(with(Map.of(prefix + "CONNECT_TIMEOUT", "15")), KEY, "")
+                        .reveal())
+                .isEqualTo("postgresql://me@db/shop?connect_timeout=15");
+        assertThatThrownBy(() -> DatabaseCredentials.url(with(Map.of(prefix + "DATABASE", "test")), KEY, ""))
+                .hasMessageContaining("credentials.database cannot change the URL");
+        assertThatThrownBy(() -> DatabaseCredentials.url(
+                        with(Map.of("SHOP__" + prefix + "SSL_MODE", "require")).forPipeline("shop"), KEY, ""))
+                .hasMessageContainingAll("variable SHOP__" + prefix + "SSL_MODE", "Did you mean \"sslmode\"");
+    }
+
+    @Test
     void aBooleanIsUnderstoodOrRefused() throws IOException {
         write("config.toml", "a = true\nb = 1\nc = 'No'\nd = 'ture'");
         Configuration configuration = with(Map.of("E", "YES ", "F", "0"));

@@ -4,6 +4,7 @@ import io.dlt4j.DltException;
 import io.dlt4j.config.Configuration;
 import io.dlt4j.config.Secret;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import okhttp3.HttpUrl;
@@ -19,6 +20,17 @@ public record S3Settings(
     public static final S3Settings DEFAULT =
             new S3Settings(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
+    /** The names that {@link #from} reads. */
+    public static final List<String> KEYS = List.of(
+            "aws_access_key_id",
+            "aws_secret_access_key",
+            "aws_session_token",
+            "region_name",
+            "endpoint_url",
+            "profile_name",
+            "instance_role",
+            "anonymous");
+
     /** Who asks. */
     public sealed interface Credentials {}
 
@@ -32,16 +44,17 @@ public record S3Settings(
     public record Anonymous() implements Credentials {}
 
     /**
-     * Reads {@code aws_access_key_id}, {@code aws_secret_access_key}, {@code aws_session_token}, {@code region_name},
-     * {@code endpoint_url}, {@code profile_name}, {@code instance_role} and {@code anonymous}.
+     * Reads the {@link #KEYS}. Half an access key is an error, since the environment's would be used in its place.
      *
      * @param section such as {@code sources.filesystem.credentials}
      */
     public static S3Settings from(Configuration configuration, String section) {
         Function<String, Optional<String>> setting = key -> configuration.find(section + "." + key);
         Optional<Credentials> credentials = setting.apply("aws_access_key_id")
-                .<Credentials>map(id -> new AccessKey(
-                        id,
+                .or(() -> setting.apply("aws_secret_access_key"))
+                .or(() -> setting.apply("aws_session_token"))
+                .<Credentials>map(unused -> new AccessKey(
+                        configuration.require(section + ".aws_access_key_id"),
                         configuration.secret(section + ".aws_secret_access_key"),
                         setting.apply("aws_session_token").map(Secret::of)))
                 .or(() -> configuration

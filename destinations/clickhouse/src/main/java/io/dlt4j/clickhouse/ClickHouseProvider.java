@@ -8,6 +8,7 @@ import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.DestinationProvider;
 import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -28,7 +29,8 @@ public final class ClickHouseProvider implements DestinationProvider {
     /** As in dlt, the credentials are a URL or its parts. */
     @Override
     public Destination configured(String name, Configuration configuration, Path folder) {
-        String url = DatabaseCredentials.url(configuration, CREDENTIALS, "clickhouse")
+        configuration.requireKnown("destination.clickhouse", List.of("credentials"));
+        String url = DatabaseCredentials.url(configuration, CREDENTIALS, "clickhouse", ClickHouseUrl.OPTIONS)
                 .reveal();
         for (String option : ClickHouseUrl.OPTIONS) {
             Optional<String> value = configuration.find(CREDENTIALS + "." + option);

@@ -2,10 +2,13 @@ package io.dlt4j.duckdb;
 
 import io.dlt4j.DltException;
 import io.dlt4j.config.Configuration;
+import io.dlt4j.config.DatabaseCredentials;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.DestinationProvider;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Makes the destination for {@code duckdb:FILE}. All that follows the colon is the path. */
 public final class DuckDbProvider implements DestinationProvider {
@@ -14,10 +17,12 @@ public final class DuckDbProvider implements DestinationProvider {
         return Set.of("duckdb");
     }
 
-    /** As in dlt, the credentials are the file's path. */
+    /** As in dlt, the credentials are the file's path, or a table that has it as {@code database}. */
     @Override
     public Destination configured(String name, Configuration configuration, Path folder) {
-        String path = configuration.find("destination.duckdb.credentials").orElse("dlt4j.duckdb");
+        configuration.requireKnown("destination.duckdb", List.of("credentials"));
+        String path = DatabaseCredentials.file(configuration, "destination.duckdb.credentials")
+                .orElseGet(() -> byDefault(configuration));
         return destination(path.startsWith("duckdb:") ? path : "duckdb:" + path, folder);
     }
 
@@ -32,5 +37,17 @@ public final class DuckDbProvider implements DestinationProvider {
                     "Write duckdb:shop.duckdb for a relative path, or duckdb:/data/shop.duckdb for an absolute one.");
         }
         return DuckDb.file(folder.resolve(DuckDb.requireFile(path)));
+    }
+
+    /** dlt would fall back on the credentials of all destinations, which may as well be a server's. */
+    private static String byDefault(Configuration configuration) {
+        if (Stream.of("destination.credentials", "destination.credentials.database")
+                .anyMatch(key -> configuration.find(key).isPresent())) {
+            throw new DltException(
+                    DltException.Kind.INVALID_CONFIGURATION,
+                    "The setting destination.credentials does not say which destination it is for.",
+                    "Give DuckDB's file as destination.duckdb.credentials.");
+        }
+        return "dlt4j.duckdb";
     }
 }

@@ -41,6 +41,8 @@ public final class FilesystemProvider implements DestinationProvider {
 
     @Override
     public Destination destination(String url, Path folder, Configuration configuration) {
+        configuration.requireKnown(
+                "destination.filesystem", List.of("bucket_url", "loader_file_format", "credentials"));
         Matcher option = OPTION.matcher(url);
         boolean optioned = option.matches();
         if (optioned && !(option.group(2).equals("format") && option.group(3).matches("[\\w.]*"))) {
@@ -70,13 +72,24 @@ public final class FilesystemProvider implements DestinationProvider {
         }
         String scheme = parts.group(1).toLowerCase(Locale.ROOT);
         return switch (scheme) {
-            case "s3" -> Filesystem.s3(url, S3Settings.from(configuration, SECTION + "credentials"));
+            case "s3" -> Filesystem.s3(url, s3(configuration));
             case "file" -> onDisk(parts.group(2).startsWith("//") ? pathOf(url) : parts.group(2), folder);
             default ->
                 throw invalid(
                         "Files go to a disk or to S3, and a URL that starts with \"" + scheme + ":\" names neither.",
                         "Write file:FOLDER or s3://BUCKET/FOLDER.");
         };
+    }
+
+    private static S3Settings s3(Configuration configuration) {
+        String key = SECTION + "credentials";
+        if (configuration.find(key).isPresent()) {
+            throw invalid(
+                    "The setting " + key + " is not a table.",
+                    "Give aws_access_key_id and the others as keys below it.");
+        }
+        configuration.requireKnown(key, S3Settings.KEYS);
+        return S3Settings.from(configuration, key);
     }
 
     private static String pathOf(String url) {

@@ -45,6 +45,21 @@ class FilesystemProviderTest extends Lake {
                 .hasMessageNotContaining("CANARY123");
     }
 
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            '',                      is not a table
+            __REGION,                credentials.region is not supported
+            __AWS_SECRET_ACCESS_KEY, aws_access_key_id has no value
+            """)
+    void refusesCredentialsThatItWouldNotUse(String name, String words) {
+        Configuration configuration =
+                Configuration.of(Map.of("DESTINATION__FILESYSTEM__CREDENTIALS" + name, "CANARY"), folder);
+
+        assertThatThrownBy(() -> Destination.of("s3://bucket", folder, configuration))
+                .hasMessageContaining(words)
+                .hasMessageNotContaining("CANARY");
+    }
+
     @Test
     void takesDltsSettings() throws IOException {
         Files.writeString(Files.createDirectory(folder.resolve(".dlt")).resolve("config.toml"), """

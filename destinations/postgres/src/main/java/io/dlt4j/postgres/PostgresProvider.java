@@ -5,6 +5,7 @@ import io.dlt4j.config.DatabaseCredentials;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.DestinationProvider;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 
 /** Makes the destination for {@code postgresql://} and {@code postgres://}. */
@@ -22,6 +23,7 @@ public final class PostgresProvider implements DestinationProvider {
     /** As in dlt, the credentials are a URL or its parts. */
     @Override
     public Destination configured(String name, Configuration configuration, Path folder) {
+        configuration.requireKnown("destination.postgres", List.of("credentials"));
         String url = DatabaseCredentials.url(configuration, "destination.postgres.credentials", "postgresql")
                 .reveal();
         return Postgres.url(url);

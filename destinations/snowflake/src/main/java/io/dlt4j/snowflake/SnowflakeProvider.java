@@ -5,6 +5,7 @@ import io.dlt4j.config.DatabaseCredentials;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.DestinationProvider;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -25,8 +26,11 @@ public final class SnowflakeProvider implements DestinationProvider {
     /** As in dlt, the credentials are a URL or its parts. Each option is a part too, and adds to the URL. */
     @Override
     public Destination configured(String name, Configuration configuration, Path folder) {
+        configuration.requireKnown("destination.snowflake", List.of("credentials"));
         Account account = Account.parse(
-                DatabaseCredentials.url(configuration, CREDENTIALS, "snowflake").reveal(), folder);
+                DatabaseCredentials.url(configuration, CREDENTIALS, "snowflake", Account.OPTIONS.keySet())
+                        .reveal(),
+                folder);
         for (String option : Account.OPTIONS.keySet()) {
             Optional<String> value = configuration.find(CREDENTIALS + "." + option);
             if (value.isPresent()) {
