@@ -2,6 +2,7 @@ package io.dlt4j.embedded;
 
 import io.dlt4j.internal.batch.ForwardingReader;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,6 +39,31 @@ public final class ArrowResult extends ForwardingReader {
     public static ArrowReader of(Statement statement, String sql, int batchRows, BufferAllocator allocator)
             throws SQLException {
         return run(statement, () -> statement.executeQuery(sql), batchRows, allocator);
+    }
+
+    /**
+     * The same on a connection that streams and is in no transaction. If the driver {@linkplain #lostCause loses the
+     * cause} of a failure, the query is run once more to learn it.
+     */
+    public static ArrowReader of(Connection connection, String sql, int batchRows, BufferAllocator allocator)
+            throws SQLException {
+        try {
+            return of(connection.createStatement(), sql, batchRows, allocator);
+        } catch (SQLException e) {
+            if (lostCause(e)) {
+                runUnstreamed(connection, sql);
+            }
+            throw e;
+        }
+    }
+
+    private static void runUnstreamed(Connection connection, String sql) throws SQLException {
+        EmbeddedDuckDb.streamResults(connection, false);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } finally {
+            EmbeddedDuckDb.streamResults(connection, true);
+        }
     }
 
     private static ArrowReader run(Statement query, Execution execution, int batchRows, BufferAllocator allocator)

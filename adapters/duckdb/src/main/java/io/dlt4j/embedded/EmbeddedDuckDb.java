@@ -11,6 +11,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -97,6 +98,13 @@ public final class EmbeddedDuckDb {
     /** One more connection to the database of a connection. */
     public static DuckDBConnection another(DuckDBConnection connection) throws SQLException {
         return setUp(connection.duplicate(), List.of());
+    }
+
+    /** Whether results come as they are read, which is the default. Unstreamed, a failure always tells its cause. */
+    public static void streamResults(Connection connection, boolean streamed) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET SESSION jdbc_stream_results = " + streamed);
+        }
     }
 
     /** Text as a SQL string, for the statements that take no parameters. */

@@ -39,10 +39,7 @@ public final class ParquetScan {
             Connection connection, String label, Path file, String condition, BufferAllocator allocator) {
         try {
             ArrowReader rows = ArrowResult.of(
-                    connection.createStatement(),
-                    "FROM " + from(List.of(file)) + " WHERE " + condition,
-                    BATCH_ROWS,
-                    allocator);
+                    connection, "FROM " + from(List.of(file)) + " WHERE " + condition, BATCH_ROWS, allocator);
             return new Rows(rows, connection, label, allocator);
         } catch (SQLException e) {
             DltException failure = damaged(label, e);

@@ -148,7 +148,7 @@ final class Ledger {
         } else if (rows > 0) {
             engine.over(
                     table.batches(),
-                    view -> engine.copy(
+                    view -> engine.copyOnce(
                             "SELECT * FROM " + view + " WHERE " + POSITION_SQL + " IN (SELECT " + ROW_SQL
                                     + winners(table) + ")",
                             sink));

@@ -56,6 +56,11 @@ final class RowEngine implements AutoCloseable {
 
     /** Hands a query's rows on, and returns their number. */
     long copy(String query, IOConsumer<VectorSchemaRoot> sink) throws IOException {
+        return call(() -> copy(ArrowResult.of(database().connection(), query, BATCH_ROWS, allocator), sink));
+    }
+
+    /** The same for a query that must not run twice, as one {@link #over} a view. */
+    long copyOnce(String query, IOConsumer<VectorSchemaRoot> sink) throws IOException {
         return call(() ->
                 copy(ArrowResult.of(database().connection().prepareStatement(query), BATCH_ROWS, allocator), sink));
     }

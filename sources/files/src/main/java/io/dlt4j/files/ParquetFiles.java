@@ -80,7 +80,7 @@ final class ParquetFiles implements AutoCloseable {
     private List<Range> ranges(String label, Path file) throws IOException {
         Signature.of(label, file).require(FileFormat.PARQUET);
         List<Range> ranges = new ArrayList<>();
-        try (Connection connection = engine.duplicate();
+        try (Connection connection = inspecting();
                 Statement statement = connection.createStatement();
                 ResultSet groups = statement.executeQuery(
                         "SELECT any_value(row_group_num_rows), sum(total_compressed_size) FROM parquet_metadata("
@@ -100,6 +100,13 @@ final class ParquetFiles implements AutoCloseable {
         } catch (SQLException e) {
             throw ParquetScan.damaged(label, e);
         }
+    }
+
+    /** A connection for small results, on which the engine tells why a file cannot be read. */
+    private Connection inspecting() throws SQLException {
+        Connection connection = EmbeddedDuckDb.another(engine);
+        EmbeddedDuckDb.streamResults(connection, false);
+        return connection;
     }
 
     /** Such a column hides the engine's own. */
@@ -153,7 +160,7 @@ final class ParquetFiles implements AutoCloseable {
                         || Files.size(local.get()) < LEAST_ATTACHED_BYTES) {
                     return Optional.empty();
                 }
-                try (Connection connection = EmbeddedDuckDb.another(engine);
+                try (Connection connection = inspecting();
                         Statement statement = connection.createStatement()) {
                     return PlainParquet.of(file.label(), checked(local.get()), statement);
                 }
@@ -167,7 +174,7 @@ final class ParquetFiles implements AutoCloseable {
         private Path checked(Path local) throws IOException {
             if (!sound.contains(local)) {
                 Signature.of(file.label(), local).require(FileFormat.PARQUET);
-                try (Connection connection = engine.duplicate()) {
+                try (Connection connection = inspecting()) {
                     refuseWideDecimals(file.label(), connection, local);
                 } catch (SQLException e) {
                     throw ParquetScan.damaged(file.label(), e);

@@ -71,7 +71,12 @@ class ColumnarTest extends Loading {
         byte[] bytes = Files.readAllBytes(folder.resolve("a.parquet"));
 
         assertThat(refusal(write("cut.parquet", Arrays.copyOf(bytes, bytes.length / 2))))
-                .contains("cut.parquet as Parquet", "cut short");
+                .contains("cut.parquet as Parquet", "No magic bytes found at end", "cut short");
+        byte[] headless = bytes.clone();
+        Arrays.fill(headless, 4, 100, (byte) -1);
+        assertThat(refusal(write("headless.parquet", headless)))
+                .contains("headless.parquet as Parquet")
+                .doesNotContain("Invalid result set");
         Arrays.fill(bytes, bytes.length / 2, bytes.length * 3 / 4, (byte) -1);
         assertThat(refusal(write("holed.parquet", bytes))).contains("holed.parquet");
         assertThat(refusal(write("text.parquet", "a,b~1,2"))).contains("it looks like csv");
