@@ -12,7 +12,14 @@ final class FileNames {
     private static final Pattern CODEC =
             Pattern.compile("(?i)\\.(snappy|gz|gzip|zstd|lz4|lz4raw|brotli)(?=\\.parquet$)");
 
+    private static final Pattern PART = Pattern.compile("part-([mr]-)?\\d{5,}([-.].*)?");
+
     private FileNames() {}
+
+    /** Whether Spark or Hadoop has named it. They leave a part without records empty, and publish none that failed. */
+    static boolean isPart(String path) {
+        return PART.matcher(stem(path)).matches();
+    }
 
     /** {@code jsonl} for {@code orders.JSONL.gz}. */
     static String extension(String path) {

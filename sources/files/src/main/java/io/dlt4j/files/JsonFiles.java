@@ -40,7 +40,9 @@ final class JsonFiles {
     }
 
     static Partition<JsonNode> whole(DataFile file, FileFormat format, KeyPath records) {
-        boolean lines = format == FileFormat.JSONL || JsonFile.isLines(FileNames.extension(file.label()));
+        boolean lines = format == FileFormat.JSONL
+                || JsonFile.isLines(FileNames.extension(file.label()))
+                || FileNames.isPart(file.label());
         return Partition.json(
                 file.label(),
                 () -> lines

@@ -59,7 +59,11 @@ record Partitioning(FileOptions options, Scratch scratch, ResourceContext contex
     }
 
     Tables.Input input(DataFile file, FileFormat format) {
-        return new Tables.Input(file.label(), format == FileFormat.EXCEL, new LocalCopy(file, format, scratch));
+        return new Tables.Input(
+                file.label(),
+                format == FileFormat.EXCEL,
+                FileNames.isPart(file.label()),
+                new LocalCopy(file, format, scratch));
     }
 
     static void requireParquet(DataFile file) {

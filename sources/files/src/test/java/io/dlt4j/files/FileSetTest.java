@@ -8,6 +8,7 @@ import io.dlt4j.DltException;
 import io.dlt4j.Incremental;
 import io.dlt4j.Limits;
 import io.dlt4j.Resource;
+import io.dlt4j.files.table.TableOptions;
 import io.dlt4j.schema.MergeStrategy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileSetTest extends Loading {
     private static byte[] packed(String codec, String text) throws IOException {
@@ -73,6 +75,45 @@ class FileSetTest extends Loading {
         load(write("none.json", "[]"));
         load(write("a.jsonl", "").json("t"));
         load(blank.format(FileFormat.JSONL).json("t").replace());
+        assertThat(rows()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "json", "parquet", "arrow", "xlsx"})
+    void anEmptyFileAmongOthersIsNotPassedOver(String extension) {
+        write("in/a.csv", "n~1");
+        write("in/b." + extension, "");
+
+        assertThat(refusal(files("in/*"))).contains("b." + extension, "it is empty");
+    }
+
+    @Test
+    void aCsvFileMayBeEmptyIfItHasNoHeader() {
+        TableOptions.Builder named = TableOptions.builder().columnNames(List.of("n"));
+        write("in/a.csv", "1~2");
+        write("in/b.csv", "");
+
+        assertThat(refusal(files("in/*")
+                        .tableOptions(TableOptions.builder()
+                                .columnNames(List.of("n"))
+                                .headerLine(1)
+                                .build())))
+                .contains("b.csv: it is empty");
+        load(files("in/*"), named);
+
+        assertThat(rows()).containsExactly("1", "2");
+    }
+
+    @Test
+    void sparksEmptyPartsAreNoRecords() {
+        write("in/part-00000-7f3a-c000.csv", "");
+        write("in/part-00000-7f3a-c000.json", "");
+        write("in/part-00001-7f3a-c000.csv", "n~1");
+
+        load(files("in/*"));
+        assertThat(rows()).containsExactly("1");
+
+        load(files("in/part-00000*.csv").resource("t").replace());
         assertThat(rows()).isEmpty();
     }
 

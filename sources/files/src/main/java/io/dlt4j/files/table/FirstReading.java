@@ -66,6 +66,9 @@ record FirstReading(TableOptions options, ResourceContext context) {
         Path file = input.local().get();
         Optional<Table> table = table(input, file);
         if (table.isEmpty()) {
+            if (!input.mayBeEmpty()) {
+                throw Tables.empty(input.label());
+            }
             return Optional.empty();
         }
         Optional<List<Output>> guess =

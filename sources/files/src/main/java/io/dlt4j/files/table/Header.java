@@ -42,7 +42,11 @@ record Header(List<String> names, long line, boolean quotesAll) {
     /** Empty if the file has no rows at all. */
     static Optional<Header> of(Grid grid, TableOptions options) throws IOException {
         if (!options.columnNames.isEmpty()) {
-            return Optional.of(new Header(options.columnNames, options.headerLine.orElse(0), false));
+            boolean lacksHeader =
+                    options.headerLine.isPresent() && firstLines(grid, 1).isEmpty();
+            return lacksHeader
+                    ? Optional.empty()
+                    : Optional.of(new Header(options.columnNames, options.headerLine.orElse(0), false));
         }
         List<Line> lines = firstLines(grid, options.headerLine.orElse(1));
         if (options.headerLine.isPresent() && (lines.isEmpty() || lines.get(0).number() != options.headerLine.get())) {

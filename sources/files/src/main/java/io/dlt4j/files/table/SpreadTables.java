@@ -18,16 +18,13 @@ public final class SpreadTables {
 
     /** What the survey of one file has found. */
     public static final class Findings implements Shipped {
-        private final String label;
-
         /** Without parts if the file is empty. */
         private final Tables.Joined joined;
 
         /** The checksum of the copy that was surveyed, if the file is not read in place. Other machines cannot read its parts. */
         private final Optional<Long> copy;
 
-        private Findings(String label, Tables.Joined joined, Optional<Long> copy) {
-            this.label = label;
+        private Findings(Tables.Joined joined, Optional<Long> copy) {
             this.joined = joined;
             this.copy = copy;
         }
@@ -53,7 +50,7 @@ public final class SpreadTables {
         Tables.Joined joined = surveyed.isEmpty()
                 ? new Tables.Joined(List.of(), List.of())
                 : Tables.join(surveyed.get(0), surveyed.get(0).whole().header(), options);
-        return new Findings(file.label(), joined, inPlace ? Optional.empty() : Optional.of(checksum(file)));
+        return new Findings(joined, inPlace ? Optional.empty() : Optional.of(checksum(file)));
     }
 
     /** Types the surveyed files together, and gives the partitions of each. */
@@ -63,12 +60,8 @@ public final class SpreadTables {
         surveys.forEachOrdered(file -> {
             List<Table> parts = file.joined.parts();
             parts.stream().findFirst().ifPresent(first -> tables.add(first.header(), file.joined.columns()));
-            files.add(new Findings(file.label, new Tables.Joined(parts, List.of()), file.copy));
+            files.add(new Findings(new Tables.Joined(parts, List.of()), file.copy));
         });
-        if (!files.isEmpty()
-                && files.stream().allMatch(file -> file.joined.parts().isEmpty())) {
-            throw Tables.empty(files.get(0).label);
-        }
         Function<Header, List<Output>> outputs = tables.outputs();
         return files.stream()
                 .map(file -> file.joined.parts().stream()

@@ -29,7 +29,7 @@ public final class Tables {
     private static final int FILES_AT_ONCE = 256;
 
     /** A file, which {@code local} brings to this machine and unpacks. */
-    public record Input(String label, boolean workbook, Local local) {}
+    public record Input(String label, boolean workbook, boolean mayBeEmpty, Local local) {}
 
     /** A file on this machine. */
     public interface Local {
@@ -75,14 +75,14 @@ public final class Tables {
                 tables.add(file);
             }
         }
-        if (!files.isEmpty() && tables.parts.isEmpty()) {
-            throw empty(files.get(0).label());
-        }
         return tables.partitions();
     }
 
     static DltException empty(String label) {
-        return Refusal.of(label, "it is empty, without even a header.", "Export it again.");
+        return Refusal.of(
+                label,
+                "it is empty, without even a header.",
+                "Export it again or, if it is meant to have no records, remove it.");
     }
 
     static Joined join(FirstReading.Surveyed file, Header header, TableOptions options) throws IOException {
