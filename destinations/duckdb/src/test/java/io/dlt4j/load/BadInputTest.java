@@ -56,6 +56,14 @@ class BadInputTest extends Workbench {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"a,b", "{`id`:None}", "{`id`:<}"})
+    void whatIsNoJsonValueGetsAWholeSentence(String line) {
+        assertThat(refusal(
+                        DltException.Kind.MALFORMED_INPUT, () -> run(items(line).replace())))
+                .hasMessageContaining(": expected a valid value. Nothing was loaded.");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"{`id`:2,`no", "{`id`:2,`note`:`ab", "{`id`:2,`tags`:[1,", "{`id`:2", "[{`id`:2}"})
     void aTruncatedFileSaysSo(String end) {
         assertThat(refusal(

@@ -159,8 +159,7 @@ public final class JsonStream implements Closeable {
                     : "by " + origin.describe(at.getLineNr());
             return malformed(
                     record,
-                    "it is not valid JSON " + where + ". "
-                            + PARSER_NOISE.matcher(problem).replaceFirst("") + ".",
+                    "it is not valid JSON " + where + ". " + plain(problem) + ".",
                     "Mend or remove the record.",
                     cause);
         }
@@ -169,6 +168,13 @@ public final class JsonStream implements Closeable {
                 "Cannot read " + record + ": " + problem + ".",
                 "See that the input is whole and readable.",
                 cause);
+    }
+
+    /** The parser's words, without its settings and its list of every kind of value. */
+    private static String plain(String problem) {
+        return PARSER_NOISE
+                .matcher(problem.replace("was expecting (JSON", "expected a valid value (JSON"))
+                .replaceFirst("");
     }
 
     private static DltException malformed(String record, String problem, String remedy, @Nullable Throwable cause) {
