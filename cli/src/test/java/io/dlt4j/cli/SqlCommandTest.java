@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +24,19 @@ class SqlCommandTest extends CommandTest {
                 Statement statement = connection.createStatement()) {
             statement.executeUpdate(sql);
         }
+    }
+
+    @Test
+    void aNullInAColumnThatExistsIsNotTakenForAMisspelling() throws Exception {
+        execute("CREATE TABLE t (n int, u int, z int); INSERT INTO t VALUES (1, 1, NULL), (2, NULL, NULL)");
+
+        for (String hint : List.of("--cursor=u", "--cursor=z", "--primary-key=z")) {
+            assertThat(dlt4j("load", "sqlite:shop.db", "--table=t", hint).failed(1))
+                    .contains("the record")
+                    .doesNotContain("Did you mean", "Choose from");
+        }
+        assertThat(dlt4j("load", "sqlite:shop.db", "--table=t", "--cursor=x").failed(2))
+                .contains("Choose from: n, u, z.");
     }
 
     @Test

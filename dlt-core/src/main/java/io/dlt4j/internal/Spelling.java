@@ -20,7 +20,7 @@ public final class Spelling {
     /** A sentence with the known names nearest to {@code name} or, when none is near, with the known names. */
     public static String suggest(String name, Collection<String> known) {
         List<String> near = known.stream()
-                .filter(candidate -> distance(name, candidate) <= Math.max(2, name.length() / 3))
+                .filter(candidate -> isNear(name, candidate))
                 .sorted(Comparator.comparingInt(candidate -> distance(name, candidate)))
                 .limit(MOST_SUGGESTED)
                 .toList();
@@ -43,6 +43,12 @@ public final class Spelling {
                 && new DamerauLevenshteinDistance(1)
                                 .apply(name.toLowerCase(Locale.ROOT), known.toLowerCase(Locale.ROOT))
                         >= 0;
+    }
+
+    /** Short names are few edits apart even if they have nothing in common. */
+    private static boolean isNear(String name, String known) {
+        int distance = distance(name, known);
+        return distance <= Math.max(2, name.length() / 3) && distance < Math.max(name.length(), known.length());
     }
 
     private static int distance(String one, String other) {

@@ -17,6 +17,11 @@ public final class Lookup {
                 .toList();
     }
 
+    /** Whether the rows have such a column, though it may be null in all of them. */
+    public boolean exists() {
+        return !columns.isEmpty();
+    }
+
     public @Nullable Object get(int row) {
         return first(columns, row);
     }

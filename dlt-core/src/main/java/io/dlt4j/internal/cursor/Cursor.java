@@ -223,7 +223,6 @@ public final class Cursor {
         if (spec.onMissing() == Incremental.OnMissing.RAISE) {
             boolean known = isKnown(batch);
             List<String> keys = batch.rows().columns().stream()
-                    .filter(column -> !known || column.has(record))
                     .map(column -> column.path().toString())
                     .distinct()
                     .toList();
@@ -231,16 +230,17 @@ public final class Cursor {
                     known ? DltException.Kind.CURSOR_MISSING : DltException.Kind.INVALID_HINTS,
                     "Cannot load " + resource + ": " + batch.place(record) + " has no value for the cursor \""
                             + spec.cursorPath() + "\".",
-                    "Set on_cursor_value_missing to include or exclude, or mend the record or the path. "
-                            + Spelling.suggest(spec.cursorPath(), keys));
+                    "Set on_cursor_value_missing to include or exclude, or mend the "
+                            + (known ? "record." : "path. " + Spelling.suggest(spec.cursorPath(), keys)));
         }
         return spec.onMissing() == Incremental.OnMissing.INCLUDE;
     }
 
-    /** Whether any record so far has had a value. If none has, the path is at fault rather than a record. */
+    /** Whether any record so far has had the column or a value. If none has, the path is at fault rather than a record. */
     private synchronized boolean isKnown(Batch batch) {
         CursorPath values = values(batch);
         return seen
+                || values.isColumn()
                 || window.last.isPresent()
                 || front.value().isPresent()
                 || IntStream.range(0, batch.count()).anyMatch(record -> values.get(record) != null);

@@ -28,6 +28,10 @@ final class CursorPath {
                 .toList();
     }
 
+    boolean isColumn() {
+        return column.exists();
+    }
+
     @Nullable
     Object get(int record) {
         Object value = column.get(record);

@@ -260,7 +260,10 @@ final class Sieve {
                     .filter(other -> other.values() > 0)
                     .map(other -> other.name)
                     .toList();
-            boolean unknown = column.values() == 0 && column.stored.isEmpty();
+            boolean unknown = column.values() == 0
+                    && column.stored.isEmpty()
+                    && part.rows().columns().stream()
+                            .noneMatch(source -> source.path().isSpelled(name));
             throw refusal(
                     unknown && column.isKey()
                             ? DltException.Kind.INVALID_HINTS
