@@ -1,5 +1,7 @@
 package io.dlt4j.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dlt4j.cli.result.ResultFormat;
 import io.dlt4j.cli.result.SchemaFormat;
 import io.dlt4j.cli.shell.View;
@@ -8,11 +10,12 @@ import io.dlt4j.schema.Naming;
 import io.dlt4j.schema.WriteDisposition;
 import io.dlt4j.transforms.internal.yaml.Words;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.ResourceBundle;
+import java.util.Properties;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -140,10 +143,12 @@ final class Dlt4j {
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
-        public String[] getVersion() {
-            return new String[] {
-                "dlt4j " + ResourceBundle.getBundle("io.dlt4j.cli.build").getString("version")
-            };
+        public String[] getVersion() throws IOException {
+            Properties build = new Properties();
+            try (InputStream text = requireNonNull(Dlt4j.class.getResourceAsStream("build.properties"))) {
+                build.load(text);
+            }
+            return new String[] {"dlt4j " + build.getProperty("version")};
         }
     }
 }

@@ -9,6 +9,7 @@ import io.dlt4j.internal.spool.Manifest;
 import io.dlt4j.schema.DataType;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.slf4j.ILoggerFactory;
@@ -19,9 +20,12 @@ import org.slf4j.LoggerFactory;
  * start than a small load takes.
  */
 final class Warmup {
+    private static final CompletableFuture<ILoggerFactory> LOGGING = new CompletableFuture<>();
     private static final List<Callable<?>> STEPS = List.of(
             () -> Class.forName(Json.class.getName()),
             () -> Class.forName(Schema.class.getName()),
+            // SLF4J complains if one thread logs while another sets it up.
+            LOGGING::get,
             Warmup::arrowMemory,
             RowIds::random,
             () -> Json.MAPPER.writerFor(Manifest.class),
@@ -32,11 +36,10 @@ final class Warmup {
 
     static void start(String... arguments) {
         if (arguments.length > 0 && List.of("load", "run").contains(arguments[0])) {
-            // SLF4J complains if one thread logs while another sets it up.
-            ILoggerFactory unused = LoggerFactory.getILoggerFactory();
             Thread thread = new Thread(Warmup::run, "dlt4j-warm-up");
             thread.setDaemon(true);
             thread.start();
+            LOGGING.complete(LoggerFactory.getILoggerFactory());
         }
     }
 

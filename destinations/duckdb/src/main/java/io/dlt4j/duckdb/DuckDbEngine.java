@@ -92,6 +92,14 @@ final class DuckDbEngine implements SqlEngine {
 
     @Override
     public List<Column> columns() throws SQLException {
+        // Listing columns makes the engine build all its own views first, which a first load can be spared.
+        if (session.query(
+                        "SELECT 1 FROM duckdb_schemas() WHERE database_name = current_database() AND schema_name COLLATE NOCASE = ?",
+                        row -> true,
+                        dialect.dataset())
+                .isEmpty()) {
+            return List.of();
+        }
         return session.query(
                 "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE database_name = current_database()"
                         + " AND schema_name COLLATE NOCASE = ? ORDER BY table_name, column_index",

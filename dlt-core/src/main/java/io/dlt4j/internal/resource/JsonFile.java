@@ -16,7 +16,7 @@ import org.apache.commons.io.input.BoundedInputStream;
 
 /** Splits a file of JSON objects into parts that can be parsed in parallel. */
 public final class JsonFile {
-    private static final long PART_BYTES = 32L << 20;
+    private static final long PART_BYTES = 16L << 20;
     private static final int SEARCHED_BYTES = 1 << 20;
 
     /** No string holds a line break, and nested objects have commas between them, so this is only between records. */
