@@ -3,6 +3,7 @@ package io.dlt4j.internal.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.SecureRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 
 /** Makes the values of {@code _dlt_id}: 84 bits, as 14 characters of base64. */
@@ -24,9 +25,21 @@ public final class RowIds {
      * far better.
      */
     public static byte[] counted(int rows) {
-        long high = RANDOM.nextLong();
-        long low = RANDOM.nextLong();
-        return hashed(rows, row -> new Fingerprint(high, low + row));
+        return countingFrom(start()).apply(rows);
+    }
+
+    /** A random id to count from. */
+    public static Fingerprint start() {
+        return new Fingerprint(RANDOM.nextLong(), RANDOM.nextLong());
+    }
+
+    /** Gives the next so many ids at each call. For one thread at a time. */
+    public static IntFunction<byte[]> countingFrom(Fingerprint start) {
+        AtomicLong next = new AtomicLong(start.low());
+        return rows -> {
+            long first = next.getAndAdd(rows);
+            return hashed(rows, row -> new Fingerprint(start.high(), first + row));
+        };
     }
 
     /** Ids, side by side, each made of the low 42 bits of both halves of a hash. */

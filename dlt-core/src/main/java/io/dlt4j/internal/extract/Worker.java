@@ -8,6 +8,7 @@ import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.internal.spool.Attachment;
 import io.dlt4j.internal.spool.Chunk;
+import io.dlt4j.internal.spool.Identity;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -74,9 +75,9 @@ final class Worker implements AutoCloseable {
     private Chunk write(String table, Chunk.Order order, Batch batch, Hints hints, Arena arena) {
         if (spooler == null) {
             Packing packing = extraction.packing();
-            spooler = new Spooler(packing.loadPackage(), packing.profile(), extraction.names());
+            spooler = new Spooler(packing.loadPackage(), packing.profile());
         }
-        return spooler.write(table, order, batch, hints, arena);
+        return spooler.write(table, order, batch, new Identity(hints, extraction.names()), arena);
     }
 
     private void endFile() {

@@ -2,13 +2,13 @@ package io.dlt4j.internal.normalize;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.ParquetRows;
 import io.dlt4j.destination.TableLoad;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.RowIds;
 import io.dlt4j.internal.batch.TableReader;
 import io.dlt4j.internal.batch.VectorBuilder;
+import io.dlt4j.internal.resource.Settings;
 import io.dlt4j.internal.spool.AttachedParquet;
 import io.dlt4j.internal.spool.Attachment;
 import io.dlt4j.internal.spool.LoadPackage;
@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -31,7 +32,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /** A table's rows that are all in attached files, and that the table takes as they are. */
-record AttachedRows(TablePlan table, List<Attachment> files, LoadPackage loadPackage, Destination destination)
+record AttachedRows(TablePlan table, List<Attachment> files, LoadPackage loadPackage, Settings settings)
         implements TableLoad.Batches {
 
     /** Whether the plan, which has not seen the attached values, is what it would be for any of them. */
@@ -52,13 +53,11 @@ record AttachedRows(TablePlan table, List<Attachment> files, LoadPackage loadPac
     }
 
     /** Empty unless the table's rows are attached. */
-    static Optional<TableLoad.Batches> of(TablePlan table, LoadPackage loadPackage, Destination destination) {
+    static Optional<TableLoad.Batches> of(TablePlan table, LoadPackage loadPackage, Settings settings) {
         List<Attachment> files = table.pieces.stream()
                 .flatMap(piece -> piece.chunk().attachment().stream())
                 .toList();
-        return files.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new AttachedRows(table, files, loadPackage, destination));
+        return files.isEmpty() ? Optional.empty() : Optional.of(new AttachedRows(table, files, loadPackage, settings));
     }
 
     @Override
@@ -96,7 +95,11 @@ record AttachedRows(TablePlan table, List<Attachment> files, LoadPackage loadPac
         private final List<ColumnSchema> columns = table.schema().columns();
         private final Map<String, String> names = names(table);
         private final Iterator<Attachment> unread = files.iterator();
+        private IntFunction<byte[]> ids = RowIds::counted;
         private @Nullable ArrowReader file;
+
+        /** The rows of the file's current batch that are yet to be given, which are its last. */
+        private int left;
 
         Reader(BufferAllocator allocator) {
             super(allocator, table.schema().columns());
@@ -104,15 +107,20 @@ record AttachedRows(TablePlan table, List<Attachment> files, LoadPackage loadPac
 
         @Override
         protected List<FieldVector> next(Arena arena) throws IOException {
-            while (file == null || !file.loadNextBatch()) {
-                closeReadSource();
-                if (!unread.hasNext()) {
+            while (file == null || left == 0) {
+                if (file != null && file.loadNextBatch()) {
+                    left = file.getVectorSchemaRoot().getRowCount();
+                } else if (!openNextFile()) {
                     return List.of();
                 }
-                file = unread.next().open(loadPackage, destination, allocator);
             }
             VectorSchemaRoot batch = file.getVectorSchemaRoot();
-            return columns.stream().map(column -> vector(column, batch, arena)).toList();
+            int start = batch.getRowCount() - left;
+            int count = Math.min(left, settings.batchSize());
+            left -= count;
+            return columns.stream()
+                    .map(column -> vector(column, batch, start, count, arena))
+                    .toList();
         }
 
         @Override
@@ -123,14 +131,26 @@ record AttachedRows(TablePlan table, List<Attachment> files, LoadPackage loadPac
             }
         }
 
-        private FieldVector vector(ColumnSchema column, VectorSchemaRoot batch, Arena arena) {
-            int count = batch.getRowCount();
+        private boolean openNextFile() throws IOException {
+            closeReadSource();
+            if (!unread.hasNext()) {
+                return false;
+            }
+            Attachment next = unread.next();
+            ids = RowIds.countingFrom(next.firstId());
+            file = next.open(loadPackage, settings.destination(), allocator);
+            return true;
+        }
+
+        private FieldVector vector(ColumnSchema column, VectorSchemaRoot batch, int start, int count, Arena arena) {
             String source = names.get(column.name());
             return switch (column.name()) {
-                case Layout.ID -> VectorBuilder.texts(RowIds.counted(count), RowIds.LENGTH, arena);
+                case Layout.ID -> VectorBuilder.texts(ids.apply(count), RowIds.LENGTH, arena);
                 case Layout.LOAD_ID -> VectorBuilder.repeated(loadPackage.loadId(), count, arena);
                 default ->
-                    source == null ? new VectorBuilder(column.type()).build(count, arena) : batch.getVector(source);
+                    source == null
+                            ? new VectorBuilder(column.type()).build(count, arena)
+                            : arena.slice(batch.getVector(source), start, count);
             };
         }
     }

@@ -279,7 +279,7 @@ public final class Sealer {
                     ? Stream.concat(schema.columns().stream(), Stream.of(Layout.POSITION))
                             .toList()
                     : schema.columns();
-            TableLoad.Batches batches = AttachedRows.of(table, loadPackage, settings.destination())
+            TableLoad.Batches batches = AttachedRows.of(table, loadPackage, settings)
                     .orElse(allocator -> new PlanReader(
                             allocator, table, columns, loadPackage.reader(), load, conversion, settings.batchSize()));
             tables.add(new TableLoad(

@@ -2,8 +2,6 @@ package io.dlt4j.internal.normalize;
 
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.Batch;
-import io.dlt4j.internal.naming.Names;
-import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.internal.spool.Chunk;
 import io.dlt4j.internal.spool.Identity;
 import io.dlt4j.internal.spool.LoadPackage;
@@ -14,22 +12,20 @@ import org.jspecify.annotations.Nullable;
 public final class Spooler implements AutoCloseable {
     private final LoadPackage loadPackage;
     private final Profile profile;
-    private final Names names;
     private @Nullable SpoolWriter file;
 
-    public Spooler(LoadPackage loadPackage, Profile profile, Names names) {
+    public Spooler(LoadPackage loadPackage, Profile profile) {
         this.loadPackage = loadPackage;
         this.profile = profile;
-        this.names = names;
     }
 
-    public Chunk write(String table, Chunk.Order order, Batch batch, Hints hints, Arena arena) {
+    public Chunk write(String table, Chunk.Order order, Batch batch, Identity identity, Arena arena) {
         profile.add(table, order, batch);
         if (file == null || file.isFull()) {
             close();
             file = loadPackage.writer();
         }
-        return file.write(table, order, batch, new Identity(hints, names), arena);
+        return file.write(table, order, batch, identity, arena);
     }
 
     @Override

@@ -1,11 +1,14 @@
 package io.dlt4j.internal.normalize;
 
 import io.dlt4j.internal.ArrowMemory;
+import io.dlt4j.internal.batch.RowIds;
 import io.dlt4j.internal.decode.ArrowSlicer;
 import io.dlt4j.internal.decode.Nesting;
 import io.dlt4j.internal.resource.Hints;
 import io.dlt4j.internal.resource.Settings;
+import io.dlt4j.internal.spool.Attachment;
 import io.dlt4j.internal.spool.Chunk;
+import io.dlt4j.internal.spool.Identity;
 import io.dlt4j.internal.spool.LoadPackage;
 import io.dlt4j.internal.spool.Manifest;
 import java.io.IOException;
@@ -22,7 +25,7 @@ record Unpacker(LoadPackage loadPackage, Profile profile, Settings settings) {
     Manifest unpack(Manifest manifest) {
         List<Chunk> chunks = new ArrayList<>();
         try (BufferAllocator allocator = ArrowMemory.open();
-                Spooler spooler = new Spooler(loadPackage, profile, settings.names())) {
+                Spooler spooler = new Spooler(loadPackage, profile)) {
             for (Chunk chunk : manifest.chunks()) {
                 chunks.add(chunk.with(Optional.empty()));
                 if (chunk.attachment().isPresent()) {
@@ -45,15 +48,16 @@ record Unpacker(LoadPackage loadPackage, Profile profile, Settings settings) {
                 settings.limits(),
                 settings.batchSize(),
                 allocator);
+        Attachment file = declaration.attachment().orElseThrow();
+        Identity identity = new Identity(hints, settings.names(), RowIds.countingFrom(file.firstId()));
         Chunk.Order first = declaration.order();
         List<Chunk> chunks = new ArrayList<>();
-        try (ArrowReader reader =
-                declaration.attachment().orElseThrow().open(loadPackage, settings.destination(), allocator)) {
+        try (ArrowReader reader = file.open(loadPackage, settings.destination(), allocator)) {
             VectorSchemaRoot rows = reader.getVectorSchemaRoot();
             for (long before = 0; reader.loadNextBatch(); before += rows.getRowCount()) {
                 slicer.slice(rows, reader, ArrowSlicer.places(reader, before), (batch, arena) -> {
                     Chunk.Order order = new Chunk.Order(first.resource(), first.partition(), chunks.size() + 1);
-                    chunks.add(spooler.write(declaration.table(), order, batch, hints, arena));
+                    chunks.add(spooler.write(declaration.table(), order, batch, identity, arena));
                 });
             }
         }

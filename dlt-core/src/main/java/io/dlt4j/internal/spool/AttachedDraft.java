@@ -1,6 +1,8 @@
 package io.dlt4j.internal.spool;
 
 import io.dlt4j.destination.Destination;
+import io.dlt4j.internal.batch.Fingerprint;
+import io.dlt4j.internal.batch.RowIds;
 import io.dlt4j.internal.resource.Input;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -10,13 +12,14 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /** What a {@link DraftWriter} has written, now that its types have held. */
-record AttachedDraft(String file, long rows, List<String> columns, long linesBefore) implements Attachment {
+record AttachedDraft(String file, long rows, List<String> columns, Fingerprint firstId, long linesBefore)
+        implements Attachment {
     static AttachedDraft of(Input.Draft source, LoadPackage owner) throws IOException {
         String name = owner.newName(".arrows");
         Files.move(source.file(), owner.file(name));
         owner.finished(name, source.checksum());
         return new AttachedDraft(
-                name, source.rows(), List.copyOf(source.columns().keySet()), source.linesBefore());
+                name, source.rows(), List.copyOf(source.columns().keySet()), RowIds.start(), source.linesBefore());
     }
 
     @Override

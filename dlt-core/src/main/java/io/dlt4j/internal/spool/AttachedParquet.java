@@ -4,6 +4,8 @@ import io.dlt4j.DltException;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.ParquetDestination;
 import io.dlt4j.destination.ParquetRows;
+import io.dlt4j.internal.batch.Fingerprint;
+import io.dlt4j.internal.batch.RowIds;
 import io.dlt4j.internal.resource.Input;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +24,8 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * @param label what messages call it
  * @param linked for a link, the version of the file, since its owner can still write to it
  */
-public record AttachedParquet(String file, String label, long rows, List<String> columns, Optional<String> linked)
+public record AttachedParquet(
+        String file, String label, long rows, List<String> columns, Fingerprint firstId, Optional<String> linked)
         implements Attachment {
     static AttachedParquet of(Input.Parquet source, LoadPackage owner) throws IOException {
         String name = owner.newName(".parquet");
@@ -35,7 +38,7 @@ public record AttachedParquet(String file, String label, long rows, List<String>
         }
         requireVersion(source.file(), source.version(), source.name());
         return new AttachedParquet(
-                name, source.name(), source.rows(), List.copyOf(source.columns().keySet()), linked);
+                name, source.name(), source.rows(), List.copyOf(source.columns().keySet()), RowIds.start(), linked);
     }
 
     /** The file, which must be as it was. */

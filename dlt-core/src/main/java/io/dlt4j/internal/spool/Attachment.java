@@ -3,6 +3,7 @@ package io.dlt4j.internal.spool;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.dlt4j.destination.Destination;
+import io.dlt4j.internal.batch.Fingerprint;
 import io.dlt4j.internal.resource.Input;
 import java.io.IOException;
 import java.util.List;
@@ -23,6 +24,9 @@ public sealed interface Attachment permits AttachedParquet, AttachedDraft {
     long rows();
 
     List<String> columns();
+
+    /** The id of its first row, from which the others count up, so that each reading gives the same. */
+    Fingerprint firstId();
 
     /** Its rows. The caller closes the reader. */
     ArrowReader open(LoadPackage owner, Destination destination, BufferAllocator allocator) throws IOException;

@@ -15,6 +15,7 @@ import io.dlt4j.schema.KeyPath;
 import io.dlt4j.schema.Layout;
 import io.dlt4j.schema.MergeStrategy;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.arrow.vector.FieldVector;
 
 /** Gives rows their {@code _dlt_id}. */
@@ -24,8 +25,15 @@ public final class Identity {
 
     private final Hints hints;
     private final Names names;
+    private final IntFunction<byte[]> arbitrary;
 
     public Identity(Hints hints, Names names) {
+        this(hints, names, RowIds::counted);
+    }
+
+    /** @param arbitrary gives the ids of so many rows, where their values do not */
+    public Identity(Hints hints, Names names, IntFunction<byte[]> arbitrary) {
+        this.arbitrary = arbitrary;
         this.hints = hints;
         this.names = names;
     }
@@ -69,6 +77,6 @@ public final class Identity {
                     .toList();
             return RowIds.hashed(rows.count(), row -> Fingerprint.ofKey(key, row));
         }
-        return RowIds.counted(rows.count());
+        return arbitrary.apply(rows.count());
     }
 }

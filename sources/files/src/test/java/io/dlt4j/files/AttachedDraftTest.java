@@ -8,7 +8,9 @@ import io.dlt4j.DltException;
 import io.dlt4j.LoadListener;
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
+import io.dlt4j.destination.FunctionDestination;
 import io.dlt4j.internal.Json;
+import io.dlt4j.schema.ColumnHint;
 import io.dlt4j.schema.Contract;
 import java.io.File;
 import java.io.IOException;
@@ -93,6 +95,40 @@ class AttachedDraftTest extends Loading {
         }
 
         assertThatThrownBy(() -> pipeline().build().resume()).hasMessageContaining("is damaged");
+    }
+
+    @Test
+    void aFunctionGetsTheSameBatchesAndIdsWhenALoadIsResumed() throws Exception {
+        assertResumesAlike(orders("a.csv").resource("attached"));
+        assertResumesAlike(orders("a.csv")
+                .resource("unpacked")
+                .columns(ColumnHint.of("price").withNullable(false)));
+        assertThat(chunks).containsOnly(1);
+    }
+
+    private void assertResumesAlike(Resource<?> file) {
+        List<List<Map<String, Object>>> batches = new ArrayList<>();
+        Pipeline pipeline = pipeline()
+                .batchSize(999)
+                .destination(FunctionDestination.of(folder.resolve("state"), batch -> {
+                    batches.add(batch.records());
+                    if (batches.size() == 2) {
+                        throw new IOException("Not now");
+                    }
+                }))
+                .build();
+        assertThatThrownBy(() -> pipeline.run(file)).hasMessageContaining("Not now");
+        assertThat(pipeline.resume()).isPresent();
+
+        List<List<Map<String, Object>>> resumed = batches.subList(2, batches.size());
+        assertThat(resumed).map(List::size).containsExactly(999, 999, 999, 999, 999, 5);
+        assertThat(resumed.subList(0, 2)).isEqualTo(batches.subList(0, 2));
+        assertThat(resumed.stream().flatMap(List::stream).map(row -> row.get("_dlt_id")))
+                .doesNotHaveDuplicates();
+        assertThat(resumed.get(5).get(4))
+                .containsEntry("order_id", 4999L)
+                .containsEntry("name", "Zoë\n4999")
+                .containsEntry("even", false);
     }
 
     private FileSet orders(String name) throws IOException {
