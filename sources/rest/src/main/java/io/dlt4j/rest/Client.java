@@ -18,11 +18,7 @@ import org.slf4j.LoggerFactory;
 /** Gets the answer to one request: with credentials, in turn, through redirects, and again while a failure may pass. */
 final class Client {
     private static final Logger LOG = LoggerFactory.getLogger(Client.class);
-
-    /** With 202, a server says that it is still working on the answer. */
-    private static final Set<Integer> PASSING =
-            Set.of(202, 408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524, 529);
-
+    private static final Set<Integer> PASSING = Set.of(408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524, 529);
     private static final int MOST_REDIRECTS = 10;
     private static final int LONGEST_BACKOFF_FACTOR = 64;
     private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
@@ -161,8 +157,10 @@ final class Client {
         }
     }
 
+    /** With 202, a server is still working on the answer. Another POST would have it do the work twice. */
     private boolean isPassing(Reply reply) {
         return PASSING.contains(reply.status())
+                || (reply.status() == 202 && !reply.request().isPost())
                 || reply.isThrottled()
                 || endpoint.retried.stream().anyMatch(rule -> rule.test(reply));
     }

@@ -1,6 +1,7 @@
 package io.dlt4j.rest;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.dlt4j.internal.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.BooleanUtils;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** What a page's headers and the wrapper around its records evidently say of other pages, by the names that APIs use. */
 final class Envelope {
@@ -123,9 +123,8 @@ final class Envelope {
         if (Sign.NEXT.isCalled(word) || Sign.CURSOR.isCalled(word)) {
             return Optional.empty();
         }
-        LevenshteinDistance slips = new LevenshteinDistance(word.length() < 6 ? 1 : 2);
         return firstWithValue(entry -> entry.value() instanceof Outline.Single
-                && slips.apply(word, Entry.wordOf(String.join("", entry.keys()))) >= 0);
+                && Spelling.isSlip(word, Entry.wordOf(String.join("", entry.keys()))));
     }
 
     /** Meta's APIs have {@code paging.cursors} on every page, and a link beside it if there is another. */

@@ -101,7 +101,10 @@ public final class RestApi {
         return with(copy -> copy.paginator = paginator);
     }
 
-    /** Takes an answer with this status as having no records, unless an earlier page has promised them. The status 200 stands for an empty answer only. */
+    /**
+     * Takes an answer with this status as having no records, unless an earlier page has promised them. The status 200
+     * stands for an empty answer only.
+     */
     public RestApi ignore(int status) {
         return ignore(status, "");
     }

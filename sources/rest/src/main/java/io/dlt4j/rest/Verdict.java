@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
 
 /**
  * What a body says of the request itself, since many APIs report a failure with the status 200. The words for that are
@@ -12,6 +13,7 @@ import java.util.regex.Pattern;
 final class Verdict {
     private static final Pattern ERROR =
             Pattern.compile("errors?|fault|err(or)?(code|no|message|msg|type|description)s?");
+    private static final Pattern ERROR_CODE = Pattern.compile("err(or)?(code|no)");
     private static final Pattern FLAG = Pattern.compile("ok|success|response");
     private static final Pattern STATUS = Pattern.compile("stat(us)?|result|response|ack");
     private static final Pattern CODE = Pattern.compile("code?|(status|response|result|ret)code|status");
@@ -19,7 +21,7 @@ final class Verdict {
     private static final Pattern SECTION = Pattern.compile("meta(data)?|status|header|response(header|status)?");
     private static final Pattern PAYLOAD = Pattern.compile("data|results?|records|payload");
     private static final Pattern INCIDENTAL = Pattern.compile(
-            "(request|trace|correlation|doc|error|response|api).*|title|type|instance|path|details|description"
+            "(request|trace|correlation|error|response|api).*|doc(s|umentation)?(url)?|title|type|instance|path|details|description"
                     + "|timestamp|version|help|moreinfo|links|extensions|jsonrpc");
 
     private static final Pattern FAILED =
@@ -36,12 +38,13 @@ final class Verdict {
     private final List<Entry> top;
     private final boolean isCall;
 
-    private Verdict(Outline body, List<String> recordKeys, Set<String> endpointWords) {
+    private Verdict(Outline body, HttpUrl asked, List<String> recordKeys, Set<String> endpointWords) {
         this.entries = Entry.within(body).stream()
                 .filter(entry -> entry.isAtTop() || (entry.keys().size() == 2 && isSection(entry.outerWord())))
                 .filter(entry -> !entry.keys().equals(recordKeys) && !entry.leadsTo(recordKeys))
                 .filter(entry -> recordKeys.isEmpty() || !entry.outerKeys().equals(recordKeys))
                 .filter(entry -> !(entry.is(ERROR) && endpointWords.contains(entry.word())))
+                .filter(entry -> !echoes(entry, asked))
                 .toList();
         this.top = entries.stream().filter(Entry::isAtTop).toList();
         this.isCall = body.members().containsKey("jsonrpc");
@@ -51,7 +54,7 @@ final class Verdict {
     static boolean isFailure(Document document, Optional<JsonPath> records, long size, Set<String> endpointWords) {
         Outline body = document.onlyItem().orElse(document.outline());
         List<String> recordKeys = records.map(JsonPath::leadingKeys).orElse(List.of());
-        Verdict verdict = new Verdict(body, recordKeys, endpointWords);
+        Verdict verdict = new Verdict(body, document.reply().request().url(), recordKeys, endpointWords);
         if (Entry.isThing(body) && !verdict.isCall) {
             return false;
         } else if (document.onlyItem().isPresent()) {
@@ -63,6 +66,14 @@ final class Verdict {
                     || (size == 0 && verdict.hintsAtFailure());
         }
         return verdict.failsAsRecord();
+    }
+
+    /** Whoever asks for {@code ?status=failed} may be told so again beside the records. */
+    private static boolean echoes(Entry entry, HttpUrl asked) {
+        return (entry.is(STATUS) || entry.is(FLAG) || entry.is(CODE) || entry.is(ERROR))
+                && entry.text()
+                        .equals(asked.queryParameter(
+                                entry.keys().get(entry.keys().size() - 1)));
     }
 
     /** Elasticsearch answers with what the shards that did not fail have found. */
@@ -79,7 +90,8 @@ final class Verdict {
                 && top.get(0).word().equals("message")
                 && top.get(0).value() instanceof Outline.Items
                 && !endpointWords.contains("messages");
-        return onlyMessages || (ownFields() == 0 && (deniesSuccess() || hasError()));
+        boolean logged = top.stream().anyMatch(entry -> entry.word().equals("timestamp"));
+        return onlyMessages || (ownFields() == 0 && !logged && (deniesSuccess() || hasError()));
     }
 
     /** A few fields of its own may be an echo of the request, so the plainer the failure, the more of them it may have. */
@@ -107,11 +119,21 @@ final class Verdict {
 
     /** Some APIs fill these on success too, and a fraction is the error of a measurement. */
     private boolean hasError() {
+        boolean cleared = top.stream().anyMatch(this::isCodeOfNoError);
         return top.stream()
                 .anyMatch(entry -> entry.is(ERROR)
                         && Envelope.holdsAnything(entry.value())
+                        && !(cleared && entry.value() instanceof Outline.Single)
                         && !says(entry, SUCCEEDED)
                         && !entry.text().matches("(?i)none|no error|0+|200|-?\\d*\\.\\d.*"));
+    }
+
+    /** It speaks for the message beside it, which may be in any language. */
+    private boolean isCodeOfNoError(Entry code) {
+        return code.is(ERROR_CODE)
+                && (code.text().matches("0+")
+                        || (code.text().equals("1")
+                                && top.stream().anyMatch(entry -> entry.is(MESSAGE) && says(entry, SUCCEEDED))));
     }
 
     private boolean hasFailedStatus() {

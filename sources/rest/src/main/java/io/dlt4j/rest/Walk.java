@@ -136,15 +136,6 @@ final class Walk {
                                     + (blank ? "empty." : "one to ignore."),
                             "Run again, since records would be missing.");
         }
-        if (blank && number() == 1 && !isLines(answer.get().reply())) {
-            throw answer.get()
-                    .reply()
-                    .place()
-                    .failure(
-                            "the answer is empty, without even [] for no records.",
-                            "Run again. If the API means that there are none, ignore the status "
-                                    + answer.get().reply().status() + " with a response action.");
-        }
         Optional<Page> page = answer.map(document -> page(request, document));
         next = page.flatMap(endpoint.paginator::next);
         page.ifPresent(this::prepareForNext);
@@ -158,15 +149,7 @@ final class Walk {
             recordPath = RecordList.find(document, endpoint.words(resource));
         }
         Page page = new Page(request, document, recordPath, before);
-        boolean wholeByChoice =
-                endpoint.records.filter(path -> path.steps().isEmpty()).isPresent();
-        if (!wholeByChoice && Verdict.isFailure(document, recordPath, page.size(), endpoint.words(resource))) {
-            throw page.place()
-                    .failure(
-                            "the answer reports a failure: " + document.reply().gist() + ".",
-                            "Check the request. If this is the record itself, set data_selector to $; if it means that"
-                                    + " there are none, ignore its status and content with a response action.");
-        }
+        refuseExcuse(document, page);
         if (page.size() > 0
                 && page.isSingleRecord()
                 && previous.filter(Page::isArray).isPresent()) {
@@ -178,6 +161,34 @@ final class Walk {
         }
         recordPath.ifPresent(path -> RecordList.check(document, path, page.size()));
         return page;
+    }
+
+    /** Fails for an answer that has a status of success, but is neither records nor the lack of them. */
+    private void refuseExcuse(Document document, Page page) {
+        Reply reply = document.reply();
+        if (isBlank(document) && number() == 1 && !isLines(reply)) {
+            throw page.place()
+                    .failure(
+                            "the answer is empty, without even [] for no records.",
+                            "Run again. If the API means that there are none, ignore the status " + reply.status()
+                                    + " with a response action.");
+        }
+        if (endpoint.records.filter(path -> path.steps().isEmpty()).isPresent()) {
+            return;
+        }
+        if (reply.status() == 202) {
+            throw page.place()
+                    .failure(
+                            "the server has accepted the request, but answers only " + reply.gist() + ".",
+                            "Ask for the result where the API puts it. If this is the record itself, set data_selector to $.");
+        }
+        if (Verdict.isFailure(document, recordPath, page.size(), endpoint.words(resource))) {
+            throw page.place()
+                    .failure(
+                            "the answer reports a failure: " + reply.gist() + ".",
+                            "Check the request. If this is the record itself, set data_selector to $; if it means that"
+                                    + " there are none, ignore its status and content with a response action.");
+        }
     }
 
     private void prepareForNext(Page page) {

@@ -142,6 +142,23 @@ class AnswersTest extends ApiTest {
     }
 
     @Test
+    void aStatusThatWasAskedForIsNoFailure() {
+        server.on("/items", json("{`status`:`error`,`data`:%s}", records(0, 2)));
+
+        assertThat(refusal(api)).hasMessageContaining("reports a failure");
+        assertThat(load(api.param("status", "error"))).containsExactly(0, 1);
+    }
+
+    @Test
+    void anAcceptedPostIsNotSentAgain() {
+        server.on("/items", status(202, "{`id`:7}"), status(202, "{`id`:8}"), status(404, ""));
+        RestApi jobs = api.post(Map.of());
+
+        assertThat(refusal(jobs)).hasMessageContainingAll("has accepted", "data_selector to $");
+        assertThat(load(jobs.dataSelector("$"))).containsExactly(8);
+    }
+
+    @Test
     void passingFailuresAreTriedAgainWithoutRepeatingRecords() {
         Answer last = json("{`data`:%s}", records(2, 4));
         server.on(
