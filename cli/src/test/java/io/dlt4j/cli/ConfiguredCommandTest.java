@@ -61,7 +61,7 @@ class ConfiguredCommandTest extends CommandTest {
             duckdb     | credentials = "CANARY"                                       | as destination.duckdb.credentials
             postgres   | postgres.credentials = {host = "localhost", user = "CANARY"} | credentials.user is not supported
             clickhouse | clickhouse.credentials = {host = "localhost", sslmode = 1}   | credentials.sslmode is not supported
-            snowflake  | snowflake.stage_name = "CANARY"                              | snowflake.stage_name is not supported
+            snowflake  | snowflake.warehouse = "CANARY"                               | snowflake.warehouse is not supported
             file:lake  | filesystem.layout = "CANARY"                                 | filesystem.layout is not supported
             """)
     void aSettingThatNothingReadsIsRefused(String destination, String setting, String words) throws IOException {
@@ -71,6 +71,24 @@ class ConfiguredCommandTest extends CommandTest {
                         .failed(2))
                 .contains(words)
                 .doesNotContain("CANARY");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            duckdb    | destination.duckdb.create_indexes = false
+            duckdb    | destination.credentials = "postgresql://me@localhost/shop"
+            duckdb    | destination.credentials = {host = "localhost", database = "shop"}
+            file:lake | destination.filesystem = {bucket_url = "elsewhere", layout = "{table_name}.{ext}"}
+            file:lake | crm.destination.filesystem.layout = "{table_name}.{ext}"
+            """)
+    void settingsForDltAloneOrForAnotherPlaceDoNotStopALoad(String destination, String setting) throws IOException {
+        write(".dlt/secrets.toml", setting);
+
+        dlt4j("load", "in/orders.jsonl", "--destination", destination).succeeded();
+
+        assertThat(dlt4j("query", "--destination", destination, "--format", "csv", "select id from orders order by id")
+                        .succeeded())
+                .isEqualTo("id\n1\n2\n");
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -30,6 +31,21 @@ import org.apache.commons.lang3.BooleanUtils;
  */
 public final class Configuration {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\$)?\\{([A-Za-z_][\\w.-]*)(?::-([^{}]*))?}");
+
+    /** Settings of how dlt moves data, not of what lands where, which a folder that is shared with it may have. */
+    private static final Set<String> ONLY_FOR_DLT = Set.of(
+            "connect_timeout",
+            "create_indexes",
+            "csv_format",
+            "enable_atomic_swap",
+            "keep_staged_files",
+            "replace_strategy",
+            "send_receive_timeout",
+            "stage_name",
+            "staging_dataset_name_layout",
+            "staging_use_https",
+            "truncate_tables_on_staging_destination_before_load",
+            "use_vectorized_scanner");
 
     private final Map<List<String>, String> arguments;
     private final List<ConfigProvider> providers;
@@ -115,19 +131,24 @@ public final class Configuration {
         return table;
     }
 
-    /** Refuses a setting right below {@code key} that has none of these names, since nothing would read it. */
+    /**
+     * Refuses a setting right below {@code key} that has none of these names, since nothing would read it. Those that only
+     * tune dlt's own loading are passed over.
+     */
     public void requireKnown(String key, Collection<String> names) {
         for (ConfigProvider provider : providers) {
             spellings(key).forEach(table -> {
                 for (String given : new TreeSet<>(provider.names(table))) {
                     String name = parts(given).get(0);
-                    if (!names.contains(name)) {
+                    if (!names.contains(name) && !ONLY_FOR_DLT.contains(name)) {
                         List<String> found =
                                 Stream.concat(table.stream(), Stream.of(given)).toList();
                         throw invalid(
                                 key + "." + name,
                                 "is not supported.",
-                                "Remove " + provider.place(found) + ". " + Spelling.suggest(name, names));
+                                "Remove " + provider.place(found)
+                                        + ", or put it under the name of the dlt pipeline that needs it. "
+                                        + Spelling.suggest(name, names));
                     }
                 }
             });
@@ -143,7 +164,10 @@ public final class Configuration {
         return Secret.of(require(key));
     }
 
-    /** The text with each {@code ${NAME}} replaced by that key's value, which must be set unless it has a default, as in {@code ${NAME:-text}}. <code>$${</code> stands for <code>${</code>. */
+    /**
+     * The text with each {@code ${NAME}} replaced by that key's value, which must be set unless it has a default, as in
+     * {@code ${NAME:-text}}. <code>$${</code> stands for <code>${</code>.
+     */
     public String expand(String text) {
         return expand(text, (placeholder, value) -> {});
     }

@@ -7,8 +7,8 @@ import io.dlt4j.destination.Destination;
 import io.dlt4j.destination.DestinationProvider;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Makes the destination for {@code duckdb:FILE}. All that follows the colon is the path. */
 public final class DuckDbProvider implements DestinationProvider {
@@ -39,10 +39,15 @@ public final class DuckDbProvider implements DestinationProvider {
         return DuckDb.file(folder.resolve(DuckDb.requireFile(path)));
     }
 
-    /** dlt would fall back on the credentials of all destinations, which may as well be a server's. */
+    /** dlt would fall back on the credentials of all destinations. Unless they are a server's, they may mean this one. */
     private static String byDefault(Configuration configuration) {
-        if (Stream.of("destination.credentials", "destination.credentials.database")
-                .anyMatch(key -> configuration.find(key).isPresent())) {
+        Optional<String> shared = configuration
+                .find("destination.credentials")
+                .or(() -> configuration.find("destination.credentials.database"));
+        boolean ofServer = configuration.find("destination.credentials.host").isPresent()
+                || shared.filter(url -> url.contains("://") && !url.startsWith("duckdb:"))
+                        .isPresent();
+        if (shared.isPresent() && !ofServer) {
             throw new DltException(
                     DltException.Kind.INVALID_CONFIGURATION,
                     "The setting destination.credentials does not say which destination it is for.",

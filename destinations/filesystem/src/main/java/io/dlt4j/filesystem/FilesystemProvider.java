@@ -41,8 +41,11 @@ public final class FilesystemProvider implements DestinationProvider {
 
     @Override
     public Destination destination(String url, Path folder, Configuration configuration) {
-        configuration.requireKnown(
-                "destination.filesystem", List.of("bucket_url", "loader_file_format", "credentials"));
+        // Beside another bucket_url, a layout and the like describe that place.
+        if (configuration.find(SECTION + "bucket_url").map(url::startsWith).orElse(true)) {
+            configuration.requireKnown(
+                    "destination.filesystem", List.of("bucket_url", "loader_file_format", "credentials"));
+        }
         Matcher option = OPTION.matcher(url);
         boolean optioned = option.matches();
         if (optioned && !(option.group(2).equals("format") && option.group(3).matches("[\\w.]*"))) {
