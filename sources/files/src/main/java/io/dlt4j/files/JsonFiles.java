@@ -59,9 +59,12 @@ final class JsonFiles {
                 Signature.peek(file.label(), bytes).refuseForeign();
             }
             return bytes;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException e) {
             IOUtils.closeQuietly(bytes, e::addSuppressed);
-            throw e instanceof IOException cause ? DataFile.unreadable(file.label(), cause) : (RuntimeException) e;
+            throw DataFile.unreadable(file.label(), e);
+        } catch (RuntimeException e) {
+            IOUtils.closeQuietly(bytes, e::addSuppressed);
+            throw e;
         }
     }
 }
