@@ -14,6 +14,7 @@ public final class Spelling {
     private static final int MOST_SUGGESTED = 3;
     private static final int MOST_LISTED = 12;
     private static final int SHORTEST_WITH_SLIP = 3;
+    private static final int SHORTEST_WITH_WRONG_LETTER = 5;
 
     private Spelling() {}
 
@@ -36,10 +37,13 @@ public final class Spelling {
 
     /**
      * Whether two names differ by one slip of the hand: a letter too many, too few, wrong or out of turn. Unlike a
-     * suggestion, that is sure enough to refuse a name for.
+     * suggestion, that is sure enough to refuse a name for. One other letter makes a short name another word, though, as
+     * "del" and "tel" are.
      */
     public static boolean isSlip(String name, String known) {
-        return Math.max(name.length(), known.length()) >= SHORTEST_WITH_SLIP
+        boolean wrongLetter = name.length() == known.length() && distance(name, known) == 1;
+        return Math.max(name.length(), known.length())
+                        >= (wrongLetter ? SHORTEST_WITH_WRONG_LETTER : SHORTEST_WITH_SLIP)
                 && new DamerauLevenshteinDistance(1)
                                 .apply(name.toLowerCase(Locale.ROOT), known.toLowerCase(Locale.ROOT))
                         >= 0;

@@ -228,9 +228,10 @@ class CursorsTest extends Workbench {
 
     @Test
     void aColumnThatSteersAMergeMayBeAbsentFromALoad() {
-        Resource<?> changes =
-                items("{`id`:1,`deleted_by`:`x`,`updated_at`:1,`deleter`:`y`}").merge("id");
+        Resource<?> changes = items("{`id`:1,`deleted_by`:`x`,`updated_at`:1,`deleter`:`y`,`tel`:`1`}")
+                .merge("id");
 
+        run(changes.columns(ColumnHint.of("del").withHardDelete()));
         run(changes.columns(ColumnHint.of("deleted_at").withHardDelete()));
         run(changes.columns(ColumnHint.of("deleted").withHardDelete().withNullable(true)));
 

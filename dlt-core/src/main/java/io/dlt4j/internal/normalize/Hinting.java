@@ -101,8 +101,8 @@ record Hinting(TablePlan table, Names names) {
         if (!meant.isEmpty()) {
             throw new DltException(
                     DltException.Kind.INVALID_HINTS,
-                    "Cannot merge into " + table.name + ": no record has \"" + hint.name() + "\", the column for "
-                            + (hint.hardDelete() ? "hard_delete." : "dedup_sort."),
+                    "Cannot merge into " + table.name + ": no record has a value for \"" + hint.name()
+                            + "\", the column for " + (hint.hardDelete() ? "hard_delete." : "dedup_sort."),
                     Spelling.suggest(name, meant) + " If the name is right, declare the column nullable.");
         }
     }
