@@ -1,10 +1,12 @@
 package io.dlt4j.internal.spool;
 
+import static java.util.Objects.requireNonNull;
+
+import io.dlt4j.DltException;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.VectorBuilder;
 import io.dlt4j.internal.batch.Vectors;
 import io.dlt4j.schema.DataType;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -20,25 +22,36 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * Writes a draft: the flat batches that a source makes of a text file before it can be sure of their types. It is an Arrow
- * stream whose last column has each row's line.
+ * stream whose last column has each row's line. A failure to write is the work folder's, and so is no {@link
+ * IOException}, which would be taken for the text file's.
  */
-public final class DraftWriter implements Closeable {
+public final class DraftWriter implements AutoCloseable {
     static final Field LINES = Field.nullable("", DataType.BIGINT.arrowType());
 
+    private final Path path;
+    private final Schema schema;
     private final SpoolFile file;
     private final WriteChannel out;
     private long rows;
 
     /** @param columns with names that are not empty and do not repeat */
-    public DraftWriter(Path path, Schema columns) throws IOException {
-        this.file = new SpoolFile(FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE));
+    public DraftWriter(Path path, Schema columns) {
+        this.path = path;
+        this.schema = new Schema(plus(columns.getFields(), LINES));
+        try {
+            this.file = new SpoolFile(FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE));
+        } catch (IOException e) {
+            throw failure(e);
+        }
         this.out = new WriteChannel(file);
-        MessageSerializer.serialize(out, new Schema(plus(columns.getFields(), LINES)));
     }
 
-    public void write(List<FieldVector> columns, long[] lines, Arena arena) throws IOException {
+    public void write(List<FieldVector> columns, long[] lines, Arena arena) {
         try (ArrowRecordBatch body = Vectors.batch(lines.length, plus(columns, VectorBuilder.longs(lines, arena)))) {
+            start();
             MessageSerializer.serialize(out, body);
+        } catch (IOException e) {
+            throw failure(e);
         }
         rows += lines.length;
     }
@@ -53,8 +66,22 @@ public final class DraftWriter implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
-        file.close();
+    public void close() {
+        try (file) {
+            start();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private void start() throws IOException {
+        if (out.getCurrentPosition() == 0) {
+            MessageSerializer.serialize(out, schema);
+        }
+    }
+
+    private DltException failure(IOException cause) {
+        return WorkFolder.failure("write", requireNonNull(path.getParent()), cause);
     }
 
     private static <T> List<T> plus(List<T> items, T last) {

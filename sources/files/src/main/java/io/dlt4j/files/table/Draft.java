@@ -1,5 +1,6 @@
 package io.dlt4j.files.table;
 
+import io.dlt4j.DltException;
 import io.dlt4j.Partition;
 import io.dlt4j.destination.Destination;
 import io.dlt4j.internal.ArrowMemory;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.commons.io.FileUtils;
 
 /**
  * A table's records, kept from its survey in the types that its first rows suggested. If the whole column bears those
@@ -45,14 +47,22 @@ record Draft(Path file, List<Output> guess, long rows, long checksum) {
         } catch (TableBatch.Misfit wrongGuess) {
             Files.delete(file);
             return Optional.empty();
+        } catch (DltException e) {
+            FileUtils.deleteQuietly(file.toFile());
+            throw e;
         }
         return Optional.of(new Draft(file, guess, out.rows(), out.checksum()));
     }
 
+    /** Frees its room, which the records will need again. */
+    void discard() {
+        FileUtils.deleteQuietly(file.toFile());
+    }
+
     /** These columns, to be read once. If the guess missed one of them, there are none, and the draft is deleted. */
-    Optional<Partition.ArrowSource> as(List<Output> outputs, String label, long linesBefore) throws IOException {
+    Optional<Partition.ArrowSource> as(List<Output> outputs, String label, long linesBefore) {
         if (!Set.copyOf(guess).containsAll(outputs)) {
-            Files.delete(file);
+            discard();
             return Optional.empty();
         }
         Map<String, DataType> columns = new LinkedHashMap<>();

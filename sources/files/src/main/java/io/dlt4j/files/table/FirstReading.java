@@ -36,16 +36,8 @@ record FirstReading(TableOptions options, ResourceContext context) {
         for (Found file : found) {
             List<Part> parts = new ArrayList<>();
             file.pieces().forEach(piece -> attempts.next().ifPresent(parts::add));
-            // Otherwise a cut fell inside quotes, or the file has a fault, whose line only a reading from the start can
-            // tell.
-            boolean cutWell = parts.size() == file.pieces().size();
             surveyed.add(new Surveyed(
-                    file.input(),
-                    file.whole(),
-                    cutWell
-                            ? parts
-                            : List.of(survey(
-                                    new Piece(file.whole(), file.pieces().get(0).guess())))));
+                    file.input(), file.whole(), parts.size() == file.pieces().size() ? parts : uncut(file, parts)));
         }
         return surveyed;
     }
@@ -94,10 +86,19 @@ record FirstReading(TableOptions options, ResourceContext context) {
         }
     }
 
+    /** A cut fell inside quotes, or the file has a fault, whose line only a reading from the start can tell. */
+    private List<Part> uncut(Found file, List<Part> abandoned) throws IOException {
+        abandoned.forEach(part -> part.draft().ifPresent(Draft::discard));
+        return List.of(survey(new Piece(file.whole(), file.pieces().get(0).guess())));
+    }
+
     private Optional<Part> attempt(Piece piece) throws IOException {
         try {
             return Optional.of(survey(piece));
         } catch (DltException e) {
+            if (e.kind() == DltException.Kind.WORK_FOLDER_FAILED) {
+                throw e;
+            }
             return Optional.empty();
         }
     }

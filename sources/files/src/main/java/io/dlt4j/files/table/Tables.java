@@ -132,7 +132,7 @@ public final class Tables {
                         header, identities(header).stream().map(columns::get).toList()));
     }
 
-    private Map<Input, List<Partition<Map<String, Object>>>> partitions() throws IOException {
+    private Map<Input, List<Partition<Map<String, Object>>>> partitions() {
         Function<Header, List<Output>> outputs = outputs();
         Map<Input, List<Partition<Map<String, Object>>>> partitions = new HashMap<>();
         for (Map.Entry<Input, List<Placed>> file : parts.entrySet()) {
@@ -142,15 +142,14 @@ public final class Tables {
     }
 
     private List<Partition<Map<String, Object>>> partitions(
-            Input input, List<Placed> placed, Function<Header, List<Output>> outputs) throws IOException {
+            Input input, List<Placed> placed, Function<Header, List<Output>> outputs) {
         List<Output> typed = outputs.apply(placed.get(0).table().header());
         AtomicInteger unread = new AtomicInteger(placed.size());
         List<Partition<Map<String, Object>>> partitions = new ArrayList<>();
         for (Placed part : placed) {
             Table table = part.table();
-            Optional<Partition.ArrowSource> drafted = part.draft().isPresent()
-                    ? part.draft().get().as(typed, input.label(), table.linesBefore())
-                    : Optional.empty();
+            Optional<Partition.ArrowSource> drafted =
+                    part.draft().flatMap(draft -> draft.as(typed, input.label(), table.linesBefore()));
             partitions.add(Partition.arrow(
                     input.label(),
                     drafted.orElse(allocator -> new TableReader(
