@@ -169,19 +169,20 @@ public final class EmbeddedDuckDb {
     private static DuckDBConnection connect(Path file, boolean writing) throws SQLException {
         String path = file.toString();
         boolean writable = writing && Files.isWritable(file);
+        Properties properties = new Properties();
         DuckDBConnection connection;
         if (path.contains(";") || !path.equals(path.strip())) {
             // No URL can name this file, so it is attached to a database in memory that all its connections share.
             String host = ":memory:" + UUID.nameUUIDFromBytes(path.getBytes(UTF_8));
+            properties.setProperty("temp_directory", path + ".tmp");
             connection = connect(
                     URL + host,
-                    new Properties(),
+                    properties,
                     List.of(
                             "ATTACH IF NOT EXISTS " + literal(path) + " AS dlt4j (TYPE duckdb, READ_ONLY " + !writable
                                     + ")",
                             "USE dlt4j"));
         } else {
-            Properties properties = new Properties();
             if (!writable) {
                 properties.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
             }

@@ -20,7 +20,8 @@ final class CacheTrimmer extends ForwardingReader {
     private static final long KEPT_BYTES = 96L << 20;
 
     private final DuckDBConnection streaming;
-    private long trimmed = System.nanoTime();
+    private long checked = System.nanoTime();
+    private volatile boolean hasTrimmed;
 
     CacheTrimmer(ArrowReader batches, DuckDBConnection streaming, BufferAllocator allocator) {
         super(batches, allocator);
@@ -29,9 +30,9 @@ final class CacheTrimmer extends ForwardingReader {
 
     @Override
     public boolean loadNextBatch() throws IOException {
-        if (System.nanoTime() - trimmed > PERIOD_NANOS) {
+        if (System.nanoTime() - checked > PERIOD_NANOS) {
             trim();
-            trimmed = System.nanoTime();
+            checked = System.nanoTime();
         }
         return super.loadNextBatch();
     }
@@ -41,13 +42,18 @@ final class CacheTrimmer extends ForwardingReader {
         reader.close();
     }
 
+    /** Whether it has lowered the limit, under which the stream's statement may have failed. */
+    boolean hasTrimmed() {
+        return hasTrimmed;
+    }
+
     void trim() {
         try (MemoryLimit limit = new MemoryLimit(streaming)) {
-            long inUse = limit.usage(false);
+            long inUse = limit.usedBesideCache();
             // What is kept is also the room for whatever the stream's statement allocates in that moment.
             long kept = Math.max(KEPT_BYTES, inUse / 2);
-            if (limit.usage(true) > kept) {
-                limit.lowerTo(inUse + kept);
+            if (limit.usedByCache() > kept) {
+                hasTrimmed |= limit.lowerTo(inUse + kept);
             }
         } catch (SQLException e) {
             LOG.debug("The cache stays as it is.", e);

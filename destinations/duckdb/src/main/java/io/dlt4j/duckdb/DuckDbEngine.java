@@ -1,8 +1,6 @@
 package io.dlt4j.duckdb;
 
 import io.dlt4j.DltException;
-import io.dlt4j.DltException.Kind;
-import io.dlt4j.DltException.Outcome;
 import io.dlt4j.destination.Load;
 import io.dlt4j.destination.ParquetRows;
 import io.dlt4j.destination.TableFamily;
@@ -20,9 +18,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
@@ -45,7 +41,11 @@ final class DuckDbEngine implements SqlEngine {
     private @Nullable WriterTurn turn;
     private @Nullable BorrowedSetting writeBuffer;
     private Optional<MemoryBudget> budget = Optional.empty();
+    private @Nullable CacheTrimmer trimmer;
+
+    /** Whether the memory limit may be lowered, which it may until the load has started over. */
     private boolean thrifty = true;
+
     private boolean onlyAddsManyRows;
 
     private DuckDbEngine(DuckDBConnection connection, Path file, DuckDbLoadDialect dialect) {
@@ -61,7 +61,7 @@ final class DuckDbEngine implements SqlEngine {
             return new DuckDbEngine(connection, file, new DuckDbLoadDialect(connection.getCatalog(), dataset));
         } catch (SQLException e) {
             new SqlSession(connection).close();
-            throw explain(file, "open the database", e);
+            throw DuckDbErrors.explain(file, "open the database", e);
         }
     }
 
@@ -139,14 +139,14 @@ final class DuckDbEngine implements SqlEngine {
                 || family.root().batches().parquet().isPresent();
     }
 
-    /** Very long values may not fit the budget, and what it spills may not fit the disk. */
+    /** Very long values may not fit a lowered limit, and what it spills may not fit the disk. */
     @Override
     public boolean startOver(SQLException failure) throws SQLException {
-        if (budget.isEmpty()
-                || Stream.of("Out of Memory", "IO Error").noneMatch(String.valueOf(failure.getMessage())::contains)) {
+        boolean limited = budget.isPresent() || (trimmer != null && trimmer.hasTrimmed());
+        if (!thrifty || !limited || !DuckDbErrors.mayBeForWantOfMemory(failure)) {
             return false;
         }
-        LOG.debug("The load starts over without a memory budget.", failure);
+        LOG.debug("The load starts over with the usual memory limit.", failure);
         thrifty = false;
         endBudget();
         session.execute("ROLLBACK");
@@ -160,12 +160,19 @@ final class DuckDbEngine implements SqlEngine {
         if (files.isPresent()) {
             return insert(new ParquetInsert(insert.target(), files.get(), dialect));
         }
-        ArrowReader batches = insert.batches().open(allocator);
-        try (ArrowReader rows = budget.isPresent() ? batches : new CacheTrimmer(batches, connection, allocator);
+        try (ArrowReader rows = trimming(insert.batches().open(allocator));
                 ArrowView view = ArrowView.of(connection, rows, allocator)) {
             return view.scan(() -> session.execute("INSERT INTO " + insert.target() + " ("
                     + dialect.quoteAll(insert.columnNames()) + ") SELECT * FROM " + view.name()));
         }
+    }
+
+    private ArrowReader trimming(ArrowReader batches) {
+        if (!thrifty || budget.isPresent()) {
+            return batches;
+        }
+        trimmer = new CacheTrimmer(batches, connection, allocator);
+        return trimmer;
     }
 
     private long insert(ParquetInsert files) throws SQLException, IOException {
@@ -218,40 +225,7 @@ final class DuckDbEngine implements SqlEngine {
 
     @Override
     public DltException explain(String action, SQLException failure) {
-        return explain(file, action, failure);
-    }
-
-    private static DltException explain(Path file, String action, SQLException failure) {
-        String reason = String.valueOf(failure.getMessage())
-                .lines()
-                .findFirst()
-                .orElse("")
-                .replaceFirst("\\.$", "");
-        Outcome outcome = Outcome.TERMINAL;
-        String remedy = "";
-        if (Stream.of("No space left", "quota exceeded", "File too large", "not enough space")
-                .anyMatch(reason::contains)) {
-            reason = "the disk has no room for it";
-            remedy = "Free some space and run again.";
-        } else if (reason.contains("TransactionContext Error")
-                && reason.toLowerCase(Locale.ROOT).contains("conflict")) {
-            outcome = Outcome.RETRYABLE;
-            remedy = "Another connection is changing the same table: end its transaction and run again.";
-        } else if (reason.startsWith("Constraint Error")) {
-            remedy = "Mend the record, or drop the constraint.";
-        } else if (reason.startsWith("Dependency Error") || reason.contains("an index depends")) {
-            remedy = "Drop the table's indexes and foreign keys, and create them again afterwards.";
-        } else if (reason.startsWith("Out of Memory")) {
-            remedy = "Load fewer records in a run, or give the machine more memory.";
-        } else if (reason.contains("read-only")) {
-            remedy = "Make the file writable.";
-        }
-        return new DltException(
-                Kind.DESTINATION_FAILED,
-                outcome,
-                "Cannot " + action + " in " + file + ": " + reason + ".",
-                remedy,
-                failure);
+        return DuckDbErrors.explain(file, action, failure);
     }
 
     @Override

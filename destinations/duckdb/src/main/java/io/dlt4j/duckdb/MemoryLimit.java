@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MemoryLimit implements AutoCloseable {
     private static final String SETTING = "SELECT current_setting('memory_limit')";
+    private static final String USED = "SELECT sum(memory_usage_bytes) FROM duckdb_memory() WHERE ";
 
     /** The connections that datasets keep between their queries. */
     private static final Set<Connection> IDLE =
@@ -47,9 +48,12 @@ final class MemoryLimit implements AutoCloseable {
         IDLE.remove(connection);
     }
 
-    /** The bytes that the engine holds of its cache, or for all else. */
-    long usage(boolean ofCache) throws SQLException {
-        return number("SELECT sum(memory_usage_bytes) FROM duckdb_memory() WHERE (tag = 'BASE_TABLE') = " + ofCache);
+    long usedByCache() throws SQLException {
+        return number(USED + "tag = 'BASE_TABLE'");
+    }
+
+    long usedBesideCache() throws SQLException {
+        return number(USED + "tag <> 'BASE_TABLE'");
     }
 
     long threads() throws SQLException {

@@ -40,11 +40,13 @@ class CacheTrimmerTest {
             trimmer.trim();
             assertThat(value(session, LIMIT)).isEqualTo("1.0 GiB");
             assertThat(Long.valueOf(value(session, CACHED))).isGreaterThan(140);
+            assertThat(trimmer.hasTrimmed()).isFalse();
 
             session.execute("RESET memory_limit");
             trimmer.trim();
             assertThat(value(session, LIMIT)).isEqualTo(usual);
             assertThat(Long.valueOf(value(session, CACHED))).isLessThan(100);
+            assertThat(trimmer.hasTrimmed()).isTrue();
         }
     }
 

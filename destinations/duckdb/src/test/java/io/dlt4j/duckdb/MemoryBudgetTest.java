@@ -1,6 +1,7 @@
 package io.dlt4j.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dlt4j.Pipeline;
 import io.dlt4j.Resource;
@@ -57,6 +58,30 @@ class MemoryBudgetTest {
         assertThat(ask("SELECT count(*) || ' ' || count(DISTINCT id) FROM raw.t"))
                 .isEqualTo(ROWS + " " + ROWS);
         assertThat(ask("SELECT count(*) FROM raw._dlt_loads")).isEqualTo("1");
+    }
+
+    @Test
+    void aLoadThatCannotStartOverTellsItsFirstFailure() {
+        Destination destination = Faults.beginning(DuckDb.file(file()), dataset -> {
+            SqlEngine engine = DuckDb.file(file()).engine(dataset);
+            Runnable starve = () -> value(engine.session(), "SET GLOBAL memory_limit = '8 MiB'; SELECT 1");
+            Runnable spoil = () -> value(engine.session(), "ROLLBACK; SELECT 1");
+            SqlEngine starved = Faults.before(SqlEngine.class, engine, starve, "insert");
+            return SqlTransaction.begin(Faults.before(SqlEngine.class, starved, spoil, "startOver"));
+        });
+
+        assertThatThrownBy(() -> merge(destination)).hasMessageContaining("Out of Memory");
+    }
+
+    @Test
+    void aFileThatNoUrlCanNameSpillsBesideItself() {
+        Path file = folder.resolve("a;b.duckdb");
+        try (SqlSession session = new SqlSession(EmbeddedDuckDb.open(file));
+                SqlSession second = new SqlSession(EmbeddedDuckDb.open(file))) {
+            assertThat(List.of(session, second))
+                    .map(each -> value(each, "SELECT current_setting('temp_directory')"))
+                    .containsOnly(file + ".tmp");
+        }
     }
 
     @Test

@@ -71,12 +71,21 @@ public final class SqlTransaction extends SqlBookkeeping implements Transaction 
             attempt("begin the transaction", engine::beginChanges);
             plan.changes().forEach(step -> run("load", step));
         } catch (DltException failure) {
-            attempt("begin the transaction again", () -> {
-                if (!(failure.getCause() instanceof SQLException cause && engine.startOver(cause))) {
-                    throw failure;
-                }
-            });
+            if (!startsOver(failure)) {
+                throw failure;
+            }
             write(load);
+        }
+    }
+
+    /** If the engine cannot, it is the first failure that tells why. */
+    private boolean startsOver(DltException failure) {
+        try {
+            return failure.getCause() instanceof SQLException cause && engine.startOver(cause);
+        } catch (SQLException e) {
+            engine.session().checkCancelled();
+            failure.addSuppressed(e);
+            return false;
         }
     }
 
