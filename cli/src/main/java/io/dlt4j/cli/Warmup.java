@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * Starts the libraries of a load on a second core while the first reads the command line. Together they take longer to
  * start than a small load takes.
  */
-final class Warmup {
+final class Warmup implements AutoCloseable {
     private static final CompletableFuture<ILoggerFactory> LOGGING = new CompletableFuture<>();
     private static final List<Callable<?>> STEPS = List.of(
             () -> Class.forName(Json.class.getName()),
@@ -32,23 +32,40 @@ final class Warmup {
             () -> Class.forName("org.duckdb.DuckDBDriver"),
             () -> Class.forName("org.duckdb.DuckDBNative"));
 
-    private Warmup() {}
+    private final CompletableFuture<?> ended;
+    private volatile boolean needed = true;
 
-    static void start(String... arguments) {
+    /** Does nothing for a command that is no load. */
+    Warmup(String... arguments) {
         if (arguments.length > 0 && List.of("load", "run").contains(arguments[0])) {
-            Thread thread = new Thread(Warmup::run, "dlt4j-warm-up");
-            thread.setDaemon(true);
-            thread.start();
+            ended = CompletableFuture.runAsync(this::run, Warmup::startThread);
             LOGGING.complete(LoggerFactory.getILoggerFactory());
+        } else {
+            ended = CompletableFuture.completedFuture(null);
         }
     }
 
-    private static void run() {
+    /** Waits for the step under way: an exit in the middle would leave half a native library unpacked, or started. */
+    @Override
+    public void close() {
+        needed = false;
+        ended.join();
+    }
+
+    private static void startThread(Runnable work) {
+        Thread thread = new Thread(work, "dlt4j-warm-up");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void run() {
         try {
             for (Callable<?> step : STEPS) {
-                step.call();
+                if (needed) {
+                    step.call();
+                }
             }
-        } catch (Exception | LinkageError e) {
+        } catch (Exception | Error e) {
             // The load meets the same failure if it needs that library, and reports it.
         }
     }
