@@ -59,7 +59,8 @@ class TypesTest extends SourceTest {
                 List.of(
                         "CREATE TYPE mood AS ENUM ('calm')",
                         "CREATE TYPE pair AS (a int, b text)",
-                        "CREATE DOMAIN code AS varchar(5)"),
+                        "CREATE DOMAIN code AS varchar(5)",
+                        "CREATE DOMAIN price AS numeric(7,2)"),
                 """
                 smallint       | -32768 | SMALLINT | -32768
                 bigint         | 9223372036854775807 | BIGINT | 9223372036854775807
@@ -69,6 +70,12 @@ class TypesTest extends SourceTest {
                 boolean        | true | BOOLEAN | true
                 numeric(7,2)   | -34.7 | DECIMAL(7,2) | -34.70
                 numeric(38,10) | 1234567890123456789012345678.0123456789 | DECIMAL(38,10) | 1234567890123456789012345678.0123456789
+                numeric(7,2)   | 0 | DECIMAL(7,2) | 0.00
+                numeric(18,18) | 0 | DECIMAL(18,18) | .000000000000000000
+                numeric(3,-5)  | -12300000 | DECIMAL(38,9) | -12300000.000000000
+                numeric(2,5)   | 0.00012 | DECIMAL(38,9) | 0.000120000
+                price          | 10000 | DECIMAL(7,2) | 10000.00
+                timestamp      | '4713-01-01 00:00:00.5 BC' | TIMESTAMP | 4713-01-01 (BC) 00:00:00.5
                 numeric(7,2)   | 'NaN' | DECIMAL(7,2) | __v_text NaN
                 numeric        | 0.000000000001 | DECIMAL(38,12) | 0.000000000001
                 numeric        | 1234567890123456789012345678901234567890.5 | DECIMAL(38,9) | __v_text 1234567890123456789012345678901234567890.5
