@@ -24,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
@@ -209,7 +210,15 @@ public final class EmbeddedDuckDb {
 
     private static DuckDBConnection connectOnce(String url, Properties properties, List<String> statements)
             throws SQLException {
-        return setUp((DuckDBConnection) new DuckDBDriver().connect(url, properties), statements);
+        try {
+            return setUp((DuckDBConnection) new DuckDBDriver().connect(url, properties), statements);
+        } catch (LinkageError e) {
+            throw new DltException(
+                    Kind.INVALID_CONFIGURATION,
+                    "Cannot load DuckDB's native library: " + ExceptionUtils.getRootCauseMessage(e) + ".",
+                    "It may have to be unpacked into java.io.tmpdir, which must be writable and allow programs to run.",
+                    e);
+        }
     }
 
     private static DuckDBConnection setUp(DuckDBConnection connection, List<String> statements) throws SQLException {

@@ -1,10 +1,12 @@
 package io.dlt4j.internal.spool;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.dlt4j.DltException;
 import io.dlt4j.internal.resource.Settings;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -18,6 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.output.ProxyOutputStream;
 
 /** The load packages of one pipeline, in a folder that other pipelines and processes may use too. */
 public final class WorkFolder {
@@ -114,6 +117,21 @@ public final class WorkFolder {
     static String loadId(Path loadPackage) {
         String name = loadPackage.getFileName().toString();
         return name.substring(name.indexOf('-') + 1);
+    }
+
+    /** A file of a load package, whose failures are told as the work folder's, and so are not taken for a source's. */
+    public static OutputStream output(Path file) {
+        Function<IOException, DltException> failure = e -> failure("write", requireNonNull(file.getParent()), e);
+        try {
+            return new ProxyOutputStream(Files.newOutputStream(file)) {
+                @Override
+                protected void handleIOException(IOException e) {
+                    throw failure.apply(e);
+                }
+            };
+        } catch (IOException e) {
+            throw failure.apply(e);
+        }
     }
 
     static DltException failure(String action, Path path, IOException cause) {

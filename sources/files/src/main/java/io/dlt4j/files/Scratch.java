@@ -1,11 +1,12 @@
 package io.dlt4j.files;
 
 import io.dlt4j.ResourceContext;
+import io.dlt4j.internal.spool.WorkFolder;
 import io.dlt4j.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -51,8 +52,9 @@ final class Scratch implements AutoCloseable {
                 return seekable.get();
             }
             Path copy = context.temporaryFile();
-            try (InputStream bytes = file.open()) {
-                Files.copy(bytes, copy);
+            try (InputStream bytes = file.open();
+                    OutputStream unpacked = WorkFolder.output(copy)) {
+                bytes.transferTo(unpacked);
             }
             return copy;
         } catch (IOException e) {

@@ -1,0 +1,23 @@
+package io.dlt4j.internal.spool;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dlt4j.DltException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+class WorkFolderTest {
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aFullDiskUnderASourcesCopyIsTheWorkFoldersFailure() throws IOException {
+        try (OutputStream full = WorkFolder.output(Path.of("/dev/full"))) {
+            assertThatThrownBy(() -> full.write(new byte[1]))
+                    .isInstanceOf(DltException.class)
+                    .hasMessageContaining("The work folder must be writable");
+        }
+    }
+}
