@@ -2,6 +2,7 @@ package io.dlt4j.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -110,8 +111,11 @@ record DiskStorage(Path folder) implements Storage {
 
     @Override
     public Optional<Contents> read(String key) throws IOException {
-        try {
-            byte[] bytes = Files.readAllBytes(path(key));
+        try (InputStream file = Files.newInputStream(path(key))) {
+            // Read at once, it would pass through a native buffer of its size, which the JDK then keeps for the thread.
+            ByteArrayOutputStream collected = new ByteArrayOutputStream();
+            file.transferTo(collected);
+            byte[] bytes = collected.toByteArray();
             return Optional.of(new Contents(bytes, DigestUtils.sha256Hex(bytes)));
         } catch (NoSuchFileException e) {
             return Optional.empty();
