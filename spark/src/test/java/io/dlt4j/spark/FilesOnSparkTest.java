@@ -69,7 +69,7 @@ class FilesOnSparkTest extends OnSpark {
 
     @Test
     void csvFilesAreTypedTogetherByTheExecutors() throws IOException {
-        files("csv", "zip,price,day\n1067,1,2024-01-31\n", "zip,price,day\n01067,2.5,2024-02-01\n", "");
+        files("csv", "zip,price,day\n1067,1,2024-01-31\n", "zip,price,day\n01067,2.5,2024-02-01\n", "zip,price,day\n");
         try (OutputStream packed = new GZIPOutputStream(Files.newOutputStream(folder.resolve("part-9.csv.gz")))) {
             packed.write("day;zip\n2024-02-02;7\n".getBytes(UTF_8));
         }
