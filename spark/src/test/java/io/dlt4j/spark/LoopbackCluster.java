@@ -34,7 +34,7 @@ final class LoopbackCluster implements AutoCloseable {
     private static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
     private static final Pattern OF_APPLICATION = Pattern.compile(
             "(classes|/software/amazon/.*|/(dlt4j-|duckdb_jdbc|sqlite-jdbc|postgresql-|arrow-c-data"
-                    + "|arrow-memory-unsafe|jackson-datatype-jdk8|jackson-dataformat-toml|failsafe|bcprov|fastcsv|fastexcel|okhttp|okio|kotlin)[^/]*\\.jar)$");
+                    + "|arrow-memory-unsafe|jackson-datatype-jdk8|jackson-dataformat-toml|failsafe|bcprov|fastcsv|okhttp|okio|kotlin)[^/]*\\.jar)$");
 
     private final Path home;
     private final List<Path> applicationPath = new ArrayList<>();

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -19,6 +20,9 @@ import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 
 class ExcelTest extends Loading {
+    private static final String ORDINARY = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    private static final String STRICT = "http://purl.oclc.org/ooxml/officeDocument/relationships";
+
     private FileSet workbook(Consumer<Workbook> content) throws IOException {
         try (OutputStream file = Files.newOutputStream(folder.resolve("a.xlsx"));
                 Workbook workbook = new Workbook(file, "test", "1.0")) {
@@ -29,17 +33,30 @@ class ExcelTest extends Loading {
 
     /** A workbook of only the parts that the format requires, with the column {@code a} and a row for each cell. */
     private FileSet bareWorkbook(String settings, String... cells) throws IOException {
-        Map<String, String> parts = Map.of(
+        return zip(parts(settings, cells));
+    }
+
+    private static Map<String, String> parts(String settings, String... cells) {
+        return new HashMap<>(Map.of(
                 "[Content_Types].xml",
                 "<Types/>",
                 "xl/workbook.xml",
-                "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><sheets>"
-                        + "<sheet name='S' sheetId='1' r:id='r1'/></sheets>" + settings + "</workbook>",
+                "<workbook xmlns:r='" + ORDINARY + "'><sheets>" + "<sheet name='S' sheetId='1' r:id='r1'/></sheets>"
+                        + settings + "</workbook>",
                 "xl/_rels/workbook.xml.rels",
                 "<Relationships><Relationship Id='r1' Target='sheet.xml'/></Relationships>",
                 "xl/sheet.xml",
                 "<worksheet><sheetData><row><c t='inlineStr'><is><t>a</t></is></c></row><row>"
-                        + String.join("</row><row>", cells) + "</row></sheetData></worksheet>");
+                        + String.join("</row><row>", cells) + "</row></sheetData></worksheet>"));
+    }
+
+    private FileSet withTexts(String texts, String... cells) throws IOException {
+        Map<String, String> parts = parts("", cells);
+        parts.put("xl/sharedStrings.xml", "<sst>" + texts + "</sst>");
+        return zip(parts);
+    }
+
+    private FileSet zip(Map<String, String> parts) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(folder.resolve("a.xlsx")))) {
             for (Map.Entry<String, String> part : parts.entrySet()) {
                 zip.putNextEntry(new ZipEntry(part.getKey()));
@@ -159,8 +176,73 @@ class ExcelTest extends Loading {
     }
 
     @Test
-    void strictDatesAreRefusedByName() throws IOException {
-        assertThat(refusal(bareWorkbook("", "<c t='d'><v>2024-03-01</v></c>"))).contains("a.xlsx", "Strict Open XML");
+    void aPhoneticGuideIsNoPartOfItsText() throws IOException {
+        String guide = "<rPh sb='0' eb='2'><t>トウキョウ</t></rPh><phoneticPr fontId='1'/>";
+        String runs = "<r><t>東</t></r>\n<r><rPr><b/></rPr><t>京</t></r>";
+
+        load(withTexts(
+                "<si><t>東京</t>" + guide + "</si><si>" + runs + guide + "</si>",
+                "<c t='s'><v>1</v></c>",
+                "<c t='s'><v>0</v></c>",
+                "<c t='inlineStr'><is><t>東京</t>" + guide + "</is></c>",
+                "<c t='inlineStr'><is>" + runs + guide + "</is></c>"));
+
+        assertThat(rows()).containsExactly("東京", "東京", "東京", "東京");
+    }
+
+    @Test
+    void aDamagedCellIsNamed() throws IOException {
+        assertThat(refusal(withTexts("<si><t>x</t></si>", "<c t='s'><v>0</v></c>", "<c t='s'><v>1</v></c>")))
+                .contains("cell A3 of a.xlsx", "its text is missing");
+        assertThat(refusal(bareWorkbook("", "<c r='AB2' t='s'><v>0</v></c>")))
+                .contains("cell AB2 of a.xlsx", "its text is missing");
+        assertThat(refusal(bareWorkbook("", "<c t='d'><v>2024-02-30</v></c>")))
+                .contains("cell A2 of a.xlsx", "2024-02-30");
+    }
+
+    @Test
+    void aStrictWorkbookGivesTheTableOfAnOrdinaryOne() throws IOException {
+        load(dated(ORDINARY, "n", "45352", "45352", "45352.4375", "0.4375", "1.5", "1.5"));
+        load(dated(
+                STRICT,
+                "d",
+                "2024-03-01T00:00:00.000Z",
+                "2024-03-01",
+                "2024-03-01T10:29:59.99999999999786",
+                "10:30:00.00000000000320",
+                "PT36H",
+                "1900-01-01T12:00:00"));
+
+        String row = "2024-03-01|2024-03-01 00:00:00+00|2024-03-01 10:30:00+00|10:30:00|36:00:00|36:00:00";
+        assertThat(rows()).containsExactly(row, row);
+    }
+
+    /** One record: a date, two timestamps, a time of day and two durations. */
+    private FileSet dated(String namespace, String type, String... values) throws IOException {
+        StringBuilder styles = new StringBuilder();
+        StringBuilder names = new StringBuilder();
+        StringBuilder cells = new StringBuilder();
+        for (int column = 0; column < values.length; column++) {
+            styles.append("<xf numFmtId='" + List.of(14, 22, 22, 21, 46, 46).get(column) + "'/>");
+            names.append("<c t='str'><v>c" + column + "</v></c>");
+            cells.append("<c t='" + type + "' s='" + column + "'><v>" + values[column] + "</v></c>");
+        }
+        Map<String, String> parts = parts("");
+        parts.replaceAll((name, xml) -> xml.replace(ORDINARY, namespace)
+                .replace("</Rel", "<Relationship Id='r2' Type='" + namespace + "/styles' Target='/s.xml'/></Rel"));
+        parts.put("s.xml", "<styleSheet><cellXfs>" + styles + "</cellXfs></styleSheet>");
+        parts.put(
+                "xl/sheet.xml",
+                "<worksheet><sheetData><row>" + names + "</row><row>" + cells + "</row></sheetData></worksheet>");
+        return zip(parts);
+    }
+
+    @Test
+    void aSheetThatIsCutBetweenRowsIsRefused() throws IOException {
+        Map<String, String> parts = parts("", "<c><v>1</v></c>");
+        parts.replaceAll((name, xml) -> xml.replace("</sheetData></worksheet>", ""));
+
+        assertThat(refusal(zip(parts))).contains("a.xlsx: it is not a whole .xlsx workbook");
     }
 
     @Test

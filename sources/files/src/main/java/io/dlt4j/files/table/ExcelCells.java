@@ -1,23 +1,19 @@
 package io.dlt4j.files.table;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.dlt4j.DltException;
 import io.dlt4j.internal.value.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
-import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.CellType;
-import org.jspecify.annotations.Nullable;
 
 /** Spells a workbook's cells as a clean CSV file would. Only its format says that a number is a date or a code. */
 final class ExcelCells {
@@ -28,6 +24,11 @@ final class ExcelCells {
     /** How a workbook writes what XML cannot hold, such as a carriage return. */
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
+    /** An ISO date, time or both. Excel writes more digits of a second than it knows. */
+    private static final Pattern MOMENT =
+            Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)?T?(\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)?\\d*Z?");
+
+    private static final Duration HALF_MILLI = Duration.ofNanos(500_000);
     private static final long MILLIS_PER_DAY = 86_400_000;
 
     /** Excel counts a 29 February 1900, which there never was. */
@@ -41,56 +42,61 @@ final class ExcelCells {
         TIME
     }
 
-    private final String label;
     private final boolean from1904;
     private final Map<String, Meaning> meanings = new HashMap<>();
-    private int line;
-    private @Nullable Cell firstFormula;
-    private boolean calculated;
 
-    ExcelCells(String label, boolean from1904) {
-        this.label = label;
+    ExcelCells(boolean from1904) {
         this.from1904 = from1904;
     }
 
-    void copy(org.dhatim.fastexcel.reader.Row source, Row row) {
-        // Rows that a file does not number are counted from 0 by the library.
-        line = Math.max(line + 1, source.getRowNum());
-        row.begin(line);
-        for (Cell cell : source) {
-            Object value = cell == null ? null : value(cell);
-            if (cell != null && value instanceof BigDecimal number) {
-                add(number.doubleValue(), digits(cell, number), format(cell), row);
-            } else {
-                row.add(value == null ? "" : unescaped(value.toString()), Row.Form.PLAIN);
-            }
+    void addText(String text, Row row) {
+        row.add(unescaped(text), Row.Form.PLAIN);
+    }
+
+    void addTruth(String stored, Row row) {
+        row.add(
+                switch (stored) {
+                    case "1", "true" -> "true";
+                    case "0", "false" -> "false";
+                    default -> throw new IllegalArgumentException(stored);
+                },
+                Row.Form.PLAIN);
+    }
+
+    void addNumber(String stored, String format, Row row) {
+        BigDecimal number = new BigDecimal(stored);
+        add(number.doubleValue(), digits(stored, number), format, row);
+    }
+
+    /** Spells a date, time or duration of Strict Open XML as it would the number that an ordinary workbook has for it. */
+    void addMoment(String stored, String format, Row row) {
+        Meaning meaning = meanings.computeIfAbsent(format, ExcelCells::meaning);
+        Matcher parts = MOMENT.matcher(stored);
+        if (stored.startsWith("P")) {
+            row.add(time(rounded(Duration.parse(stored))), Row.Form.PLAIN);
+        } else if (!parts.matches() || (parts.group(1) == null && parts.group(2) == null)) {
+            // Such as one with an offset, which is typed as any text is.
+            addText(stored, row);
+        } else {
+            Duration time = parts.group(2) == null
+                    ? Duration.ZERO
+                    : rounded(Duration.between(LocalTime.MIDNIGHT, LocalTime.parse(parts.group(2))));
+            row.add(
+                    parts.group(1) == null ? time(time) : moment(LocalDate.parse(parts.group(1)), time, meaning),
+                    Row.Form.PLAIN);
         }
     }
 
-    /** Fails if no formula so far has more than what writers that cannot calculate store for each: nothing, or 0. */
-    void requireResults() {
-        if (firstFormula != null && !calculated) {
-            throw uncalculated(firstFormula);
+    private String moment(LocalDate day, Duration time, Meaning meaning) {
+        if (meaning != Meaning.TIME) {
+            return date(day.atStartOfDay().plus(time), meaning);
         }
+        long days = ChronoUnit.DAYS.between(dayZero(day.isBefore(LocalDate.of(1900, 3, 1))), day);
+        return time(time.plusDays(Math.max(0, days)));
     }
 
-    private @Nullable Object value(Cell cell) {
-        String raw = cell.getRawValue();
-        if (cell.getType() == CellType.FORMULA) {
-            if (raw == null) {
-                throw uncalculated(cell);
-            }
-            firstFormula = requireNonNullElse(firstFormula, cell);
-            calculated |= !raw.isEmpty() && !raw.equals("0");
-        }
-        return cell.getValue() == null ? raw : cell.getValue();
-    }
-
-    private DltException uncalculated(Cell cell) {
-        return Refusal.of(
-                "cell " + cell.getAddress() + " of " + label,
-                "its formula has never been calculated.",
-                "Open the workbook in a spreadsheet program, recalculate it and save it.");
+    private static Duration rounded(Duration time) {
+        return time.plus(HALF_MILLI).truncatedTo(ChronoUnit.MILLIS);
     }
 
     private static String unescaped(String text) {
@@ -105,18 +111,10 @@ final class ExcelCells {
      * Excel writes 17 digits, of which the last are noise: 1234.56 as 1234.5599999999999. But other programs write
      * whole numbers that a double cannot hold.
      */
-    private static String digits(Cell cell, BigDecimal number) {
-        boolean whole = number.scale() == 0 && !StringUtils.containsAny(cell.getRawValue(), 'E', 'e');
+    private static String digits(String stored, BigDecimal number) {
+        boolean whole = number.scale() == 0 && !StringUtils.containsAny(stored, 'E', 'e');
         return (whole ? number : new BigDecimal(Values.spell(number.doubleValue())).stripTrailingZeros())
                 .toPlainString();
-    }
-
-    /** The built-in formats of East Asian dates and times come without a pattern. */
-    private static String format(Cell cell) {
-        int id = requireNonNullElse(cell.getDataFormatId(), 0);
-        boolean time = id == 32 || id == 33;
-        boolean date = id == 14 || (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
-        return requireNonNullElse(cell.getDataFormatString(), time ? "h:mm" : date ? "yyyy-mm-dd" : "");
     }
 
     private void add(double number, String digits, String format, Row row) {
@@ -128,7 +126,10 @@ final class ExcelCells {
                 row.add(
                         StringUtils.isNumeric(digits) ? StringUtils.leftPad(digits, format.length(), '0') : digits,
                         Row.Form.NUMBER);
-            case DATE, TIMESTAMP -> row.add(date(millis, meaning), Row.Form.PLAIN);
+            case DATE, TIMESTAMP -> {
+                LocalDate dayZero = dayZero(millis < FALSE_LEAP_DAY * MILLIS_PER_DAY);
+                row.add(date(dayZero.atStartOfDay().plus(Duration.ofMillis(millis)), meaning), Row.Form.PLAIN);
+            }
             case TIME -> row.add(time(Duration.ofMillis(millis)), Row.Form.PLAIN);
         }
     }
@@ -144,12 +145,12 @@ final class ExcelCells {
         return PADDED.matcher(format).matches() ? Meaning.CODE : Meaning.NUMBER;
     }
 
-    private String date(long millis, Meaning meaning) {
-        LocalDate dayZero = from1904
-                ? LocalDate.of(1904, 1, 1)
-                : LocalDate.of(1899, 12, millis < FALSE_LEAP_DAY * MILLIS_PER_DAY ? 31 : 30);
-        LocalDateTime moment = dayZero.atStartOfDay().plus(Duration.ofMillis(millis));
-        return meaning == Meaning.DATE && millis % MILLIS_PER_DAY == 0
+    private LocalDate dayZero(boolean beforeFalseLeapDay) {
+        return from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, beforeFalseLeapDay ? 31 : 30);
+    }
+
+    private static String date(LocalDateTime moment, Meaning meaning) {
+        return meaning != Meaning.TIMESTAMP && moment.toLocalTime().equals(LocalTime.MIDNIGHT)
                 ? moment.toLocalDate().toString()
                 : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
     }

@@ -5,35 +5,21 @@ import io.dlt4j.internal.Spelling;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import org.dhatim.fastexcel.reader.ExcelReaderException;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
-import org.dhatim.fastexcel.reader.Sheet;
-import org.dhatim.fastexcel.reader.SheetVisibility;
+import javax.xml.stream.XMLStreamException;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet of a workbook, streamed. */
-record ExcelGrid(String label, Path file, String sheet) implements Grid {
+record ExcelGrid(String label, Path file, ExcelWorkbook.Sheet sheet) implements Grid {
     /** The sheet that was asked for, or else the only visible one that has anything in it. */
-    static ExcelGrid of(String label, Path file, Optional<String> wanted) throws IOException {
-        try (ReadableWorkbook workbook = openWorkbook(label, file, parts(label, file))) {
-            List<String> names = workbook.getSheets().map(Sheet::getName).toList();
-            if (wanted.isPresent() && !names.contains(wanted.get())) {
-                throw Refusal.of(
-                        label, "it has no sheet \"" + wanted.get() + "\".", Spelling.suggest(wanted.get(), names));
-            }
-            List<String> filled = wanted.isPresent() ? List.of(wanted.get()) : filledSheets(workbook);
-            if (filled.size() > 1) {
-                throw Refusal.of(
-                        label,
-                        "it has data in the sheets \"" + String.join("\", \"", filled) + "\".",
-                        "Set " + Refusal.option("sheet") + " to the one to load.");
-            }
-            return new ExcelGrid(label, file, filled.isEmpty() ? names.get(0) : filled.get(0));
-        } catch (ExcelReaderException | IllegalStateException e) {
+    static ExcelGrid of(String label, Path file, Optional<String> wanted) {
+        try (ExcelWorkbook workbook = new ExcelWorkbook(file)) {
+            return new ExcelGrid(
+                    label, file, wanted.isPresent() ? named(label, workbook, wanted.get()) : filled(label, workbook));
+        } catch (IOException | XMLStreamException e) {
             throw damaged(label, e);
         }
     }
@@ -49,80 +35,73 @@ record ExcelGrid(String label, Path file, String sheet) implements Grid {
     }
 
     @Override
-    public Cursor open() throws IOException {
-        ExcelParts parts = parts(label, file);
-        ReadableWorkbook workbook = openWorkbook(label, file, parts);
-        ExcelCells cells = new ExcelCells(label, workbook.isDate1904());
+    public Cursor open() {
+        ExcelWorkbook workbook;
+        try {
+            workbook = new ExcelWorkbook(file);
+        } catch (IOException | XMLStreamException e) {
+            throw damaged(label, e);
+        }
         return new Cursor() {
-            private @Nullable Iterator<org.dhatim.fastexcel.reader.Row> rows;
+            private @Nullable ExcelRows rows;
 
             @Override
-            public boolean next(Row row) throws IOException {
+            public boolean next(Row row) {
                 try {
                     if (rows == null) {
-                        rows = workbook.findSheet(sheet)
-                                .orElseThrow()
-                                .openStream()
-                                .iterator();
+                        rows = new ExcelRows(label, workbook, sheet);
                     }
-                    boolean more = rows.hasNext();
-                    if (more) {
-                        cells.copy(rows.next(), row);
-                    } else if (parts.wantsCalculating()) {
-                        cells.requireResults();
-                    }
-                    return more;
-                } catch (ExcelReaderException | IllegalStateException e) {
+                    return rows.next(row);
+                } catch (IOException | XMLStreamException e) {
                     throw damaged(label, e);
                 }
             }
 
             @Override
             public void close() throws IOException {
-                workbook.close();
+                IOUtils.close(rows, workbook);
             }
         };
     }
 
-    private static List<String> filledSheets(ReadableWorkbook workbook) throws IOException {
-        List<String> filled = new ArrayList<>();
-        for (Sheet sheet : workbook.getSheets().toList()) {
-            try (var rows = sheet.openStream()) {
-                if (sheet.getVisibility() == SheetVisibility.VISIBLE
-                        && rows.anyMatch(row -> row.getFirstNonEmptyCell().isPresent())) {
-                    filled.add(sheet.getName());
+    private static ExcelWorkbook.Sheet named(String label, ExcelWorkbook workbook, String name) {
+        List<String> names = names(workbook.sheets());
+        if (!names.contains(name)) {
+            throw Refusal.of(label, "it has no sheet \"" + name + "\".", Spelling.suggest(name, names));
+        }
+        return workbook.sheets().get(names.indexOf(name));
+    }
+
+    private static ExcelWorkbook.Sheet filled(String label, ExcelWorkbook workbook)
+            throws IOException, XMLStreamException {
+        List<ExcelWorkbook.Sheet> filled = new ArrayList<>();
+        for (ExcelWorkbook.Sheet sheet : workbook.sheets()) {
+            if (sheet.visible()) {
+                try (ExcelRows rows = new ExcelRows(label, workbook, sheet)) {
+                    if (rows.findContent()) {
+                        filled.add(sheet);
+                    }
                 }
             }
         }
-        return filled;
+        if (filled.size() > 1) {
+            throw Refusal.of(
+                    label,
+                    "it has data in the sheets \"" + String.join("\", \"", names(filled)) + "\".",
+                    "Set " + Refusal.option("sheet") + " to the one to load.");
+        }
+        return (filled.isEmpty() ? workbook.sheets() : filled).get(0);
     }
 
-    private static ExcelParts parts(String label, Path file) {
-        try {
-            return ExcelParts.of(file);
-        } catch (IOException e) {
-            throw damaged(label, e);
-        }
-    }
-
-    private static ReadableWorkbook openWorkbook(String label, Path file, ExcelParts parts) {
-        try {
-            return new ReadableWorkbook(file.toFile(), new ReadingOptions(parts.hasStyles(), false));
-        } catch (IOException | RuntimeException e) {
-            throw damaged(label, e);
-        }
+    private static List<String> names(List<ExcelWorkbook.Sheet> sheets) {
+        return sheets.stream().map(ExcelWorkbook.Sheet::name).toList();
     }
 
     private static DltException damaged(String label, Exception cause) {
-        if (String.valueOf(cause.getMessage()).equals("Unknown cell type : d")) {
-            return Refusal.of(
-                    label,
-                    "its dates are stored as in Strict Open XML, which is not supported.",
-                    "Save it as an ordinary Excel workbook, or as CSV.");
-        }
         return new DltException(
                 DltException.Kind.MALFORMED_INPUT,
-                "Cannot read " + label + ": it is not a whole .xlsx workbook (" + cause.getMessage() + ").",
+                "Cannot read " + label + ": it is not a whole .xlsx workbook ("
+                        + StringUtils.normalizeSpace(cause.getMessage()) + ").",
                 "Save it again as .xlsx or, if it is a ZIP archive, unpack it.",
                 cause);
     }
