@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import okhttp3.ConnectionPool;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
@@ -26,12 +27,20 @@ import okhttp3.Request;
 import okhttp3.Response;
 
 /**
- * A file on a web server. Its URL may hold a user and password, or a signature in the query, and neither is ever shown.
+ * A file on a web server. Its URL may hold a user and password, a signature in the query or a key in the path, and
+ * {@link #toString} shows none of them.
  * Redirects are followed, but headers and the password go to the file's own origin alone. Immutable.
  */
 public final class HttpFile {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
+    private static final String HIDDEN = "***";
+    private static final Pattern LONG_WORD = Pattern.compile("[\\w+/=-]{12,}");
+
+    /** Frequent in a random key, and rare in a name that is made of words and dates. */
+    private static final Pattern BREAK = Pattern.compile("\\d(?=[a-zA-Z])|[a-zA-Z](?=\\d)|[a-z](?=[A-Z](?![a-z]{3}))");
+
+    private static final int FEWEST_BREAKS = 3;
 
     private final HttpUrl url;
     private final Map<String, Secret> headers;
@@ -73,6 +82,11 @@ public final class HttpFile {
         return url.pathSegments().get(url.pathSize() - 1);
     }
 
+    /** The path and the query, which tell the file from others of its origin. */
+    public Secret target() {
+        return Secret.of(url.encodedPath() + (url.encodedQuery() == null ? "" : "?" + url.encodedQuery()));
+    }
+
     /** Asks for the file, up to four times if the server or the connection fails in a way that may pass. */
     public Download download() throws IOException {
         OkHttpClient client = new OkHttpClient.Builder()
@@ -103,15 +117,26 @@ public final class HttpFile {
                 answer.body().byteStream(), Optional.ofNullable(answer.header("ETag", answer.header("Last-Modified"))));
     }
 
-    /** The URL without its user, password and query. */
+    /** The name without its parameters, and with dots for what may be a key. */
+    public String shownName() {
+        return LONG_WORD
+                .matcher(name().replaceFirst("(?s);.*", ""))
+                .replaceAll(word -> isRandom(word.group()) ? HIDDEN : "$0");
+    }
+
+    /** The origin and the {@link #shownName}. A shared link has its key in any folder of the path, so none is shown. */
     @Override
     public String toString() {
-        return url.newBuilder()
-                .username("")
-                .password("")
-                .query(null)
-                .fragment(null)
-                .toString();
+        HttpUrl origin = new HttpUrl.Builder()
+                .scheme(url.scheme())
+                .host(url.host())
+                .port(url.port())
+                .build();
+        return origin + (url.pathSize() > 1 ? HIDDEN + "/" : "") + shownName();
+    }
+
+    private static boolean isRandom(String word) {
+        return BREAK.matcher(word).results().count() >= FEWEST_BREAKS;
     }
 
     private Response authorize(Interceptor.Chain chain) throws IOException {

@@ -6,22 +6,21 @@ import io.dlt4j.storage.HttpFile;
 import java.util.List;
 import java.util.Map;
 
-/** The URL of one file. It may hold a password or a signature. */
+/** The URL of one file. It may hold a password, a signature or a key. */
 record WebAddress(Secret url) implements Location {
     private static final int DIGEST_BYTES = 9;
 
     @Override
     public List<WebFile> files(Scratch scratch) {
         HttpFile file = HttpFile.at(url.reveal(), scratch.access().headers());
-        int query = url.reveal().indexOf('?');
         return List.of(new WebFile(
-                this,
-                file,
-                file + (query < 0 ? "" : " " + Digests.sha256(url.reveal().substring(query), DIGEST_BYTES))));
+                this, file, file + " " + Digests.sha256(file.target().reveal(), DIGEST_BYTES)));
     }
 
+    /** A name that may be a key would be shown as the table's. */
     @Override
     public String name() {
-        return FileNames.stem(HttpFile.at(url.reveal(), Map.of()).name());
+        HttpFile file = HttpFile.at(url.reveal(), Map.of());
+        return file.shownName().equals(file.name()) ? FileNames.stem(file.name()) : "";
     }
 }

@@ -9,7 +9,7 @@ import java.util.Optional;
 /**
  * A file on a web server.
  *
- * @param identity tells apart URLs that differ in their query alone
+ * @param identity tells apart URLs that differ only in what the label leaves out
  */
 record WebFile(WebAddress url, HttpFile file, String identity) implements DataFile {
     @Override

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import io.dlt4j.config.Secret;
+import io.dlt4j.internal.Packed;
 import io.dlt4j.storage.S3Settings;
 import io.dlt4j.storage.Storage;
 import io.dlt4j.testkit.s3.S3Server;
@@ -98,6 +99,36 @@ class RemoteFilesTest extends Loading {
                                 FileSet.at("http://me:CANARY123@" + host + "/" + name + "?signature=CANARY123")))
                         .contains("http://" + host + "/" + name, cause)
                         .doesNotContain("CANARY"));
+    }
+
+    @Test
+    void aKeyInThePathIsNeitherShownNorStored() throws IOException {
+        String key = "3f2b8c1e-9a4d-4e7b-b6a1-0c5d7e9f2a48";
+        String host = serve(exchange -> {
+            exchange.getResponseHeaders().set("ETag", "v1");
+            answer(exchange, exchange.getRequestURI().getPath().startsWith("/gone") ? 404 : 200, "n\n1");
+        });
+
+        Map.of(
+                        "secret/yellow_tripdata_2024-01.csv",
+                        "***/yellow_tripdata_2024-01.csv",
+                        "MonthlySalesByRegion2024.csv;session=secret",
+                        "***/MonthlySalesByRegion2024.csv",
+                        key + ".csv",
+                        "***/***.csv")
+                .forEach((path, shown) -> assertThat(refusal(FileSet.at("http://" + host + "/gone/" + path)))
+                        .contains("http://" + host + "/" + shown + ": "));
+        assertThat(FileSet.at("http://" + host + "/" + key + ".csv").name()).isEmpty();
+        for (String folder : List.of(key, "other", key)) {
+            load(FileSet.at("http://" + host + "/" + folder + "/a.csv").onlyNewOrChanged());
+        }
+
+        assertThat(rows()).containsExactly("1", "1");
+        assertThat(query("SELECT state FROM raw._dlt_pipeline_state"))
+                .isNotEmpty()
+                .allSatisfy(state -> assertThat(Packed.unpack(state).toString())
+                        .contains("***/a.csv")
+                        .doesNotContain(key));
     }
 
     @Test
