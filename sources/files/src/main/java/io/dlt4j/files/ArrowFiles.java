@@ -1,8 +1,11 @@
 package io.dlt4j.files;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.dlt4j.DltException;
 import io.dlt4j.Partition;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,9 +14,17 @@ import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.message.MessageChannelReader;
+import org.apache.arrow.vector.ipc.message.MessageResult;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Arrow IPC, in its file format or its stream format. */
 final class ArrowFiles {
+    private static final String MAGIC = "ARROW1";
+    private static final int END_MARKER_BYTES = 8;
+    private static final String AGAIN = "Fetch it again, or export it again and close the writer.";
+
     private ArrowFiles() {}
 
     static Partition<Map<String, Object>> partition(DataFile file, Scratch scratch) {
@@ -22,25 +33,58 @@ final class ArrowFiles {
             Signature signature = Signature.of(file.label(), local);
             signature.require(FileFormat.ARROW);
             return signature.isArrowFile()
-                    ? new ArrowFileReader(Files.newByteChannel(local), allocator, CommonsCompressionFactory.INSTANCE)
+                    ? file(file.label(), local, allocator)
                     : stream(file.label(), Files.newByteChannel(local), allocator);
         });
     }
 
-    /** Arrow's reader stops at the end of the first stream, whatever follows. */
+    private static ArrowFileReader file(String label, Path file, BufferAllocator allocator) throws IOException {
+        try (InputStream bytes = Files.newInputStream(file)) {
+            bytes.skipNBytes(Math.max(MAGIC.length(), Files.size(file) - MAGIC.length()));
+            if (!new String(bytes.readAllBytes(), US_ASCII).equals(MAGIC)) {
+                throw malformed(label, "it is cut short, since it lacks the footer of an Arrow file.", AGAIN);
+            }
+        }
+        return new ArrowFileReader(Files.newByteChannel(file), allocator, CommonsCompressionFactory.INSTANCE);
+    }
+
+    /**
+     * Arrow's reader stops without a word wherever no message follows, and at the first end marker whatever follows. The
+     * format lets a writer leave the marker out, but then nothing tells a whole stream from a part of one.
+     */
     private static ArrowStreamReader stream(String label, SeekableByteChannel bytes, BufferAllocator allocator) {
-        return new ArrowStreamReader(bytes, allocator, CommonsCompressionFactory.INSTANCE) {
+        MessageChannelReader messages = new MessageChannelReader(new ReadChannel(bytes), allocator) {
             @Override
-            public boolean loadNextBatch() throws IOException {
-                boolean more = super.loadNextBatch();
-                if (!more && bytes.position() < bytes.size()) {
-                    throw new DltException(
-                            DltException.Kind.MALFORMED_INPUT,
-                            "Cannot read " + label + ": it goes on after the end of its Arrow stream.",
-                            "If files were joined, load them with a glob instead.");
+            public @Nullable MessageResult readNext() throws IOException {
+                long start = bytes.position();
+                MessageResult message;
+                try {
+                    message = super.readNext();
+                } catch (IOException | IllegalArgumentException e) {
+                    if (bytes.position() < bytes.size()) {
+                        throw e;
+                    }
+                    throw malformed(label, "it is cut short, in the middle of an Arrow message.", AGAIN);
                 }
-                return more;
+                if (message == null && bytes.position() < bytes.size()) {
+                    throw malformed(
+                            label,
+                            "it goes on after the end of its Arrow stream.",
+                            "If files were joined, load them with a glob instead.");
+                } else if (message == null && bytes.position() - start < END_MARKER_BYTES) {
+                    throw malformed(
+                            label,
+                            "its Arrow stream has no end marker, so it may be cut short.",
+                            AGAIN
+                                    + " If you know that it is whole, append the marker: the bytes FF FF FF FF 00 00 00 00.");
+                }
+                return message;
             }
         };
+        return new ArrowStreamReader(messages, allocator, CommonsCompressionFactory.INSTANCE);
+    }
+
+    private static DltException malformed(String label, String problem, String remedy) {
+        return new DltException(DltException.Kind.MALFORMED_INPUT, "Cannot read " + label + ": " + problem, remedy);
     }
 }

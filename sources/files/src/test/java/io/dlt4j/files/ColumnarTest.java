@@ -1,5 +1,6 @@
 package io.dlt4j.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -83,7 +84,20 @@ class ColumnarTest extends Loading {
     }
 
     @Test
-    void arrowIsReadAsAFileAndAsAStream() throws IOException {
+    void parquetNamesThatDifferInCaseAreToldApartAsInCsv() throws Exception {
+        // The engine writes no such file. This one is large enough that it could read it by itself.
+        parquet("a.parquet", "SELECT range AS name, -range AS NAMX, 1 AS name_1 FROM range(100000)");
+        String bytes = Files.readString(folder.resolve("a.parquet"), ISO_8859_1);
+
+        load(write("a.parquet", bytes.replace("NAMX", "NAME").getBytes(ISO_8859_1)));
+        load(write("a.csv", "name,NAME,name_1~1,-1,1").resource("csv"));
+
+        String select = "SELECT name, name_2, name_1 FROM raw.%s WHERE name = 1";
+        assertThat(query(select.formatted("t"))).containsExactly("1|-1|1").isEqualTo(query(select.formatted("csv")));
+    }
+
+    /** Writes the same record in the file format and in the stream format. */
+    private void writeArrow() throws IOException {
         try (BufferAllocator allocator = ArrowMemory.open();
                 IntVector numbers = new IntVector("n", allocator);
                 VectorSchemaRoot batch = VectorSchemaRoot.of(numbers);
@@ -105,6 +119,28 @@ class ColumnarTest extends Loading {
                 writer.writeBatch();
             }
         }
+    }
+
+    @Test
+    void arrowThatIsCutAnywhereIsRefused() throws IOException {
+        writeArrow();
+        byte[] file = Files.readAllBytes(folder.resolve("1.feather"));
+        byte[] stream = Files.readAllBytes(folder.resolve("2.unknown"));
+
+        assertThat(refusal(write("cut.arrow", Arrays.copyOf(stream, stream.length - 8))))
+                .contains("cut.arrow", "no end marker", "FF FF FF FF 00 00 00 00");
+        for (int length : List.of(4, 20, stream.length / 2, stream.length - 12, stream.length - 4, stream.length - 1)) {
+            assertThat(refusal(write("cut.arrow", Arrays.copyOf(stream, length))))
+                    .contains("cut.arrow", "cut short");
+        }
+        for (int length : List.of(6, file.length / 2, file.length - 1)) {
+            assertThat(refusal(write("cut.arrow", Arrays.copyOf(file, length)))).contains("cut.arrow: it is cut short");
+        }
+    }
+
+    @Test
+    void arrowIsReadAsAFileAndAsAStream() throws IOException {
+        writeArrow();
 
         load(files("[12].*").fileNameColumn("file"));
 
