@@ -1,5 +1,6 @@
 package io.dlt4j.embedded;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -43,6 +44,32 @@ class EmbeddedDuckDbTest {
         }
         assertThat(file.getParent().toFile().list())
                 .containsExactly(file.getFileName().toString());
+    }
+
+    /** A JVM loads the library once, so this takes another. */
+    @Test
+    void aNativeLibraryThatCannotBeUnpackedIsExplained() throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Djava.io.tmpdir=" + folder.resolve("missing"),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Opener.class.getName())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(process.getInputStream())
+                .asString(UTF_8)
+                .contains("Cannot load DuckDB's native library", "must be writable");
+        assertThat(process.waitFor()).isOne();
+    }
+
+    static final class Opener {
+        private Opener() {}
+
+        public static void main(String[] arguments) throws SQLException {
+            EmbeddedDuckDb.inMemory().close();
+        }
     }
 
     @Test

@@ -68,6 +68,25 @@ class StoredFormatsTest {
     }
 
     @Test
+    void aBoundaryIsWrittenAsItWasStored() throws IOException {
+        shelf.state = Optional.empty();
+
+        pipeline(folder.resolve("fresh")).run(orders(FIRST));
+
+        assertThat(Packed.unpack(shelf.state.orElseThrow().state()).path("sources"))
+                .isEqualTo(Packed.unpack(read("state.txt")).path("sources"));
+    }
+
+    @Test
+    void theStoredKeysTellThatAnUnchangedRecordFollowsAnotherVersion() {
+        String changed = FIRST.replace("\"none\"", "\"some\"");
+
+        LoadInfo info = pipeline(folder.resolve("fresh")).run(orders(changed + FIRST));
+
+        assertThat(info.skippedByCursor()).as("only the two that are older").containsEntry("orders", 2L);
+    }
+
+    @Test
     void aPackageIsResumedWithItsCursor() {
         assertThat(pipeline().resume()).isPresent();
         pipeline().run(orders(FIRST + SECOND));
@@ -110,10 +129,11 @@ class StoredFormatsTest {
     }
 
     private Pipeline pipeline() {
-        return Pipeline.builder("shop")
-                .destination(shelf)
-                .workFolder(folder.resolve("work"))
-                .build();
+        return pipeline(folder.resolve("work"));
+    }
+
+    private Pipeline pipeline(Path work) {
+        return Pipeline.builder("shop").destination(shelf).workFolder(work).build();
     }
 
     private void assertSecondIsLoaded() {
