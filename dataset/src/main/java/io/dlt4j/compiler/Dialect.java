@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.dlt4j.expression.Node;
 import io.dlt4j.expression.Operation;
 import io.dlt4j.expression.Template;
+import io.dlt4j.internal.SqlName;
 import io.dlt4j.schema.DataType;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,7 @@ public interface Dialect {
     }
 
     default String quote(String name) {
-        return SqlText.quote(name);
+        return SqlName.quote(name);
     }
 
     /** The full name of a table in a namespace. */

@@ -113,11 +113,6 @@ public final class SqlText {
         return (int) (text + " ").lines().count() - 1;
     }
 
-    /** A name in the quotes of standard SQL. */
-    public static String quote(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
-    }
-
     /** The word that says what kind of statement this is, in upper case. */
     public static String keyword(String statement) {
         Matcher word = FIRST_WORD.matcher(code(statement));

@@ -1,7 +1,7 @@
 package io.dlt4j.query;
 
-import io.dlt4j.compiler.SqlText;
 import io.dlt4j.destination.Destination;
+import io.dlt4j.internal.SqlName;
 
 /** A destination whose datasets can be queried. */
 public interface Queryable extends Destination {
@@ -15,6 +15,6 @@ public interface Queryable extends Destination {
 
     /** The name of a table or column as a query spells it, known without opening anything. */
     default String quote(String name) {
-        return SqlText.quote(name);
+        return SqlName.quote(name);
     }
 }

@@ -113,11 +113,6 @@ public final class EmbeddedDuckDb {
         return "'" + text.replace("'", "''") + "'";
     }
 
-    /** A name in SQL. */
-    public static String identifier(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
-    }
-
     /** An empty file, as {@code touch} or {@code Files.createTempFile} leaves one, is no database yet. */
     private static boolean exists(Path file) throws IOException {
         if (Files.isDirectory(file)) {

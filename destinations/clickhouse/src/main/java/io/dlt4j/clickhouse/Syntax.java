@@ -2,7 +2,7 @@ package io.dlt4j.clickhouse;
 
 import static java.util.stream.Collectors.joining;
 
-import io.dlt4j.compiler.SqlText;
+import io.dlt4j.internal.SqlName;
 import java.util.Collection;
 
 /** Names and strings in ClickHouse's SQL, where a backslash escapes in both. */
@@ -10,7 +10,7 @@ final class Syntax {
     private Syntax() {}
 
     static String quote(String name) {
-        return SqlText.quote(name.replace("\\", "\\\\"));
+        return SqlName.quote(name.replace("\\", "\\\\"));
     }
 
     static String quote(String database, String table) {

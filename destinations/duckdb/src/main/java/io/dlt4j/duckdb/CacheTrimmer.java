@@ -49,11 +49,11 @@ final class CacheTrimmer extends ForwardingReader {
 
     void trim() {
         try (MemoryLimit limit = new MemoryLimit(streaming)) {
-            long inUse = limit.usedBesideCache();
+            MemoryLimit.Usage used = limit.usage();
             // What is kept is also the room for whatever the stream's statement allocates in that moment.
-            long kept = Math.max(KEPT_BYTES, inUse / 2);
-            if (limit.usedByCache() > kept) {
-                hasTrimmed |= limit.lowerTo(inUse + kept);
+            long kept = Math.max(KEPT_BYTES, used.other() / 2);
+            if (used.cache() > kept) {
+                hasTrimmed |= limit.lowerTo(used.other() + kept);
             }
         } catch (SQLException e) {
             LOG.debug("The cache stays as it is.", e);

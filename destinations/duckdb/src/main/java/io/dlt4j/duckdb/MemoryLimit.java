@@ -7,7 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collections;
-import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.duckdb.DuckDBConnection;
@@ -18,20 +18,24 @@ import org.jspecify.annotations.Nullable;
  * so it is ours to lower only while nobody else is at work or has set one. For one thread at a time.
  */
 final class MemoryLimit implements AutoCloseable {
-    private static final String SETTING = "SELECT current_setting('memory_limit')";
-    private static final String USED = "SELECT sum(memory_usage_bytes) FROM duckdb_memory() WHERE ";
+    private static final String SETTING = "SELECT parse_formatted_bytes(current_setting('memory_limit'))";
+    private static final String USAGE =
+            "SELECT sum(memory_usage_bytes) FILTER (tag = 'BASE_TABLE'), sum(memory_usage_bytes) FILTER (tag <> 'BASE_TABLE') FROM duckdb_memory()";
 
     /** The connections that datasets keep between their queries. */
     private static final Set<Connection> IDLE =
             Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-    private static volatile @Nullable String usual;
+    private static volatile @Nullable Long usual;
 
     /** No {@link SqlSession}, which would not put the limit back for a thread that is interrupted. */
     private final Connection own;
 
     private final String url;
-    private Optional<String> lowered = Optional.empty();
+    private OptionalLong lowered = OptionalLong.empty();
+
+    /** The bytes that the engine holds. */
+    record Usage(long cache, long other) {}
 
     /** Has a connection of its own, beside the one for whose sake the limit is lowered. */
     MemoryLimit(DuckDBConnection working) throws SQLException {
@@ -48,35 +52,33 @@ final class MemoryLimit implements AutoCloseable {
         IDLE.remove(connection);
     }
 
-    long usedByCache() throws SQLException {
-        return number(USED + "tag = 'BASE_TABLE'");
-    }
-
-    long usedBesideCache() throws SQLException {
-        return number(USED + "tag <> 'BASE_TABLE'");
+    Usage usage() throws SQLException {
+        try (Statement statement = own.createStatement();
+                ResultSet sums = statement.executeQuery(USAGE)) {
+            sums.next();
+            return new Usage(sums.getLong(1), sums.getLong(2));
+        }
     }
 
     long threads() throws SQLException {
-        return number("SELECT current_setting('threads')");
+        return number(own, "SELECT current_setting('threads')");
     }
 
     /** Whether the working connection is the only one at work. */
     boolean isAlone() throws SQLException {
-        return number("FROM duckdb_connection_count()") - idleConnections() == 2;
+        return number(own, "FROM duckdb_connection_count()") - idleConnections() == 2;
     }
 
     /** Lowers it, if that is ours to do and it is higher, and says whether it did. */
     boolean lowerTo(long bytes) throws SQLException {
-        if (!isAlone()
-                || !text(own, SETTING).equals(usual())
-                || number("SELECT parse_formatted_bytes((" + SETTING + "))") <= bytes) {
+        if (!isAlone() || usual() <= bytes || number(own, SETTING) != usual()) {
             return false;
         }
         try {
             execute("SET GLOBAL memory_limit = '" + bytes + " bytes'");
         } finally {
             // Even a limit that the engine could not keep to stays in its settings.
-            lowered = Optional.of(text(own, SETTING));
+            lowered = OptionalLong.of(number(own, SETTING));
         }
         return true;
     }
@@ -85,7 +87,7 @@ final class MemoryLimit implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         try (own) {
-            if (lowered.isPresent() && lowered.get().equals(text(own, SETTING))) {
+            if (lowered.isPresent() && lowered.getAsLong() == number(own, SETTING)) {
                 execute("RESET GLOBAL memory_limit");
             }
         }
@@ -101,11 +103,11 @@ final class MemoryLimit implements AutoCloseable {
         return count;
     }
 
-    private static String usual() throws SQLException {
-        String known = usual;
+    private static long usual() throws SQLException {
+        Long known = usual;
         if (known == null) {
             try (Connection fresh = EmbeddedDuckDb.inMemory()) {
-                known = text(fresh, SETTING);
+                known = number(fresh, SETTING);
                 usual = known;
             }
         }
@@ -118,15 +120,11 @@ final class MemoryLimit implements AutoCloseable {
         }
     }
 
-    private long number(String query) throws SQLException {
-        return Long.parseLong(text(own, query));
-    }
-
-    private static String text(Connection connection, String query) throws SQLException {
+    private static long number(Connection connection, String query) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(query)) {
             result.next();
-            return result.getString(1);
+            return result.getLong(1);
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.dlt4j.snowflake;
 
-import io.dlt4j.compiler.SqlText;
+import io.dlt4j.internal.SqlName;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -24,7 +24,7 @@ final class Identifiers {
     }
 
     static String quote(String name) {
-        return SqlText.quote(flip(name));
+        return SqlName.quote(flip(name));
     }
 
     /** An instant in a form that the reference lists, which has none with a Z. */

@@ -82,7 +82,7 @@ public final class Vectors {
      * Integers, days or microseconds, copied to the heap, which is several times faster than asking the vector for each. A
      * NULL is any number.
      */
-    public static long[] longs(FieldVector vector) {
+    private static long[] longs(FieldVector vector) {
         int width = ((BaseFixedWidthVector) vector).getTypeWidth();
         ByteBuffer bytes = vector.getDataBuffer()
                 .nioBuffer(0, width * vector.getValueCount())

@@ -1,12 +1,14 @@
 package io.dlt4j.internal.spool;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dlt4j.Partition;
 import io.dlt4j.internal.batch.ForwardingReader;
-import io.dlt4j.internal.batch.Vectors;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,7 @@ public final class DraftReader extends ForwardingReader implements Partition.Lin
     private final List<String> columns;
     private final long linesBefore;
     private @Nullable VectorSchemaRoot chosen;
-    private long[] lines = new long[0];
+    private @Nullable BigIntVector lines;
 
     /** @param linesBefore those of the text file's earlier parts */
     public DraftReader(ReadableByteChannel draft, List<String> columns, long linesBefore, BufferAllocator allocator) {
@@ -30,7 +32,7 @@ public final class DraftReader extends ForwardingReader implements Partition.Lin
         boolean loaded = reader.loadNextBatch();
         VectorSchemaRoot all = reader.getVectorSchemaRoot();
         getVectorSchemaRoot().setRowCount(all.getRowCount());
-        lines = loaded ? Vectors.longs(all.getVector(DraftWriter.LINES)) : new long[0];
+        lines = (BigIntVector) all.getVector(DraftWriter.LINES);
         return loaded;
     }
 
@@ -45,7 +47,7 @@ public final class DraftReader extends ForwardingReader implements Partition.Lin
 
     @Override
     public long line(int row) {
-        return linesBefore + lines[row];
+        return linesBefore + requireNonNull(lines).get(row);
     }
 
     @Override

@@ -1,8 +1,5 @@
 package io.dlt4j.internal.spool;
 
-import static java.util.Objects.requireNonNull;
-
-import io.dlt4j.DltException;
 import io.dlt4j.internal.batch.Arena;
 import io.dlt4j.internal.batch.VectorBuilder;
 import io.dlt4j.internal.batch.Vectors;
@@ -41,7 +38,7 @@ public final class DraftWriter implements AutoCloseable {
         try {
             this.file = new SpoolFile(FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE));
         } catch (IOException e) {
-            throw failure(e);
+            throw WorkFolder.unwritable(path, e);
         }
         this.out = new WriteChannel(file);
     }
@@ -51,7 +48,7 @@ public final class DraftWriter implements AutoCloseable {
             start();
             MessageSerializer.serialize(out, body);
         } catch (IOException e) {
-            throw failure(e);
+            throw WorkFolder.unwritable(path, e);
         }
         rows += lines.length;
     }
@@ -70,7 +67,7 @@ public final class DraftWriter implements AutoCloseable {
         try (file) {
             start();
         } catch (IOException e) {
-            throw failure(e);
+            throw WorkFolder.unwritable(path, e);
         }
     }
 
@@ -78,10 +75,6 @@ public final class DraftWriter implements AutoCloseable {
         if (out.getCurrentPosition() == 0) {
             MessageSerializer.serialize(out, schema);
         }
-    }
-
-    private DltException failure(IOException cause) {
-        return WorkFolder.failure("write", requireNonNull(path.getParent()), cause);
     }
 
     private static <T> List<T> plus(List<T> items, T last) {

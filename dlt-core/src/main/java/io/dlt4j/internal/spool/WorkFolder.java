@@ -121,17 +121,21 @@ public final class WorkFolder {
 
     /** A file of a load package, whose failures are told as the work folder's, and so are not taken for a source's. */
     public static OutputStream output(Path file) {
-        Function<IOException, DltException> failure = e -> failure("write", requireNonNull(file.getParent()), e);
+
         try {
             return new ProxyOutputStream(Files.newOutputStream(file)) {
                 @Override
                 protected void handleIOException(IOException e) {
-                    throw failure.apply(e);
+                    throw unwritable(file, e);
                 }
             };
         } catch (IOException e) {
-            throw failure.apply(e);
+            throw unwritable(file, e);
         }
+    }
+
+    static DltException unwritable(Path file, IOException cause) {
+        return failure("write", requireNonNull(file.getParent()), cause);
     }
 
     static DltException failure(String action, Path path, IOException cause) {

@@ -1,7 +1,7 @@
 package io.dlt4j.files;
 
-import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.embedded.ParquetScan;
+import io.dlt4j.internal.SqlName;
 import io.dlt4j.internal.resource.Input;
 import io.dlt4j.schema.DataType;
 import java.io.IOException;
@@ -75,7 +75,7 @@ final class PlainParquet {
 
     /** Such as infinity, which goes to a variant. The file's statistics mostly answer this. */
     private static boolean hasFarDays(String name, DataType type, String from, Statement engine) throws SQLException {
-        String column = EmbeddedDuckDb.identifier(name);
+        String column = SqlName.quote(name);
         return (type.kind() == DataType.Kind.DATE || type.kind() == DataType.Kind.TIMESTAMP)
                 && count(from + " WHERE " + column + " < '0001-01-01' OR " + column + " >= '10000-01-01'", engine) > 0;
     }

@@ -2,8 +2,8 @@ package io.dlt4j.destination.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.dlt4j.compiler.SqlText;
 import io.dlt4j.destination.TableLoad;
+import io.dlt4j.internal.SqlName;
 import io.dlt4j.schema.ColumnSchema;
 import io.dlt4j.schema.DataType;
 import io.dlt4j.schema.Layout;
@@ -31,7 +31,7 @@ public interface LoadDialect {
     }
 
     default String quote(String identifier) {
-        return SqlText.quote(identifier);
+        return SqlName.quote(identifier);
     }
 
     /** The quoted names, separated by commas. */
