@@ -1,6 +1,7 @@
 package io.dlt4j.embedded;
 
 import io.dlt4j.DltException;
+import io.dlt4j.internal.SqlName;
 import io.dlt4j.internal.batch.ForwardingReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ public final class ParquetScan {
         try {
             List<String> names = namesAlike(connection, file);
             String columns = IntStream.range(0, names.size())
-                    .mapToObj(index -> "#" + (index + 1) + " AS " + EmbeddedDuckDb.identifier(names.get(index)))
+                    .mapToObj(index -> "#" + (index + 1) + " AS " + SqlName.quote(names.get(index)))
                     .collect(Collectors.joining(", "));
             ArrowReader rows = ArrowResult.of(
                     connection,
