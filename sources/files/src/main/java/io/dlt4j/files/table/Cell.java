@@ -43,7 +43,11 @@ final class Cell {
 
     /** Whether it is this word of lower-case ASCII letters, in any case. */
     boolean is(String word) {
-        if (length() != word.length()) {
+        return is(word, chars, start, end);
+    }
+
+    static boolean is(String word, char[] chars, int start, int end) {
+        if (end - start != word.length()) {
             return false;
         }
         for (int index = 0; index < word.length(); index++) {

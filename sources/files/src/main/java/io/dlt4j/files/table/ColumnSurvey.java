@@ -56,7 +56,8 @@ final class ColumnSurvey implements Shipped {
         return strays >= ENOUGH_STRAYS;
     }
 
-    void add(Probe probe) {
+    /** Says whether the cell was a value. */
+    boolean add(Probe probe) {
         int fitting = numbers(probe);
         if (fitting == 0) {
             fitting = Reading.BOOLEAN.isIn(readings) && (probe.cell.is("true") || probe.cell.is("false"))
@@ -74,6 +75,7 @@ final class ColumnSurvey implements Shipped {
             note(Trait.STRAY, probe);
             strays++;
         }
+        return fitting != 0;
     }
 
     /** Takes in the survey of cells that come after these, and after so many lines of their file. */

@@ -53,7 +53,7 @@ final class DateCell {
             return false;
         }
         ordered = dotted = shortYear = false;
-        return (parseIso(cell) || parseSpelling(cell.toString(), order))
+        return (parseIso(cell.chars, cell.start, cell.end) || parseSpelling(cell.toString(), order))
                 && !(timestamp.isFinerThanMicros()
                         && FINER_THAN_NANOS.matcher(cell.toString()).find());
     }
@@ -85,10 +85,14 @@ final class DateCell {
         return shortYear && firstYear.isEmpty();
     }
 
-    private boolean parseIso(Cell cell) {
-        int length = cell.length();
+    /** ISO 8601 alone, to any fineness. Of what a date may show, it notes only {@link #hasTime}. */
+    boolean parseIso(char[] chars, int start, int end) {
+        int length = end - start;
+        if (length > LONGEST) {
+            return false;
+        }
         for (int index = 0; index < length; index++) {
-            ascii[index] = (byte) Math.min(cell.chars[cell.start + index], Byte.MAX_VALUE);
+            ascii[index] = (byte) Math.min(chars[start + index], Byte.MAX_VALUE);
         }
         timed = length != ISO_DATE;
         if (!timed) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class NumberCell {
     private static final int LONGEST = 400;
     private static final int DIGITS_OF_ANY_LONG = 18;
-    private static final int DIGITS_OF_ANY_DOUBLE = 15;
+    static final int DIGITS_OF_ANY_DOUBLE = 15;
     private static final int DIGITS_OF_EXPONENT = 3;
     private static final int GROUP = 3;
     private static final Map<String, Double> NOT_FINITE = Map.of(

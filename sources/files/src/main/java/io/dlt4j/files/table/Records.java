@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One reading of a table's records, which may survey them on the way. They come a block at a time, and are looked at
@@ -14,18 +15,22 @@ import java.util.stream.Stream;
  */
 final class Records implements Closeable {
     /** A block stays in the processor's cache. */
-    private static final int BLOCK_CELLS = 1 << 11;
+    private static final int BLOCK_CELLS = 1 << 9;
 
     private static final int BLOCK_CHARACTERS = 1 << 15;
+    private static final int FEWEST_BLOCK_ROWS = 16;
 
     private final Header header;
     private final Grid.Cursor cursor;
     private final Probe[] probes;
     private final ColumnSurvey[] surveys;
+    private final boolean[][] surveyedShapes;
     private final Row[] block;
     private int size;
     private int characters;
-    private Optional<Survey.Line> last = Optional.empty();
+    /** The last record before this block. */
+    private @Nullable Row last;
+
     private OptionalLong endLine = OptionalLong.empty();
 
     private Records(Table table, TableOptions options, boolean surveyed) throws IOException {
@@ -36,7 +41,8 @@ final class Records implements Closeable {
         this.surveys = Stream.generate(() -> new ColumnSurvey(Reading.allowedBy(options)))
                 .limit(surveyed ? probes.length : 0)
                 .toArray(ColumnSurvey[]::new);
-        this.block = new Row[1 + BLOCK_CELLS / (1 + probes.length)];
+        this.surveyedShapes = new boolean[probes.length][Shortcut.SHAPES];
+        this.block = new Row[Math.max(FEWEST_BLOCK_ROWS, BLOCK_CELLS / (1 + probes.length))];
         this.cursor = table.open();
     }
 
@@ -50,6 +56,11 @@ final class Records implements Closeable {
 
     /** Moves to the next block, of up to so many records, and gives their number. */
     int next(int most) throws IOException {
+        if (size > 0) {
+            Row kept = block[size - 1];
+            block[size - 1] = last;
+            last = kept;
+        }
         size = characters = 0;
         while (endLine.isEmpty() && size < Math.min(most, block.length) && characters < BLOCK_CHARACTERS) {
             if (block[size] == null) {
@@ -61,9 +72,7 @@ final class Records implements Closeable {
                 endLine = OptionalLong.of(block[size].line());
             }
         }
-        if (size > 0) {
-            last = Optional.of(new Survey.Line(block[size - 1].line(), block[size - 1].stripped()));
-        }
+
         return size;
     }
 
@@ -80,12 +89,18 @@ final class Records implements Closeable {
      *
      * @return the first line whose value is not of the column's type, if there is one
      */
-    OptionalLong copy(Output output, VectorBuilder values, int first) {
+    OptionalLong copy(Output output, Shortcut shortcut, VectorBuilder values, int first) {
         OptionalLong misfit = OptionalLong.empty();
         int column = output.cell();
+        boolean[] surveyed = surveyedShapes[column];
         for (int index = 0; index < size; index++) {
             Row row = block[index];
-            if (header.hasValue(row, column)) {
+            int shape = row.form(column) == Row.Form.NUMBER
+                    ? Shortcut.UNUSUAL
+                    : shortcut.set(row.chars(), row.start(column), row.end(column), values, first + index);
+            if (shape != Shortcut.UNUSUAL) {
+                surveyed[shape] = surveyed[shape] || survey(row, column);
+            } else if (header.hasValue(row, column)) {
                 survey(row, column);
                 if (!output.set(row, probes[column], values, first + index) && misfit.isEmpty()) {
                     misfit = OptionalLong.of(row.line());
@@ -118,7 +133,10 @@ final class Records implements Closeable {
     /** Surveys the rest. */
     Survey finish() throws IOException {
         skip(Long.MAX_VALUE);
-        return new Survey(columns(), endLine.orElseThrow() - 1, last);
+        return new Survey(
+                columns(),
+                endLine.orElseThrow() - 1,
+                Optional.ofNullable(last).map(row -> new Survey.Line(row.line(), row.stripped())));
     }
 
     @Override
@@ -126,10 +144,12 @@ final class Records implements Closeable {
         cursor.close();
     }
 
-    private void survey(Row row, int column) {
+    /** Says whether the survey can do without more cells like this one. Strays it counts. */
+    private boolean survey(Row row, int column) {
         if (column < surveys.length && !surveys[column].isSettled()) {
             probes[column].moveTo(row, column);
-            surveys[column].add(probes[column]);
+            return surveys[column].add(probes[column]);
         }
+        return true;
     }
 }

@@ -49,12 +49,15 @@ record TableBatch(List<FieldVector> columns, long[] lines) {
     private static final class Parsed implements Source {
         private final Records records;
         private final Output[] outputs;
+        private final Shortcut[] shortcuts;
         private final VectorBuilder[] columns;
         private final long[] lines;
 
         Parsed(Records records, List<Output> outputs) {
             this.records = records;
             this.outputs = outputs.toArray(Output[]::new);
+            this.shortcuts =
+                    outputs.stream().map(output -> Shortcut.of(output.type())).toArray(Shortcut[]::new);
             this.columns = outputs.stream()
                     .map(output -> new VectorBuilder(output.type().type()))
                     .toArray(VectorBuilder[]::new);
@@ -96,7 +99,8 @@ record TableBatch(List<FieldVector> columns, long[] lines) {
             for (int column = 0; column < columns.length; column++) {
                 misfit = Math.min(
                         misfit,
-                        records.copy(outputs[column], columns[column], first).orElse(misfit));
+                        records.copy(outputs[column], shortcuts[column], columns[column], first)
+                                .orElse(misfit));
             }
             if (misfit != Long.MAX_VALUE) {
                 throw new Misfit(misfit);
