@@ -117,7 +117,7 @@ public final class HttpFile {
                 answer.body().byteStream(), Optional.ofNullable(answer.header("ETag", answer.header("Last-Modified"))));
     }
 
-    /** The name without its parameters, and with dots for what may be a key. */
+    /** The name without its parameters, and with stars for what may be a key. */
     public String shownName() {
         return LONG_WORD
                 .matcher(name().replaceFirst("(?s);.*", ""))

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
@@ -17,7 +18,8 @@ import org.apache.commons.io.input.BoundedInputStream;
 /** Splits a file of JSON objects into parts that can be parsed in parallel. */
 public final class JsonFile {
     private static final long PART_BYTES = 16L << 20;
-    private static final int SEARCHED_BYTES = 1 << 20;
+    /** How far the end of a record is looked for. Most are near, so the search widens. */
+    private static final int[] SEARCHED_BYTES = {1 << 12, 1 << 16, 1 << 20};
 
     /** No string holds a line break, and nested objects have commas between them, so this is only between records. */
     private static final Pattern BETWEEN_RECORDS = Pattern.compile("\\}\r?\n(?=\\{\")");
@@ -63,21 +65,26 @@ public final class JsonFile {
         List<Range> parts = new ArrayList<>();
         long start = 0;
         for (long near = partBytes; near < size; near = Math.max(near, start) + partBytes) {
-            Matcher between = BETWEEN_RECORDS.matcher(read(file, near));
-            if (between.find()) {
-                long end = near + between.end();
-                parts.add(new Range(start, end - start));
-                start = end;
+            OptionalLong next = nextRecord(file, near);
+            if (next.isPresent()) {
+                parts.add(new Range(start, next.getAsLong() - start));
+                start = next.getAsLong();
             }
         }
         parts.add(new Range(start, Long.MAX_VALUE));
         return parts;
     }
 
-    private static String read(Path file, long start) throws IOException {
-        try (InputStream bytes = open(file, start, SEARCHED_BYTES)) {
-            return new String(bytes.readAllBytes(), ISO_8859_1);
+    private static OptionalLong nextRecord(Path file, long near) throws IOException {
+        for (int length : SEARCHED_BYTES) {
+            try (InputStream bytes = open(file, near, length)) {
+                Matcher between = BETWEEN_RECORDS.matcher(new String(bytes.readAllBytes(), ISO_8859_1));
+                if (between.find()) {
+                    return OptionalLong.of(near + between.end());
+                }
+            }
         }
+        return OptionalLong.empty();
     }
 
     static InputStream open(Path file, long start, long length) throws IOException {

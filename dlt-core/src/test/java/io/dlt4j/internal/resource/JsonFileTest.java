@@ -37,6 +37,13 @@ class JsonFileTest {
     }
 
     @Test
+    void longRecordsArePartedToo() throws Exception {
+        String record = "{\"n\":1,\"text\":\"" + "x".repeat(100_000) + "\"}\n";
+
+        assertThat(read(record.repeat(3), 3)).containsExactly("1 line 1", "1 line 2", "1 line 3");
+    }
+
+    @Test
     void partsHoldEveryRecordOnceAndKnowItsLine() throws Exception {
         String text = IntStream.rangeClosed(1, 20)
                 .mapToObj(line -> "{\"n\":" + line + ",\"s\":\"}\\n{\\\"\"}\r\n")
