@@ -1,20 +1,13 @@
 package io.dlt4j.embedded;
 
 import io.dlt4j.DltException;
-import io.dlt4j.internal.SqlName;
 import io.dlt4j.internal.batch.ForwardingReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.util.AutoCloseables;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -45,44 +38,14 @@ public final class ParquetScan {
     public static ArrowReader open(
             Connection connection, String label, Path file, String condition, BufferAllocator allocator) {
         try {
-            List<String> names = namesAlike(connection, file);
-            String columns = IntStream.range(0, names.size())
-                    .mapToObj(index -> "#" + (index + 1) + " AS " + SqlName.quote(names.get(index)))
-                    .collect(Collectors.joining(", "));
             ArrowReader rows = ArrowResult.of(
-                    connection,
-                    "SELECT " + (names.isEmpty() ? "*" : columns) + " FROM " + from(List.of(file)) + " WHERE "
-                            + condition,
-                    BATCH_ROWS,
-                    allocator);
+                    connection, "FROM " + from(List.of(file)) + " WHERE " + condition, BATCH_ROWS, allocator);
             return new Rows(rows, connection, label, allocator);
         } catch (SQLException e) {
             DltException failure = damaged(label, e);
             AutoCloseables.close(failure, connection);
             throw failure;
         }
-    }
-
-    /** The names of a file's columns if some differ in case alone, which the engine would rename. Otherwise none. */
-    public static List<String> namesAlike(Connection connection, Path file) throws SQLException {
-        List<String> names = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet fields = statement.executeQuery(
-                        "SELECT name, num_children FROM parquet_schema(" + literal(file) + ") OFFSET 1")) {
-            // Below the root, each field is followed by those that it holds.
-            for (long nested = 0; fields.next(); nested += fields.getLong(2)) {
-                if (nested == 0) {
-                    names.add(fields.getString(1));
-                } else {
-                    nested--;
-                }
-            }
-        }
-        long caseless = names.stream()
-                .map(name -> name.toLowerCase(Locale.ROOT))
-                .distinct()
-                .count();
-        return caseless < names.size() && Set.copyOf(names).size() == names.size() ? names : List.of();
     }
 
     /** The failure for a file that the engine could not read. */

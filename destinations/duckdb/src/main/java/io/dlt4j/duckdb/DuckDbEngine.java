@@ -3,8 +3,6 @@ package io.dlt4j.duckdb;
 import io.dlt4j.DltException;
 import io.dlt4j.destination.Load;
 import io.dlt4j.destination.ParquetRows;
-import io.dlt4j.destination.TableFamily;
-import io.dlt4j.destination.TableLoad;
 import io.dlt4j.destination.Write;
 import io.dlt4j.destination.sql.LoadDialect;
 import io.dlt4j.destination.sql.LoadStep;
@@ -37,15 +35,10 @@ final class DuckDbEngine implements SqlEngine {
     private final SqlSession session;
     private final Path file;
     private final DuckDbLoadDialect dialect;
+    private final Thrift thrift;
     private final BufferAllocator allocator = ArrowMemory.open();
     private @Nullable WriterTurn turn;
     private @Nullable BorrowedSetting writeBuffer;
-    private Optional<MemoryBudget> budget = Optional.empty();
-    private @Nullable CacheTrimmer trimmer;
-
-    /** Whether the memory limit may be lowered, which it may until the load has started over. */
-    private boolean thrifty = true;
-
     private boolean onlyAddsManyRows;
 
     private DuckDbEngine(DuckDBConnection connection, Path file, DuckDbLoadDialect dialect) {
@@ -53,6 +46,7 @@ final class DuckDbEngine implements SqlEngine {
         this.session = new SqlSession(connection);
         this.file = file;
         this.dialect = dialect;
+        this.thrift = new Thrift(connection);
     }
 
     /** An engine that owns the connection. */
@@ -110,10 +104,9 @@ final class DuckDbEngine implements SqlEngine {
     @Override
     public void prepare(Load load) throws SQLException {
         session.execute("CREATE SCHEMA IF NOT EXISTS " + dialect.schema());
-        List<TableLoad> tables = load.families().stream()
+        if (load.families().stream()
                 .flatMap(family -> family.tables().stream())
-                .toList();
-        if (tables.stream().allMatch(table -> table.rows() < PARALLEL_ROWS)) {
+                .allMatch(table -> table.rows() < PARALLEL_ROWS)) {
             return;
         }
         session.execute("SET SESSION preserve_insertion_order = false");
@@ -124,31 +117,16 @@ final class DuckDbEngine implements SqlEngine {
         onlyAddsManyRows = load.families().stream()
                 .allMatch(family -> family.write() instanceof Write.Append
                         || family.root().stored().isEmpty());
-        if (thrifty && load.families().stream().anyMatch(DuckDbEngine::takesLongStatements)) {
-            budget = MemoryBudget.hold(
-                    connection,
-                    tables.stream()
-                            .mapToInt(table -> table.table().columns().size())
-                            .max()
-                            .orElse(0));
-        }
+        thrift.begin(load);
     }
 
-    private static boolean takesLongStatements(TableFamily family) {
-        return family.write() instanceof Write.Merge
-                || family.root().batches().parquet().isPresent();
-    }
-
-    /** Very long values may not fit a lowered limit, and what it spills may not fit the disk. */
     @Override
     public boolean startOver(SQLException failure) throws SQLException {
-        boolean limited = budget.isPresent() || (trimmer != null && trimmer.hasTrimmed());
-        if (!thrifty || !limited || !DuckDbErrors.mayBeForWantOfMemory(failure)) {
+        if (!thrift.givesUpFor(failure)) {
             return false;
         }
         LOG.debug("The load starts over with the usual memory limit.", failure);
-        thrifty = false;
-        endBudget();
+
         session.execute("ROLLBACK");
         session.execute("BEGIN TRANSACTION");
         return true;
@@ -160,19 +138,11 @@ final class DuckDbEngine implements SqlEngine {
         if (files.isPresent()) {
             return insert(new ParquetInsert(insert.target(), files.get(), dialect));
         }
-        try (ArrowReader rows = trimming(insert.batches().open(allocator));
+        try (ArrowReader rows = thrift.streaming(insert.batches().open(allocator), allocator);
                 ArrowView view = ArrowView.of(connection, rows, allocator)) {
             return view.scan(() -> session.execute("INSERT INTO " + insert.target() + " ("
                     + dialect.quoteAll(insert.columnNames()) + ") SELECT * FROM " + view.name()));
         }
-    }
-
-    private ArrowReader trimming(ArrowReader batches) {
-        if (!thrifty || budget.isPresent()) {
-            return batches;
-        }
-        trimmer = new CacheTrimmer(batches, connection, allocator);
-        return trimmer;
     }
 
     private long insert(ParquetInsert files) throws SQLException, IOException {
@@ -192,7 +162,7 @@ final class DuckDbEngine implements SqlEngine {
     @Override
     public void commit() throws SQLException {
         // A checkpoint that runs out of memory takes the whole database down.
-        endBudget();
+        thrift.end();
         if (!onlyAddsManyRows) {
             session.commit();
             return;
@@ -201,11 +171,6 @@ final class DuckDbEngine implements SqlEngine {
             session.commit();
             checkpoint();
         }
-    }
-
-    private void endBudget() {
-        budget.ifPresent(MemoryBudget::close);
-        budget = Optional.empty();
     }
 
     /** Otherwise it may come only when the file is closed, by which time the setting is back. */
@@ -230,7 +195,7 @@ final class DuckDbEngine implements SqlEngine {
 
     @Override
     public void close() {
-        endBudget();
+        thrift.end();
         if (writeBuffer != null) {
             writeBuffer.close();
             writeBuffer = null;
