@@ -31,15 +31,13 @@ public final class ParquetScan {
     }
 
     /**
-     * The rows that meet a condition. The reader takes the connection over, and so does a failure.
+     * The rows of a query {@link #from} one file. The reader takes the connection over, and so does a failure.
      *
      * @param label what messages call the file
      */
-    public static ArrowReader open(
-            Connection connection, String label, Path file, String condition, BufferAllocator allocator) {
+    public static ArrowReader open(Connection connection, String label, String query, BufferAllocator allocator) {
         try {
-            ArrowReader rows = ArrowResult.of(
-                    connection, "FROM " + from(List.of(file)) + " WHERE " + condition, BATCH_ROWS, allocator);
+            ArrowReader rows = ArrowResult.of(connection, query, BATCH_ROWS, allocator);
             return new Rows(rows, connection, label, allocator);
         } catch (SQLException e) {
             DltException failure = damaged(label, e);

@@ -44,7 +44,8 @@ record ParquetInsert(String target, ParquetRows rows, LoadDialect dialect) {
     }
 
     static ArrowReader decode(ParquetRows.File file, BufferAllocator allocator) {
-        return ParquetScan.open(EmbeddedDuckDb.inMemory(), file.label(), file.path(), "true", allocator);
+        return ParquetScan.open(
+                EmbeddedDuckDb.inMemory(), file.label(), "FROM " + ParquetScan.from(List.of(file.path())), allocator);
     }
 
     private String id() {

@@ -102,7 +102,7 @@ public final class Vectors {
         return values;
     }
 
-    /** The least and the greatest of the {@link #longs} in the {@code present} rows. */
+    /** The least and the greatest of the integers, days or microseconds in the {@code present} rows. */
     public static LongSummaryStatistics range(FieldVector vector, BitSet present) {
         long[] values = longs(vector);
         LongSummaryStatistics range = new LongSummaryStatistics();

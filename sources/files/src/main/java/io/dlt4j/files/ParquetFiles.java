@@ -1,6 +1,5 @@
 package io.dlt4j.files;
 
-import io.dlt4j.DltException;
 import io.dlt4j.Partition;
 import io.dlt4j.ResourceContext;
 import io.dlt4j.destination.Destination;
@@ -9,7 +8,6 @@ import io.dlt4j.embedded.EmbeddedDuckDb;
 import io.dlt4j.embedded.ParquetScan;
 import io.dlt4j.internal.resource.AttachableSource;
 import io.dlt4j.internal.resource.Input;
-import io.dlt4j.schema.DataType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -35,7 +32,7 @@ final class ParquetFiles implements AutoCloseable {
     private static final long LEAST_ATTACHED_BYTES = 1 << 20;
 
     private final DuckDBConnection engine = EmbeddedDuckDb.inMemory();
-    private final Set<Path> sound = ConcurrentHashMap.newKeySet();
+    private final Map<Path, ParquetColumns> checked = new ConcurrentHashMap<>();
 
     /** Some of a file's rows, by their numbers from 0. */
     record Range(long start, long end) {
@@ -78,7 +75,9 @@ final class ParquetFiles implements AutoCloseable {
     }
 
     private List<Range> ranges(String label, Path file) throws IOException {
-        Signature.of(label, file).require(FileFormat.PARQUET);
+        if (columns(label, file).hideRowNumber()) {
+            return List.of(Range.ALL);
+        }
         List<Range> ranges = new ArrayList<>();
         try (Connection connection = inspecting();
                 Statement statement = connection.createStatement();
@@ -96,7 +95,7 @@ final class ParquetFiles implements AutoCloseable {
                 end += groups.getLong(1);
             }
             ranges.add(new Range(start, Long.MAX_VALUE));
-            return hasRowNumberColumn(connection, file) ? List.of(Range.ALL) : ranges;
+            return ranges;
         } catch (SQLException e) {
             throw ParquetScan.damaged(label, e);
         }
@@ -109,29 +108,19 @@ final class ParquetFiles implements AutoCloseable {
         return connection;
     }
 
-    /** Such a column hides the engine's own. */
-    private static boolean hasRowNumberColumn(Connection connection, Path file) throws SQLException {
-        return firstColumn(connection, file, "lower(name) = 'file_row_number'").isPresent();
-    }
-
-    /** The engine would round them to doubles. */
-    private static void refuseWideDecimals(String label, Connection connection, Path file) throws SQLException {
-        Optional<String> wide = firstColumn(connection, file, "precision > " + DataType.MAX_DECIMAL_DIGITS);
-        if (wide.isPresent()) {
-            throw new DltException(
-                    DltException.Kind.LIMIT_EXCEEDED,
-                    "Cannot read " + label + ": its column \"" + wide.get() + "\" is a decimal of more than 38 digits.",
-                    "Export that column as text or with fewer digits, or the file as Arrow.");
+    /** Checks a file, once for all its ranges. */
+    private ParquetColumns columns(String label, Path file) throws IOException {
+        ParquetColumns columns = checked.get(file);
+        if (columns == null) {
+            Signature.of(label, file).require(FileFormat.PARQUET);
+            try (Connection connection = inspecting()) {
+                columns = ParquetColumns.of(label, file, connection);
+            } catch (SQLException e) {
+                throw ParquetScan.damaged(label, e);
+            }
+            checked.put(file, columns);
         }
-    }
-
-    private static Optional<String> firstColumn(Connection connection, Path file, String condition)
-            throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet columns = statement.executeQuery(
-                        "SELECT name FROM parquet_schema(" + ParquetScan.literal(file) + ") WHERE " + condition)) {
-            return columns.next() ? Optional.of(columns.getString(1)) : Optional.empty();
-        }
+        return columns;
     }
 
     private final class Part implements AttachableSource {
@@ -147,8 +136,10 @@ final class ParquetFiles implements AutoCloseable {
 
         @Override
         public ArrowReader open(BufferAllocator allocator) throws IOException, SQLException {
-            Path local = checked(scratch.local(file));
-            return ParquetScan.open(EmbeddedDuckDb.another(engine), file.label(), local, range.condition(), allocator);
+            Path local = scratch.local(file);
+            String query = "SELECT " + columns(file.label(), local).selectList() + " FROM "
+                    + ParquetScan.from(List.of(local)) + " WHERE " + range.condition();
+            return ParquetScan.open(EmbeddedDuckDb.another(engine), file.label(), query, allocator);
         }
 
         @Override
@@ -157,31 +148,19 @@ final class ParquetFiles implements AutoCloseable {
                 Optional<Path> local = file.seekable();
                 if (!(destination instanceof ParquetDestination)
                         || local.isEmpty()
-                        || Files.size(local.get()) < LEAST_ATTACHED_BYTES) {
+                        || Files.size(local.get()) < LEAST_ATTACHED_BYTES
+                        || columns(file.label(), local.get()).areAlike()) {
                     return Optional.empty();
                 }
                 try (Connection connection = inspecting();
                         Statement statement = connection.createStatement()) {
-                    return PlainParquet.of(file.label(), checked(local.get()), statement);
+                    return PlainParquet.of(file.label(), local.get(), statement);
                 }
             } catch (IOException e) {
                 throw DataFile.unreadable(file.label(), e);
             } catch (SQLException e) {
                 throw ParquetScan.damaged(file.label(), e);
             }
-        }
-
-        private Path checked(Path local) throws IOException {
-            if (!sound.contains(local)) {
-                Signature.of(file.label(), local).require(FileFormat.PARQUET);
-                try (Connection connection = inspecting()) {
-                    refuseWideDecimals(file.label(), connection, local);
-                } catch (SQLException e) {
-                    throw ParquetScan.damaged(file.label(), e);
-                }
-                sound.add(local);
-            }
-            return local;
         }
     }
 }

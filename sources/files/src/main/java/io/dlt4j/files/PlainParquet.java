@@ -43,9 +43,7 @@ final class PlainParquet {
 
     static Optional<Input.Attachable> of(String label, Path file, Statement engine) throws IOException, SQLException {
         String version = Input.Parquet.version(file);
-        if (!ParquetScan.namesAlike(engine.getConnection(), file).isEmpty()) {
-            return Optional.empty();
-        }
+
         String from = " FROM " + ParquetScan.from(List.of(file));
         Map<String, DataType> columns = new LinkedHashMap<>();
         try (ResultSet described = engine.executeQuery("DESCRIBE" + from)) {

@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  * (17.50)}. One with a leading zero is a code, and no number. It holds the last number that it read.
  */
 final class NumberCell {
+    static final int DIGITS_OF_ANY_DOUBLE = 15;
+
     private static final int LONGEST = 400;
     private static final int DIGITS_OF_ANY_LONG = 18;
-    static final int DIGITS_OF_ANY_DOUBLE = 15;
+
     private static final int DIGITS_OF_EXPONENT = 3;
     private static final int GROUP = 3;
     private static final Map<String, Double> NOT_FINITE = Map.of(

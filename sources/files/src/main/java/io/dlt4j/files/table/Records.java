@@ -24,10 +24,14 @@ final class Records implements Closeable {
     private final Grid.Cursor cursor;
     private final Probe[] probes;
     private final ColumnSurvey[] surveys;
+
+    /** For each column, the {@link Shortcut} shapes that its survey has seen. */
     private final boolean[][] surveyedShapes;
+
     private final Row[] block;
     private int size;
     private int characters;
+
     /** The last record before this block. */
     private @Nullable Row last;
 
@@ -72,7 +76,6 @@ final class Records implements Closeable {
                 endLine = OptionalLong.of(block[size].line());
             }
         }
-
         return size;
     }
 
