@@ -201,6 +201,35 @@ class ExcelTest extends Loading {
     }
 
     @Test
+    void aCellOrRowThatIsWrittenTwiceIsRefused() throws IOException {
+        String cell = "<c r='A2'><v>1</v></c>";
+
+        assertThat(refusal(bareWorkbook("", cell + cell))).contains("cell A2 of a.xlsx", "twice");
+        assertThat(refusal(bareWorkbook("", cell + "</row><row r='2'>"))).contains("row 2 of a.xlsx", "twice");
+    }
+
+    @Test
+    void aLinkMayBeEncodedAndAValueIndented() throws IOException {
+        Map<String, String> parts = parts("", "<c><v>\n 1\n</v></c>");
+        parts.replaceAll((name, xml) -> xml.replace("sheet.xml", "my%20sheet.xml"));
+        parts.put("xl/my sheet.xml", parts.get("xl/sheet.xml"));
+
+        load(zip(parts));
+
+        assertThat(rows()).containsExactly("1");
+    }
+
+    @Test
+    void whatWouldFillTheHeapIsRefused() throws IOException {
+        String text = "<t>" + "a".repeat((int) (Runtime.getRuntime().maxMemory() / 48)) + "</t>";
+
+        assertThat(refusal(bareWorkbook("", "<c t='inlineStr'><is>" + text + text + "</is></c>")))
+                .contains("a.xlsx: a row or text in it takes more than", "heap");
+        assertThat(refusal(withTexts("<si>" + text + "</si>", "<c t='s'><v>0</v></c>".repeat(1000))))
+                .contains("a.xlsx: row 2 takes more than");
+    }
+
+    @Test
     void aStrictWorkbookGivesTheTableOfAnOrdinaryOne() throws IOException {
         load(dated(ORDINARY, "n", "45352", "45352", "45352.4375", "0.4375", "1.5", "1.5"));
         load(dated(

@@ -19,8 +19,8 @@ record ExcelGrid(String label, Path file, ExcelWorkbook.Sheet sheet) implements 
         try (ExcelWorkbook workbook = new ExcelWorkbook(file)) {
             return new ExcelGrid(
                     label, file, wanted.isPresent() ? named(label, workbook, wanted.get()) : filled(label, workbook));
-        } catch (IOException | XMLStreamException e) {
-            throw damaged(label, e);
+        } catch (IOException | XMLStreamException | ExcelXml.TooLarge e) {
+            throw unreadable(label, e);
         }
     }
 
@@ -39,8 +39,8 @@ record ExcelGrid(String label, Path file, ExcelWorkbook.Sheet sheet) implements 
         ExcelWorkbook workbook;
         try {
             workbook = new ExcelWorkbook(file);
-        } catch (IOException | XMLStreamException e) {
-            throw damaged(label, e);
+        } catch (IOException | XMLStreamException | ExcelXml.TooLarge e) {
+            throw unreadable(label, e);
         }
         return new Cursor() {
             private @Nullable ExcelRows rows;
@@ -52,8 +52,8 @@ record ExcelGrid(String label, Path file, ExcelWorkbook.Sheet sheet) implements 
                         rows = new ExcelRows(label, workbook, sheet);
                     }
                     return rows.next(row);
-                } catch (IOException | XMLStreamException e) {
-                    throw damaged(label, e);
+                } catch (IOException | XMLStreamException | ExcelXml.TooLarge e) {
+                    throw unreadable(label, e);
                 }
             }
 
@@ -97,7 +97,13 @@ record ExcelGrid(String label, Path file, ExcelWorkbook.Sheet sheet) implements 
         return sheets.stream().map(ExcelWorkbook.Sheet::name).toList();
     }
 
-    private static DltException damaged(String label, Exception cause) {
+    private static DltException unreadable(String label, Exception cause) {
+        if (cause instanceof ExcelXml.TooLarge) {
+            return new DltException(
+                    DltException.Kind.LIMIT_EXCEEDED,
+                    "Cannot read " + label + ": " + cause.getMessage(),
+                    "The limit is a share of the JVM's heap: raise that, or save the sheet as CSV.");
+        }
         return new DltException(
                 DltException.Kind.MALFORMED_INPUT,
                 "Cannot read " + label + ": it is not a whole .xlsx workbook ("

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ExcelRows implements Closeable {
     private static final int MOST_COLUMNS = 16_384;
     private static final int LETTERS = 26;
+    private static final String DAMAGED = "The workbook is damaged: export it again.";
 
     /** A cell as the sheet has it. */
     private record Stored(String type, String value, int style) {
@@ -43,7 +44,7 @@ final class ExcelRows implements Closeable {
         while (xml.find("c", 1)) {
             boolean shared = xml.attribute("t").equals("s");
             for (int cell = xml.depth(); xml.next(cell); ) {
-                String value = xml.name().matches("v|t") ? xml.text() : "";
+                String value = xml.name().equals("v") || xml.name().equals("t") ? xml.text() : "";
                 if (xml.name().equals("f")
                         || !(value.isEmpty() || (shared && "".equals(workbook.text(index(value)))))) {
                     return true;
@@ -61,7 +62,11 @@ final class ExcelRows implements Closeable {
             }
             return false;
         }
-        line = Math.max(line + 1, index(xml.attribute("r")));
+        int number = index(xml.attribute("r"));
+        if (number > 0 && number <= line) {
+            throw Refusal.of("row " + number + " of " + label, "it is written twice, or out of order.", DAMAGED);
+        }
+        line = Math.max(line + 1, number);
         cells.clear();
         int column = -1;
         for (int element = xml.depth(); xml.find("c", element); ) {
@@ -69,11 +74,17 @@ final class ExcelRows implements Closeable {
             while (cells.size() <= column) {
                 cells.add(Stored.BLANK);
             }
-            cells.set(column, read(column));
+            if (!cells.set(column, read(column)).value().isEmpty()) {
+                throw damaged(column, "it is written twice.");
+            }
         }
         row.begin(line);
         for (int index = 0; index < cells.size(); index++) {
             add(index, row);
+            // Each of many cells may refer to one long text.
+            if (row.length() > ExcelXml.LONGEST_ITEM) {
+                throw new ExcelXml.TooLarge("row " + line, ExcelXml.LONGEST_ITEM);
+            }
         }
         return true;
     }
@@ -130,9 +141,9 @@ final class ExcelRows implements Closeable {
             switch (value.isEmpty() ? "str" : cell.type()) {
                 case "str", "inlineStr", "e" -> spelling.addText(value, row);
                 case "s" -> spelling.addText(sharedText(value, column), row);
-                case "b" -> spelling.addTruth(value, row);
-                case "d" -> spelling.addMoment(value, workbook.format(cell.style()), row);
-                case "n", "" -> spelling.addNumber(value, workbook.format(cell.style()), row);
+                case "b" -> spelling.addTruth(value.strip(), row);
+                case "d" -> spelling.addMoment(value.strip(), workbook.format(cell.style()), row);
+                case "n", "" -> spelling.addNumber(value.strip(), workbook.format(cell.style()), row);
                 default -> throw damaged(column, "it has the unknown type " + Refusal.quoted(cell.type()) + ".");
             }
         } catch (IllegalArgumentException | DateTimeException e) {
@@ -162,7 +173,7 @@ final class ExcelRows implements Closeable {
     }
 
     private DltException damaged(int column, String problem) {
-        return Refusal.of(place(column), problem, "The workbook is damaged: export it again.");
+        return Refusal.of(place(column), problem, DAMAGED);
     }
 
     private static DltException uncalculated(String place) {

@@ -2,8 +2,11 @@ package io.dlt4j.files.table;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +23,21 @@ import org.jspecify.annotations.Nullable;
 final class ExcelWorkbook implements Closeable {
     record Sheet(String name, boolean visible, String part) {}
 
+    private static final long ROOM_FOR_TEXTS = Runtime.getRuntime().maxMemory() / 2;
+
+    /** What a string in a list takes beside its characters. */
+    private static final int TEXT_OVERHEAD = 48;
+
+    private static final int TEXT_DEPTH = 2;
+    private static final int ROW_DEPTH = 3;
+
     private final ZipFile zip;
     private final Map<String, ZipArchiveEntry> parts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Sheet> sheets = new ArrayList<>();
     private final List<String> formats = new ArrayList<>();
     private final List<String> texts = new ArrayList<>();
     private @Nullable ExcelXml unreadTexts;
+    private long textBytes;
     private boolean from1904;
     private boolean wantsCalculating;
 
@@ -35,7 +47,15 @@ final class ExcelWorkbook implements Closeable {
     ExcelWorkbook(Path file) throws IOException, XMLStreamException {
         zip = ZipFile.builder().setPath(file).get();
         try {
-            zip.getEntries().asIterator().forEachRemaining(entry -> parts.put(entry.getName(), entry));
+            for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+                parts.put(entry.getName(), entry);
+                // Links are URLs, and writers differ on whether the archive's names are too.
+                parts.putIfAbsent(
+                        URLEncoder.encode(entry.getName(), StandardCharsets.UTF_8)
+                                .replace("%2F", "/")
+                                .replace("+", "%20"),
+                        entry);
+            }
             String main = links("").byType().getOrDefault("officeDocument", "xl/workbook.xml");
             Links links = links(main);
             readSheets(main, links);
@@ -45,7 +65,7 @@ final class ExcelWorkbook implements Closeable {
                 readFormats(styles);
             }
             String table = links.byType().getOrDefault("sharedStrings", "xl/sharedStrings.xml");
-            unreadTexts = parts.containsKey(table) ? open(table) : null;
+            unreadTexts = parts.containsKey(table) ? open(table, TEXT_DEPTH) : null;
         } catch (IOException | XMLStreamException | RuntimeException e) {
             zip.close();
             throw e;
@@ -75,18 +95,27 @@ final class ExcelWorkbook implements Closeable {
     @Nullable
     String text(int index) throws XMLStreamException {
         while (index >= texts.size() && unreadTexts != null && unreadTexts.find("si", 1)) {
-            texts.add(unreadTexts.richText());
+            String text = unreadTexts.richText();
+            textBytes += TEXT_OVERHEAD + (long) Character.BYTES * text.length();
+            if (textBytes > ROOM_FOR_TEXTS) {
+                throw new ExcelXml.TooLarge("its table of texts", ROOM_FOR_TEXTS);
+            }
+            texts.add(text);
         }
         return index >= 0 && index < texts.size() ? texts.get(index) : null;
     }
 
     /** The caller closes it. */
     ExcelXml open(String part) throws IOException, XMLStreamException {
+        return open(part, ROW_DEPTH);
+    }
+
+    private ExcelXml open(String part, int itemDepth) throws IOException, XMLStreamException {
         ZipArchiveEntry entry = parts.get(part);
         if (entry == null) {
             throw new IOException("it lacks the part " + part);
         }
-        return new ExcelXml(zip.getInputStream(entry));
+        return new ExcelXml(zip.getInputStream(entry), itemDepth);
     }
 
     @Override

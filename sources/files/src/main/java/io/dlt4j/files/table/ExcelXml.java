@@ -4,27 +4,56 @@ import com.fasterxml.aalto.stax.InputFactoryImpl;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Locale;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.codehaus.stax2.XMLInputFactory2;
 
 /** A walk through one part of a workbook. It goes by local names, which ordinary and Strict Open XML share. */
 final class ExcelXml implements Closeable {
     private static final XMLInputFactory FACTORY = factory();
 
+    /** The parser holds a whole text, so a few packed bytes could fill the heap. A row of CSV has the same share. */
+    static final long LONGEST_ITEM = Runtime.getRuntime().maxMemory() / 32;
+
     private final InputStream bytes;
+    private final int itemDepth;
     private final XMLStreamReader reader;
     private int depth;
+    private long itemBytes;
 
-    /** Takes the stream over, and stands at the root element. */
-    ExcelXml(InputStream bytes) throws IOException, XMLStreamException {
+    /** Something is too large for the heap. Unchecked, so that the parser does not take it for damage. */
+    static final class TooLarge extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        TooLarge(String what, long limit) {
+            super(String.format(Locale.ROOT, "%s takes more than %,d MB.", what, limit >> 20));
+        }
+    }
+
+    /**
+     * Takes the stream over, and stands at the root element.
+     *
+     * @param itemDepth of the elements that are held whole, such as rows
+     */
+    ExcelXml(InputStream bytes, int itemDepth) throws IOException, XMLStreamException {
         this.bytes = bytes;
+        this.itemDepth = itemDepth;
         try {
-            this.reader = FACTORY.createXMLStreamReader(bytes);
+            this.reader = FACTORY.createXMLStreamReader(new ProxyInputStream(bytes) {
+                @Override
+                protected void afterRead(int count) {
+                    itemBytes += count;
+                    if (itemBytes > LONGEST_ITEM) {
+                        throw new TooLarge("a row or text in it", LONGEST_ITEM);
+                    }
+                }
+            });
             next(0);
-        } catch (XMLStreamException e) {
+        } catch (XMLStreamException | TooLarge e) {
             bytes.close();
             throw e;
         }
@@ -67,6 +96,9 @@ final class ExcelXml implements Closeable {
             int event = reader.next();
             if (event == XMLStreamConstants.START_ELEMENT) {
                 depth++;
+                if (depth <= itemDepth) {
+                    itemBytes = 0;
+                }
                 return true;
             } else if (event == XMLStreamConstants.END_ELEMENT) {
                 depth--;
