@@ -3,6 +3,7 @@ package io.dlt4j.cli;
 import io.dlt4j.Resource;
 import io.dlt4j.cli.pipelinefile.FileOption;
 import io.dlt4j.files.FileSet;
+import io.dlt4j.internal.UrlKeys;
 import io.dlt4j.rest.FirstAnswer;
 import io.dlt4j.rest.RestApi;
 import io.dlt4j.schema.Naming;
@@ -35,12 +36,13 @@ final class WebSource implements AutoCloseable {
                     "Load a URL by itself. Several files can be loaded together if --format is given.");
         }
         RestApi api = RestApi.at(sources.get(0)).path("");
-        // An id or a year at the end would make a poor name.
+        // An id or a year at the end would make a poor name, and a key must not be shown as one.
         Optional<String> last = HttpUrl.get(sources.get(0)).pathSegments().stream()
+                .map(UrlKeys::hide)
                 .filter(segment -> segment.codePoints().anyMatch(Character::isLetter))
                 .reduce((earlier, later) -> later);
-        String name = table.or(
-                        () -> last.map(segment -> EXTENSIONS.matcher(segment).replaceFirst("")))
+        String name = table.or(() -> last.map(
+                        segment -> UrlKeys.beforeKey(EXTENSIONS.matcher(segment).replaceFirst(""))))
                 .filter(given -> !given.isBlank())
                 .map(naming::name)
                 .orElseThrow(

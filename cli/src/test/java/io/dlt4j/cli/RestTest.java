@@ -92,6 +92,13 @@ class RestTest extends CommandTest {
     }
 
     @Test
+    void loadNamesNoTableAfterAKey() {
+        assertThat(dlt4j("load", url + "/hook/AAHdqTcvCH1vGWJxfSeofSAs0K5PALDsaw")
+                        .err())
+                .contains("page 1 of hook ");
+    }
+
+    @Test
     void loadShowsNoSecretOfAUrl() {
         String secret = url.replace("//", "//ann:CANARY123@") + "/CANARY123/orders?key=CANARY123";
 

@@ -7,6 +7,7 @@ import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import io.dlt4j.DltException;
 import io.dlt4j.config.Secret;
+import io.dlt4j.internal.UrlKeys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import okhttp3.ConnectionPool;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
@@ -35,12 +35,6 @@ public final class HttpFile {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
     private static final String HIDDEN = "***";
-    private static final Pattern LONG_WORD = Pattern.compile("[\\w+/=-]{12,}");
-
-    /** Frequent in a random key, and rare in a name that is made of words and dates. */
-    private static final Pattern BREAK = Pattern.compile("\\d(?=[a-zA-Z])|[a-zA-Z](?=\\d)|[a-z](?=[A-Z](?![a-z]{3}))");
-
-    private static final int FEWEST_BREAKS = 3;
 
     private final HttpUrl url;
     private final Map<String, Secret> headers;
@@ -119,9 +113,7 @@ public final class HttpFile {
 
     /** The name without its parameters, and with stars for what may be a key. */
     public String shownName() {
-        return LONG_WORD
-                .matcher(name().replaceFirst("(?s);.*", ""))
-                .replaceAll(word -> isRandom(word.group()) ? HIDDEN : "$0");
+        return UrlKeys.hide(name().replaceFirst("(?s);.*", ""));
     }
 
     /** The origin and the {@link #shownName}. A shared link has its key in any folder of the path, so none is shown. */
@@ -133,10 +125,6 @@ public final class HttpFile {
                 .port(url.port())
                 .build();
         return origin + (url.pathSize() > 1 ? HIDDEN + "/" : "") + shownName();
-    }
-
-    private static boolean isRandom(String word) {
-        return BREAK.matcher(word).results().count() >= FEWEST_BREAKS;
     }
 
     private Response authorize(Interceptor.Chain chain) throws IOException {

@@ -1,5 +1,6 @@
 package io.dlt4j.cli.starter;
 
+import io.dlt4j.internal.UrlKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -60,9 +61,10 @@ public final class Redaction {
                         .replaceAll(given -> Matcher.quoteReplacement(parameter(given)));
     }
 
-    /** Whether text looks like a token more than like a word. */
+    /** Whether text looks like a token more than like a word. A needless placeholder costs little, so a doubt counts. */
     static boolean looksRandom(String text) {
-        return RANDOM.matcher(text).matches();
+        return RANDOM.matcher(UrlKeys.undated(text)).matches()
+                || UrlKeys.in(text).findAny().isPresent();
     }
 
     /** The name of a variable for this pipeline. A double underscore would part it into sections. */

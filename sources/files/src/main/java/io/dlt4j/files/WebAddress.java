@@ -2,6 +2,7 @@ package io.dlt4j.files;
 
 import io.dlt4j.config.Secret;
 import io.dlt4j.internal.Digests;
+import io.dlt4j.internal.UrlKeys;
 import io.dlt4j.storage.HttpFile;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +18,10 @@ record WebAddress(Secret url) implements Location {
                 this, file, file + " " + Digests.sha256(file.target().reveal(), DIGEST_BYTES)));
     }
 
-    /** A name that may be a key would be shown as the table's. */
+    /** It stops before a key, which would be shown as the table's name. */
     @Override
     public String name() {
-        HttpFile file = HttpFile.at(url.reveal(), Map.of());
-        return file.shownName().equals(file.name()) ? FileNames.stem(file.name()) : "";
+        return UrlKeys.beforeKey(
+                FileNames.stem(HttpFile.at(url.reveal(), Map.of()).shownName()));
     }
 }

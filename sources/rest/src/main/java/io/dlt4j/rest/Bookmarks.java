@@ -69,7 +69,7 @@ final class Bookmarks {
         this.secrets = spellings(endpoint.secrets());
         this.possibleKeys = spellings(Stream.of(
                         endpoint.secrets(),
-                        endpoint.site.possibleKeys(),
+                        endpoint.possibleKeys(),
                         first.withoutHeaders().possibleKeys())
                 .flatMap(Function.identity()));
     }
@@ -90,7 +90,7 @@ final class Bookmarks {
     private String key() {
         String request =
                 masked(first.url() + " " + first.body().map(Json::ascii).orElse(""), secrets);
-        return endpoint.site.show(first.url()) + " as request "
+        return endpoint.show(first.url()) + " as request "
                 + DigestUtils.sha256Hex(request).substring(0, 12);
     }
 

@@ -79,7 +79,7 @@ final class Client {
     /** The token is taken after the wait, during which an earlier one may have expired. */
     private Reply send(PageRequest request, String subject, AtomicReference<Secret> token) throws InterruptedException {
         Place place = new Place(
-                subject + " (" + (request.isPost() ? "POST " : "GET ") + endpoint.site.show(request.url()) + ")",
+                subject + " (" + (request.isPost() ? "POST " : "GET ") + endpoint.show(request.url()) + ")",
                 () -> secrets(request, token));
         Optional<Duration> pause = Optional.empty();
         endpoint.throttle.enter();
@@ -131,7 +131,7 @@ final class Client {
                         endpoint.secrets(),
                         Stream.ofNullable(token.get()),
                         request.possibleKeys(),
-                        endpoint.site.possibleKeys())
+                        endpoint.possibleKeys())
                 .flatMap(secrets -> secrets);
     }
 

@@ -3,6 +3,7 @@ package io.dlt4j.rest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.dlt4j.config.Secret;
+import io.dlt4j.internal.UrlKeys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -82,6 +83,21 @@ final class Endpoint {
                         : Stream.ofNullable(base.queryParameter(name)));
         return Stream.concat(
                 credentials.stream().flatMap(credential -> credential.secret().stream()), inQuery.map(Secret::of));
+    }
+
+    /** What may be keys in the base URL and in the path as it was given, without a parent's ids. */
+    Stream<Secret> possibleKeys() {
+        return Stream.concat(site.possibleKeys(), keysInPath().map(Secret::of));
+    }
+
+    /** A URL as {@link Site#show} has it, and without the keys that the path was given with. */
+    String show(HttpUrl url) {
+        return keysInPath()
+                .reduce(site.show(url), (shown, key) -> Secret.of(key).redact(shown));
+    }
+
+    private Stream<String> keysInPath() {
+        return UrlKeys.in(bare(path.orElse("")).replaceAll("\\{[^}]*}", "/"));
     }
 
     /** What the API may call its list of records. */

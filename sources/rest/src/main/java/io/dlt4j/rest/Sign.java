@@ -26,7 +26,7 @@ enum Sign {
     /** What leads to the next page. */
     NEXT(
             "(odata|hydra)?next(page|records?|batch|continuation)?"
-                    + "(url|uri|link|href|path|cursor|token|offset|marker|key|number|id|start|startindex|position|skip)?|afterurl"),
+                    + "(url|uri|link|href|path|cursor|token|offset|marker|key|number|id|start|startindex|position|skip)?|(after|older)url"),
     /** The same, though some APIs give one on the last page too. */
     CURSOR(
             "(end|after)?cursor|(search|starting)?after|continuation(token)?|continue|marker|bookmark|nextcursormark"

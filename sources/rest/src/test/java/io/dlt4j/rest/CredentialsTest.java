@@ -174,6 +174,16 @@ class CredentialsTest extends ApiTest {
         assertThatThrownBy(() -> api.header("X-Key: " + KEY, "")).hasMessageNotContaining(KEY);
     }
 
+    @Test
+    void aKeyInAnEndpointsPathIsHiddenAndTheRestIsShown() {
+        String key = "AAHdqTcvCH1vGWJxfSeofSAs0K5PALDsaw";
+        server.on("/", request -> status(403, "No: " + request.target()));
+
+        assertThat(refusal(api.path("bot123:" + key + "/getUpdates")))
+                .hasMessageContaining(server.url() + "/bot123:***/getUpdates")
+                .hasMessageNotContaining(key);
+    }
+
     private void tokens(String seconds) {
         server.on(
                 "/token",

@@ -33,6 +33,7 @@ class UnconfiguredTest extends ApiTest {
                 "{`_embedded`:{`things`:%s},`_links`:{`next`:{`href`:`/items?c=2`}}}",
                 "{`data`:%s,`included`:[{`id`:9}],`links`:{`next`:`?c=2`}}",
                 "{`features`:%s,`links`:[{`rel`:`self`,`href`:`/x`},{`rel`:`next`,`href`:`/items?c=2`}]}",
+                "{`Response`:%s,`Pagination`:{`newer_url`:null,`older_url`:`/items?c=2`}}",
                 "{`id`:`request-1`,`people`:%s,`meta`:{`pagination`:{`next_page_url`:`items?c=2`}}}"
             })
     void followsAnEvidentNextUrl(String page) {
