@@ -100,7 +100,9 @@ final class LoadCommand implements Callable<Integer> {
                 .or(files::name)
                 .filter(given -> !given.isBlank())
                 .orElseThrow(() -> new IllegalArgumentException(
-                        "The files do not give the table one name. Name it with --table, or put the glob in quotes."));
+                        sources.size() > 1
+                                ? "The files do not give the table one name. Name it with --table, or put the glob in quotes."
+                                : "The source does not give the table a name. Name it with --table."));
         return files.resource(options.naming(Naming.SNAKE_CASE).name(name));
     }
 }
