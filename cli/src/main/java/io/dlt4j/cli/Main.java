@@ -18,6 +18,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // DuckDB's driver would start Flight Recorder, only to register an event. A recording from the JVM's start is
+        // unaffected.
+        System.getProperties().putIfAbsent("jfr.unsupported.vm", "true");
         System.exit(run(arguments));
     }
 

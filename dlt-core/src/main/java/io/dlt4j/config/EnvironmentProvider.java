@@ -17,8 +17,9 @@ final class EnvironmentProvider implements ConfigProvider {
     /** An empty variable counts as unset, since that is what a scheduler passes for a secret that it lacks. */
     @Override
     public Optional<String> find(List<String> key) {
+        String wanted = name(key);
         return variables.entrySet().stream()
-                .filter(variable -> variable.getKey().equalsIgnoreCase(name(key))
+                .filter(variable -> variable.getKey().equalsIgnoreCase(wanted)
                         && !variable.getValue().isEmpty())
                 .min(Map.Entry.comparingByKey())
                 .map(Map.Entry::getValue);
