@@ -8,9 +8,6 @@ import java.util.function.LongConsumer;
 final class Tally {
     private static final long PERIOD_NANOS = 100_000_000;
 
-    /** A look at the clock costs as much as a few values, so once so many records have come quickly, it is rarer. */
-    private static final int RECORDS_PER_LOOK = 64;
-
     private final Optional<LongConsumer> listener;
     private final Optional<Pace> pace;
     private long untold;
@@ -27,8 +24,7 @@ final class Tally {
         }
         if (listener.isPresent()) {
             untold += records;
-            boolean looks = records > 1 || untold < RECORDS_PER_LOOK || untold % RECORDS_PER_LOOK == 0;
-            if (looks && System.nanoTime() - told >= PERIOD_NANOS) {
+            if (System.nanoTime() - told >= PERIOD_NANOS) {
                 flush();
             }
         }

@@ -30,9 +30,7 @@ public final class DraftReader extends ForwardingReader implements Partition.Lin
     @Override
     public boolean loadNextBatch() throws IOException {
         boolean loaded = reader.loadNextBatch();
-        VectorSchemaRoot all = reader.getVectorSchemaRoot();
-        getVectorSchemaRoot().setRowCount(all.getRowCount());
-        lines = (BigIntVector) all.getVector(DraftWriter.LINES);
+        getVectorSchemaRoot().setRowCount(reader.getVectorSchemaRoot().getRowCount());
         return loaded;
     }
 
@@ -41,6 +39,7 @@ public final class DraftReader extends ForwardingReader implements Partition.Lin
         if (chosen == null) {
             VectorSchemaRoot all = reader.getVectorSchemaRoot();
             chosen = new VectorSchemaRoot(columns.stream().map(all::getVector).toList());
+            lines = (BigIntVector) all.getVector(DraftWriter.LINES);
         }
         return chosen;
     }

@@ -2,8 +2,8 @@ package io.dlt4j.files;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.dlt4j.DltException;
 import io.dlt4j.Partition;
+import io.dlt4j.files.table.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Arrow IPC, in its file format or its stream format. */
 final class ArrowFiles {
-    private static final String MAGIC = "ARROW1";
+
     private static final int END_MARKER_BYTES = 8;
     private static final String AGAIN = "Fetch it again, or export it again and close the writer.";
 
@@ -40,9 +40,9 @@ final class ArrowFiles {
 
     private static ArrowFileReader file(String label, Path file, BufferAllocator allocator) throws IOException {
         try (InputStream bytes = Files.newInputStream(file)) {
-            bytes.skipNBytes(Math.max(MAGIC.length(), Files.size(file) - MAGIC.length()));
-            if (!new String(bytes.readAllBytes(), US_ASCII).equals(MAGIC)) {
-                throw malformed(label, "it is cut short, since it lacks the footer of an Arrow file.", AGAIN);
+            bytes.skipNBytes(Math.max(Signature.ARROW_FILE.length(), Files.size(file) - Signature.ARROW_FILE.length()));
+            if (!new String(bytes.readAllBytes(), US_ASCII).equals(Signature.ARROW_FILE)) {
+                throw Refusal.of(label, "it is cut short, since it lacks the footer of an Arrow file.", AGAIN);
             }
         }
         return new ArrowFileReader(Files.newByteChannel(file), allocator, CommonsCompressionFactory.INSTANCE);
@@ -64,15 +64,15 @@ final class ArrowFiles {
                     if (bytes.position() < bytes.size()) {
                         throw e;
                     }
-                    throw malformed(label, "it is cut short, in the middle of an Arrow message.", AGAIN);
+                    throw Refusal.of(label, "it is cut short, in the middle of an Arrow message.", AGAIN);
                 }
                 if (message == null && bytes.position() < bytes.size()) {
-                    throw malformed(
+                    throw Refusal.of(
                             label,
                             "it goes on after the end of its Arrow stream.",
                             "If files were joined, load them with a glob instead.");
                 } else if (message == null && bytes.position() - start < END_MARKER_BYTES) {
-                    throw malformed(
+                    throw Refusal.of(
                             label,
                             "its Arrow stream has no end marker, so it may be cut short.",
                             AGAIN
@@ -82,9 +82,5 @@ final class ArrowFiles {
             }
         };
         return new ArrowStreamReader(messages, allocator, CommonsCompressionFactory.INSTANCE);
-    }
-
-    private static DltException malformed(String label, String problem, String remedy) {
-        return new DltException(DltException.Kind.MALFORMED_INPUT, "Cannot read " + label + ": " + problem, remedy);
     }
 }

@@ -3,6 +3,7 @@ package io.dlt4j.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.dlt4j.DltException;
+import io.dlt4j.files.table.Refusal;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +15,9 @@ import java.util.regex.Pattern;
 
 /** What the first bytes of a file say that it is. */
 final class Signature {
+    /** An Arrow file starts and ends with it. */
+    static final String ARROW_FILE = "ARROW1";
+
     private static final int BYTES = 512;
     private static final String READABLE =
             "Give JSON, CSV, Parquet, Arrow or .xlsx, plain or compressed with gzip or zstd.";
@@ -23,10 +27,14 @@ final class Signature {
             Pattern.compile("^(\u00ef\u00bb\u00bf|\u00ff\u00fe|\u00fe\u00ff)?[\\s\\x00]*");
 
     private static final Map<String, FileFormat> BINARY = Map.of(
-            "PAR1", FileFormat.PARQUET,
-            "ARROW1", FileFormat.ARROW,
-            "\u00ff\u00ff\u00ff\u00ff", FileFormat.ARROW,
-            "PK\3\4", FileFormat.EXCEL);
+            "PAR1",
+            FileFormat.PARQUET,
+            ARROW_FILE,
+            FileFormat.ARROW,
+            "\u00ff\u00ff\u00ff\u00ff",
+            FileFormat.ARROW,
+            "PK\3\4",
+            FileFormat.EXCEL);
     private static final Map<Pattern, String> FOREIGN = Map.of(
             Pattern.compile("(?i)<(!doctype|html|head|body|\\?xml|!--|[\\w:]+ xmlns|([\\w:]+)[ >](?s:.*)</\\2>)"),
                     "an HTML or XML page, such as a server's error or login page",
@@ -86,7 +94,7 @@ final class Signature {
     }
 
     boolean isArrowFile() {
-        return bytes.startsWith("ARROW1");
+        return bytes.startsWith(ARROW_FILE);
     }
 
     private Optional<FileFormat> binary() {
@@ -99,8 +107,7 @@ final class Signature {
     void refuseForeign() {
         FOREIGN.forEach((start, what) -> {
             if (start.matcher(text).lookingAt()) {
-                throw new DltException(
-                        DltException.Kind.MALFORMED_INPUT, "Cannot read " + label + ": it is " + what + ".", READABLE);
+                throw Refusal.of(label, "it is " + what + ".", READABLE);
             }
         });
     }

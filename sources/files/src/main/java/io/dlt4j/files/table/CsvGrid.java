@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import io.dlt4j.DltException;
 import io.dlt4j.Limits;
+import io.dlt4j.internal.cursor.Cursor;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,13 +22,11 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
  * @param longestRow in characters
  */
 record CsvGrid(String label, CsvText text, CsvDialect dialect, int longestRow) implements Grid {
-    /** A quote that is never closed makes a row of the file's rest, which must fail before the heap does. */
-    private static final long SHARE_OF_HEAP = Runtime.getRuntime().maxMemory() / 32;
 
     static CsvGrid of(String label, Path file, TableOptions options, Limits limits) throws IOException {
         CsvText text = CsvText.of(file, options.encoding);
-        return new CsvGrid(label, text, CsvDialect.of(text, label, options), (int)
-                Math.min(limits.maxRecordBytes(), SHARE_OF_HEAP));
+        return new CsvGrid(
+                label, text, CsvDialect.of(text, label, options), (int) Math.min(limits.maxRecordBytes(), Row.LONGEST));
     }
 
     @Override

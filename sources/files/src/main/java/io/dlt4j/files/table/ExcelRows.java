@@ -82,8 +82,8 @@ final class ExcelRows implements Closeable {
         for (int index = 0; index < cells.size(); index++) {
             add(index, row);
             // Each of many cells may refer to one long text.
-            if (row.length() > ExcelXml.LONGEST_ITEM) {
-                throw new ExcelXml.TooLarge("row " + line, ExcelXml.LONGEST_ITEM);
+            if (row.length() > Row.LONGEST) {
+                throw new ExcelXml.TooLarge("row " + line, Row.LONGEST);
             }
         }
         return true;

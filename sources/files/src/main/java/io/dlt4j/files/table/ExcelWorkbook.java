@@ -88,7 +88,7 @@ final class ExcelWorkbook implements Closeable {
 
     /** The number format of a style, or an empty one. */
     String format(int style) {
-        return style >= 0 && style < formats.size() ? formats.get(style) : "";
+        return style < formats.size() ? formats.get(style) : "";
     }
 
     /** From the table of texts, which is read only as far as it is needed. Null if the table lacks it. */

@@ -16,9 +16,6 @@ import org.codehaus.stax2.XMLInputFactory2;
 final class ExcelXml implements Closeable {
     private static final XMLInputFactory FACTORY = factory();
 
-    /** The parser holds a whole text, so a few packed bytes could fill the heap. A row of CSV has the same share. */
-    static final long LONGEST_ITEM = Runtime.getRuntime().maxMemory() / 32;
-
     private final InputStream bytes;
     private final int itemDepth;
     private final XMLStreamReader reader;
@@ -47,8 +44,8 @@ final class ExcelXml implements Closeable {
                 @Override
                 protected void afterRead(int count) {
                     itemBytes += count;
-                    if (itemBytes > LONGEST_ITEM) {
-                        throw new TooLarge("a row or text in it", LONGEST_ITEM);
+                    if (itemBytes > Row.LONGEST) {
+                        throw new TooLarge("a row or text in it", Row.LONGEST);
                     }
                 }
             });

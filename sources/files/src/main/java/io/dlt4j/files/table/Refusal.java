@@ -3,13 +3,13 @@ package io.dlt4j.files.table;
 import io.dlt4j.DltException;
 import org.apache.commons.lang3.StringUtils;
 
-/** The wording of the messages about a table's file. */
-final class Refusal {
+/** The wording of the messages about a file that cannot be read. */
+public final class Refusal {
     private static final int LONGEST_QUOTED = 40;
 
     private Refusal() {}
 
-    static DltException of(String place, String problem, String remedy) {
+    public static DltException of(String place, String problem, String remedy) {
         return new DltException(DltException.Kind.MALFORMED_INPUT, "Cannot read " + place + ": " + problem, remedy);
     }
 

@@ -14,6 +14,12 @@ final class Row {
         NUMBER
     }
 
+    /**
+     * A row is held whole, and must fail before the heap does. A quote that is never closed makes one of a file's rest, and a
+     * few packed bytes of a workbook can hold a text of any length.
+     */
+    static final long LONGEST = Runtime.getRuntime().maxMemory() / 32;
+
     private static final int FIRST_CAPACITY = 256;
 
     /** Many rows are in use at once, so none keeps the room for a rare, long one. */

@@ -7,8 +7,8 @@ import io.dlt4j.schema.DataType;
 import java.util.Optional;
 
 /**
- * Reads the cells of a type that are written as programs write them, such as {@code -12.5} and {@code 2024-01-31}, several
- * times faster than the parsers that know every spelling. It also tells a cell's <em>shape</em>, which is all that a survey
+ * Reads the cells of a type that are written as programs write them, such as {@code -12.5} and {@code 2024-01-31}, with
+ * less work than the parsers that know every spelling. It also tells a cell's <em>shape</em>, which is all that a survey
  * can learn from it, so one cell of each shape is enough for that. For one thread.
  */
 sealed interface Shortcut {
